@@ -1,0 +1,91 @@
+package identity
+
+import (
+	"context"
+	"net/netip"
+	"strings"
+
+	"github.com/ovation/ovation/internal/fault"
+)
+
+type contextKey struct{}
+
+type origin struct {
+	caller  *Caller
+	address netip.Addr
+	staff   bool
+	abandon func()
+}
+
+// With returns the context of one caller's request. The caller is nil without a token.
+func With(ctx context.Context, caller *Caller, address netip.Addr) context.Context {
+	return context.WithValue(ctx, contextKey{}, &origin{caller: caller, address: address, staff: caller.IsStaff()})
+}
+
+// Shared returns the context of an execution that many watchers share. It carries no user, and
+// calls abandon when a resolver asks for one.
+func Shared(ctx context.Context, staff bool, abandon func()) context.Context {
+	return context.WithValue(ctx, contextKey{}, &origin{staff: staff, abandon: abandon})
+}
+
+func originOf(ctx context.Context) *origin {
+	if found, ok := ctx.Value(contextKey{}).(*origin); ok {
+		return found
+	}
+	return &origin{}
+}
+
+// From returns the caller, or nil without a token. Asking abandons a shared execution.
+func From(ctx context.Context) *Caller {
+	found := originOf(ctx)
+	if found.abandon != nil {
+		found.abandon()
+	}
+	return found.caller
+}
+
+// IsStaff reports whether the result is for staff. Asking leaves a shared execution shared.
+func IsStaff(ctx context.Context) bool { return originOf(ctx).staff }
+
+// Address returns the client's address, which is the zero Addr in a shared execution.
+func Address(ctx context.Context) netip.Addr { return originOf(ctx).address }
+
+// RequireVoter returns the caller, who may be a guest.
+func RequireVoter(ctx context.Context) (*Caller, error) {
+	caller := From(ctx)
+	if caller == nil {
+		return nil, fault.New(fault.Unauthenticated, "this needs a token: send it as \"Authorization: Bearer <token>\"")
+	}
+	return caller, nil
+}
+
+// RequireUser returns a caller who is signed in and, if any roles are given, has one of them.
+func RequireUser(ctx context.Context, roles ...Role) (*Caller, error) {
+	caller, err := RequireVoter(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if caller.Guest {
+		return nil, fault.New(fault.Forbidden, "a guest token is good only for ballots in polls that allow guests; sign in")
+	}
+	if len(roles) == 0 {
+		return caller, nil
+	}
+	names := make([]string, len(roles))
+	for i, role := range roles {
+		if caller.Has(role) {
+			return caller, nil
+		}
+		names[i] = strings.ToLower(string(role))
+	}
+	return nil, fault.New(fault.Forbidden, "this needs the role %s", strings.Join(names, " or "))
+}
+
+// RequireStaff fails unless the result is for staff, in which case a shared execution stays shared.
+func RequireStaff(ctx context.Context) error {
+	if IsStaff(ctx) {
+		return nil
+	}
+	_, err := RequireUser(ctx, Admin, Observer)
+	return err
+}
