@@ -1,0 +1,56 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"github.com/pressly/goose/v3"
+	"github.com/pressly/goose/v3/lock"
+)
+
+const (
+	migrationLockInterval = 100 * time.Millisecond
+	migrationLockAttempts = uint64(10 * time.Minute / migrationLockInterval)
+)
+
+// Migrate brings the database up to date from the folder "postgres" or "sqlite" of migrations.
+// Several servers may call it at once. It refuses a database that a later release has migrated.
+func (s *SQL) Migrate(ctx context.Context, migrations fs.FS) error {
+	provider, err := s.migrator(migrations)
+	if err != nil {
+		return err
+	}
+	current, target, err := provider.GetVersions(ctx)
+	if err != nil {
+		return fmt.Errorf("cannot read or create the table of migrations: %w", err)
+	}
+	if current > target {
+		return fmt.Errorf("the database is at version %d and this program knows only %d; run a later release of Ovation", current, target)
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return fmt.Errorf("cannot migrate the database: %w", err)
+	}
+	return nil
+}
+
+func (s *SQL) migrator(migrations fs.FS) (*goose.Provider, error) {
+	dialect, folder := goose.DialectSQLite3, "sqlite"
+	options := []goose.ProviderOption{goose.WithTableName("ovation_migrations"), goose.WithDisableGlobalRegistry(true)}
+	if !s.Embedded {
+		// A session's advisory lock would stay with whichever connection PgBouncer had lent.
+		locker, err := lock.NewPostgresTableLocker(
+			lock.WithTableName("ovation_migration_lock"),
+			lock.WithTableLockTimeout(migrationLockInterval, migrationLockAttempts))
+		if err != nil {
+			return nil, err
+		}
+		dialect, folder, options = goose.DialectPostgres, "postgres", append(options, goose.WithLocker(locker))
+	}
+	files, err := fs.Sub(migrations, folder)
+	if err != nil {
+		return nil, err
+	}
+	return goose.NewProvider(dialect, s.writer.conns, files, options...)
+}

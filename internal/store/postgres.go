@@ -1,0 +1,89 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"gorm.io/driver/postgres"
+)
+
+const (
+	// Four servers fit in PostgreSQL's default of 100 connections.
+	postgresReaders = 12
+	postgresWriters = 12
+
+	postgresConnectTimeout = 5 * time.Second
+	postgresMaxIdleTime    = 5 * time.Minute
+
+	postgresForm = "postgres://user:password@host:5432/database"
+)
+
+// guardTransaction keeps a frozen server from holding a row, and makes the commit durable.
+// The settings end with the transaction, as PgBouncer in transaction mode needs.
+const guardTransaction = `SELECT set_config('lock_timeout', '7s', true),
+	set_config('idle_in_transaction_session_timeout', '5s', true),
+	CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`
+
+func openPostgres(ctx context.Context, address string) (*SQL, error) {
+	config, err := parsePostgres(address)
+	if err != nil {
+		return nil, fmt.Errorf("OVATION_DATABASE_URL %w; write it like %s", err, postgresForm)
+	}
+	open := func(size int) (pool, error) {
+		conns := stdlib.OpenDB(*config)
+		conns.SetConnMaxIdleTime(postgresMaxIdleTime)
+		return newPool(conns, size, postgres.New(postgres.Config{Conn: conns}))
+	}
+	db := &SQL{}
+	if db.writer, err = open(postgresWriters); err != nil {
+		return nil, err
+	}
+	if db.reader, err = open(postgresReaders); err != nil {
+		return nil, errors.Join(err, db.writer.conns.Close())
+	}
+	if err := db.checkPostgres(ctx); err != nil {
+		return nil, errors.Join(err, db.Close())
+	}
+	return db, nil
+}
+
+func parsePostgres(address string) (*pgx.ConnConfig, error) {
+	parsed, err := parseURL(address)
+	if err != nil {
+		return nil, err
+	}
+	if parsed.Scheme != "postgres" && parsed.Scheme != "postgresql" {
+		return nil, errors.New("must start with postgres://")
+	}
+	config, err := pgx.ParseConfig(parsed.Scheme + address[len(parsed.Scheme):])
+	if err != nil {
+		// pgx quotes the URL, and hides only the passwords that it recognises.
+		_, cause, _ := strings.Cut(err.Error(), "`: ")
+		return nil, unusable(parsed, cause)
+	}
+	// Named statements break behind PgBouncer, and their generic plans can scan a whole poll.
+	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	if config.ConnectTimeout == 0 {
+		config.ConnectTimeout = postgresConnectTimeout
+	}
+	return config, nil
+}
+
+func (s *SQL) checkPostgres(ctx context.Context) error {
+	ctx, cancel := bounded(ctx)
+	defer cancel()
+	var encoding string
+	if err := s.writer.conns.QueryRowContext(ctx, "SHOW server_encoding").Scan(&encoding); err != nil {
+		return fmt.Errorf("cannot use PostgreSQL; check OVATION_DATABASE_URL: %w", err)
+	}
+	// In any other encoding, one voter's id could fail the statement that archives a whole batch.
+	if encoding != "UTF8" {
+		return fmt.Errorf("the database in OVATION_DATABASE_URL has the encoding %s; create one with ENCODING 'UTF8'", encoding)
+	}
+	return nil
+}
