@@ -1,0 +1,175 @@
+package identity
+
+import (
+	"context"
+	"crypto/hmac"
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"log/slog"
+	"net/http"
+	"strings"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+
+	"github.com/ovation/ovation/internal/fault"
+)
+
+const (
+	guestLifetime = 30 * 24 * time.Hour
+	guestKeyID    = "ovation-guest"
+	// notBeforeLeeway admits a fresh token from a signer whose clock is ahead. Expiry has no leeway.
+	notBeforeLeeway = time.Minute
+	// outboundTimeout bounds a call to the identity provider or the CAPTCHA service.
+	outboundTimeout = 5 * time.Second
+)
+
+var (
+	algorithms    = []string{"HS256", "RS256", "ES256", "PS256", "EdDSA", "RS384", "RS512", "ES384", "ES512", "PS384", "PS512"}
+	errNoProvider = errors.New("no identity provider is set")
+)
+
+// Config holds the settings of an Authority. Only Secret is required.
+type Config struct {
+	Secret []byte
+	// NameClaim is where a token has its bearer's public name. If it is empty, nobody has one.
+	NameClaim string
+	Provider  ProviderConfig
+	Captcha   CaptchaConfig
+	Log       *slog.Logger
+}
+
+// Authority issues and checks tokens. The key that signed a token, never a claim in it, says whether
+// it is a guest's; so no user can be taken for a guest, nor a guest for a user by anyone who shares the secret.
+type Authority struct {
+	userKey, guestKey []byte
+	nameClaim         string
+	parser            *jwt.Parser
+	provider          *provider
+	captcha           CaptchaConfig
+	client            *http.Client
+}
+
+// New returns an Authority. If a provider is set, it fetches the keys now, and again from time to time until Close.
+func New(config Config) (*Authority, error) {
+	derive := hmac.New(sha256.New, config.Secret)
+	derive.Write([]byte(guestKeyID))
+	a := &Authority{
+		userKey:   config.Secret,
+		guestKey:  derive.Sum(nil),
+		nameClaim: config.NameClaim,
+		parser:    jwt.NewParser(jwt.WithValidMethods(algorithms), jwt.WithoutClaimsValidation()),
+		captcha:   config.Captcha,
+		client:    &http.Client{Timeout: outboundTimeout, Transport: http.DefaultTransport.(*http.Transport).Clone()},
+	}
+	err := config.Captcha.check()
+	if err == nil {
+		a.provider, err = newProvider(config.Provider, a.client, config.Log)
+	}
+	if err != nil {
+		a.Close()
+		return nil, err
+	}
+	return a, nil
+}
+
+// Close stops fetching the provider's keys.
+func (a *Authority) Close() {
+	if a.provider != nil {
+		a.provider.stop()
+	}
+	a.client.CloseIdleConnections()
+}
+
+// Issue signs a token that Verify turns back into caller.
+func (a *Authority) Issue(caller Caller) (string, error) {
+	if err := checkUserID(caller.ID); err != nil {
+		return "", fault.New(fault.BadUserInput, "the user id %s", err)
+	}
+	claims := jwt.MapClaims{"sub": caller.ID, "exp": caller.ExpiresAt.Unix()}
+	token := jwt.NewWithClaims(jwt.SigningMethodHS256, claims)
+	if caller.Guest {
+		token.Header["kid"] = guestKeyID
+		return token.SignedString(a.guestKey)
+	}
+	if len(caller.Roles) > 0 {
+		names := make([]string, len(caller.Roles))
+		for i, role := range caller.Roles {
+			names[i] = strings.ToLower(string(role))
+		}
+		claims[ownRolesClaim] = names
+	}
+	if _, taken := claims[a.nameClaim]; caller.Name != nil && a.nameClaim != "" && !taken {
+		claims[a.nameClaim] = *caller.Name
+	}
+	return token.SignedString(a.userKey)
+}
+
+// GuestSignIn returns a token for a new guest, once the CAPTCHA, if one is set, accepts challenge.
+func (a *Authority) GuestSignIn(ctx context.Context, challenge string) (token string, expiresAt time.Time, err error) {
+	if err := a.verifyCaptcha(ctx, challenge); err != nil {
+		return "", time.Time{}, err
+	}
+	expiresAt = time.Now().Add(guestLifetime).Truncate(time.Second)
+	token, err = a.Issue(Caller{ID: "guest-" + strings.ToLower(rand.Text()), Guest: true, ExpiresAt: expiresAt})
+	return token, expiresAt, err
+}
+
+// Verify returns the bearer of a bare token. It fails with UNAUTHENTICATED, or with UNAVAILABLE
+// if the token names a new key and the provider cannot be asked for it.
+func (a *Authority) Verify(ctx context.Context, text string) (*Caller, error) {
+	claims := jwt.MapClaims{}
+	token, err := a.parser.ParseWithClaims(text, claims, func(token *jwt.Token) (any, error) { return a.keyFor(ctx, token) })
+	if err != nil {
+		return nil, unverified(err)
+	}
+	caller, err := bearerOf(claims)
+	if err != nil {
+		return nil, err
+	}
+	if isGuests(token) {
+		caller.Guest = true
+		return caller, nil
+	}
+	rolesClaim := ownRolesClaim
+	if !isOwn(token) {
+		if err := a.provider.checkClaims(claims); err != nil {
+			return nil, err
+		}
+		rolesClaim = a.provider.RolesClaim
+	}
+	caller.Roles, caller.Name = rolesIn(claimAt(claims, rolesClaim)), nameIn(claimAt(claims, a.nameClaim))
+	return caller, nil
+}
+
+func isOwn(token *jwt.Token) bool { return token.Method == jwt.SigningMethodHS256 }
+
+func isGuests(token *jwt.Token) bool { return isOwn(token) && token.Header["kid"] == guestKeyID }
+
+func (a *Authority) keyFor(ctx context.Context, token *jwt.Token) (any, error) {
+	switch {
+	case isGuests(token):
+		return a.guestKey, nil
+	case isOwn(token):
+		return a.userKey, nil
+	case a.provider == nil:
+		return nil, errNoProvider
+	}
+	return a.provider.keyFor(ctx, token)
+}
+
+func unverified(err error) error {
+	if known, ok := errors.AsType[*fault.Error](err); ok {
+		return known
+	}
+	switch {
+	case errors.Is(err, jwt.ErrTokenMalformed):
+		return badToken("is not a JWT")
+	case errors.Is(err, errNoProvider):
+		return badToken("is not signed with HS256, and the server has no OVATION_JWKS_URL")
+	}
+	return badToken("is not signed with a key that this server trusts")
+}
+
+func badToken(problem string) error { return fault.New(fault.Unauthenticated, "the token %s", problem) }

@@ -1,0 +1,115 @@
+package identity
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/golang-jwt/jwt/v5"
+)
+
+const (
+	ownRolesClaim = "roles"
+
+	maxUserIDLength = 255
+	maxNameLength   = 100
+)
+
+// ParseRole reads a role's name in any letter case.
+func ParseRole(name string) (Role, bool) {
+	for _, role := range [...]Role{Admin, Observer, Checkout} {
+		// Equal lengths keep out letters such as the Kelvin sign, which fold to ASCII.
+		if name := strings.TrimSpace(name); len(name) == len(role) && strings.EqualFold(name, string(role)) {
+			return role, true
+		}
+	}
+	return "", false
+}
+
+// bearerOf reads the claims that every token must have.
+func bearerOf(claims jwt.MapClaims) (*Caller, error) {
+	now := time.Now()
+	expiry, err := claims.GetExpirationTime()
+	if err != nil || expiry == nil {
+		return nil, badToken(`needs "exp", in Unix seconds`)
+	}
+	if !now.Before(expiry.Time) {
+		return nil, badToken("has expired")
+	}
+	if start, err := claims.GetNotBefore(); err != nil || (start != nil && start.After(now.Add(notBeforeLeeway))) {
+		return nil, badToken(`is not valid yet, by its "nbf"`)
+	}
+	id, ok := claims["sub"].(string)
+	if !ok {
+		return nil, badToken(`needs "sub", as a string`)
+	}
+	if err := checkUserID(id); err != nil {
+		return nil, badToken(`has a "sub" that ` + err.Error())
+	}
+	return &Caller{ID: id, ExpiresAt: expiry.Time}, nil
+}
+
+func checkUserID(id string) error {
+	switch {
+	case id == "":
+		return errors.New("is empty")
+	case utf8.RuneCountInString(id) > maxUserIDLength:
+		return fmt.Errorf("is longer than %d characters", maxUserIDLength)
+	case strings.ContainsRune(id, 0):
+		return errors.New("holds a NUL")
+	case strings.ContainsRune(id, utf8.RuneError):
+		// JSON decoding turns every broken character into this one, which would merge different users.
+		return errors.New("is not valid Unicode")
+	}
+	return nil
+}
+
+// claimAt follows a path whose steps are joined by dots. A step may hold dots itself, as a URL does.
+func claimAt(claims map[string]any, path string) any {
+	if value, ok := claims[path]; ok && path != "" {
+		return value
+	}
+	for i := range len(path) {
+		if path[i] != '.' {
+			continue
+		}
+		if inner, ok := claims[path[:i]].(map[string]any); ok {
+			if value := claimAt(inner, path[i+1:]); value != nil {
+				return value
+			}
+		}
+	}
+	return nil
+}
+
+// rolesIn reads a list of names, or one name. Names that are not Ovation's belong to other applications.
+func rolesIn(claim any) (roles []Role) {
+	names, ok := claim.([]any)
+	if !ok {
+		names = []any{claim}
+	}
+	for _, name := range names {
+		text, _ := name.(string)
+		if role, ok := ParseRole(text); ok && !slices.Contains(roles, role) {
+			roles = append(roles, role)
+		}
+	}
+	return roles
+}
+
+// nameIn tidies a name and does not refuse it, since its bearer may have no way to change it.
+func nameIn(claim any) *string {
+	text, ok := claim.(string)
+	if !ok {
+		return nil
+	}
+	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
+	if len(words) == 0 {
+		return nil
+	}
+	return new(strings.TrimSpace(fmt.Sprintf("%.*s", maxNameLength, strings.Join(words, " "))))
+}
