@@ -2,19 +2,153 @@ package live
 
 import (
 	"context"
+	"hash/maphash"
 	"log/slog"
+	"sync"
+	"time"
 
-	"github.com/redis/go-redis/v9"
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/rate"
 )
 
-// Hub runs the subscriptions of one server.
-type Hub struct{ log *slog.Logger }
+const (
+	// Executions for one user have slots of their own, so a crowd of them cannot hold up a shared one.
+	maxSharedExecutions   = 32
+	maxPersonalExecutions = 16
+
+	logBurst = 3
+	logEvery = 10 * time.Second
+)
+
+// Query is a live document: a subscription's text, operation name and variables.
+type Query struct {
+	// Key is equal for queries that give one caller the same result.
+	Key string
+	// Execute runs the selection once. It may be called concurrently.
+	Execute func(ctx context.Context) Result
+	// Admit is asked when nobody watches the document yet, and release is called when nobody does
+	// any more. Neither may block or call the Hub.
+	Admit func() (release func(), err error)
+}
+
+// Result is the outcome of one execution.
+type Result struct {
+	// Body is the value or, if Failed, the errors. The Hub never changes it.
+	Body   []byte
+	Failed bool
+	// Transient marks a failure that a later execution may not have.
+	Transient bool
+}
+
+// Sink takes one watcher's values. Its methods must not block, and may still be called just after Stop.
+type Sink interface {
+	// Deliver replaces any value that has not been sent yet.
+	Deliver(value []byte)
+	// Fail ends the subscription.
+	Fail(errors []byte)
+}
+
+// Hub runs the subscriptions of one server. While nobody watches, it has no goroutine and no timer.
+type Hub struct {
+	log                        *slog.Logger
+	logRate                    *rate.Limiter
+	sharedSlots, personalSlots chan struct{}
+
+	mu        sync.Mutex
+	documents map[string]*document
+	hints     hints
+	watchers  int
+}
+
+// document holds the feeds of one Query.
+type document struct {
+	query   Query
+	release func()
+	feeds   map[audience]*feed
+	// abandoned holds the shared audiences for which a resolver has asked for the user.
+	abandoned map[audience]bool
+}
 
 // NewHub returns a Hub with no watchers.
-func NewHub(log *slog.Logger) *Hub { return &Hub{log: log} }
+func NewHub(log *slog.Logger) *Hub {
+	return &Hub{
+		log:           log,
+		logRate:       rate.New(logBurst, logEvery),
+		sharedSlots:   make(chan struct{}, maxSharedExecutions),
+		personalSlots: make(chan struct{}, maxPersonalExecutions),
+		documents:     map[string]*document{},
+		hints:         hints{seed: maphash.MakeSeed(), followers: map[string]map[*feed]struct{}{}},
+	}
+}
 
-// Listen passes on the hints published on a channel until ctx ends.
-func (h *Hub) Listen(ctx context.Context, _ redis.UniversalClient, _ string) { <-ctx.Done() }
+// Watch sends the query's present value to sink, then each new one. The caller is nil without a token.
+func (h *Hub) Watch(query Query, caller *identity.Caller, sink Sink) (*Watcher, error) {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	doc := h.documents[query.Key]
+	if doc == nil {
+		release, err := query.Admit()
+		if err != nil {
+			return nil, err
+		}
+		doc = &document{query: query, release: release, feeds: map[audience]*feed{}, abandoned: map[audience]bool{}}
+		h.documents[query.Key] = doc
+	}
+	watcher := &Watcher{hub: h, caller: caller, sink: sink}
+	h.join(doc, watcher)
+	h.watchers++
+	return watcher, nil
+}
 
 // Watchers returns how many subscriptions are open.
-func (h *Hub) Watchers() int { return 0 }
+func (h *Hub) Watchers() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return h.watchers
+}
+
+// Documents returns how many distinct live documents are being watched.
+func (h *Hub) Documents() int {
+	h.mu.Lock()
+	defer h.mu.Unlock()
+	return len(h.documents)
+}
+
+// join needs h.mu.
+func (h *Hub) join(doc *document, watcher *Watcher) {
+	who := sharedAudience(watcher.caller)
+	if doc.abandoned[who] {
+		who = personalAudience(watcher.caller)
+	}
+	f := doc.feeds[who]
+	if f == nil {
+		f = newFeed(h, doc, who, watcher.caller)
+		doc.feeds[who] = f
+	}
+	watcher.feed, watcher.index = f, len(f.watchers)
+	f.watchers = append(f.watchers, watcher)
+	f.runAfter(joinGap)
+}
+
+// leave needs h.mu.
+func (h *Hub) leave(watcher *Watcher) {
+	f := watcher.feed
+	last := len(f.watchers) - 1
+	f.watchers[watcher.index] = f.watchers[last]
+	f.watchers[watcher.index].index = watcher.index
+	f.watchers[last] = nil
+	f.watchers, watcher.feed = f.watchers[:last], nil
+	if last == 0 {
+		h.retire(f)
+	}
+}
+
+// retire needs h.mu.
+func (h *Hub) retire(f *feed) {
+	f.stop()
+	delete(f.document.feeds, f.audience)
+	if len(f.document.feeds) == 0 {
+		delete(h.documents, f.document.query.Key)
+		f.document.release()
+	}
+}

@@ -6,16 +6,16 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
-	"time"
+	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/99designs/gqlgen/graphql/executor"
+	"github.com/gorilla/websocket"
 
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/live"
+	"github.com/ovation/ovation/internal/transport/document"
 )
-
-// Limits bound what a client may ask for. A zero field takes its default.
-type Limits struct{ HeaderTimeout time.Duration }
 
 // Config is what a Server needs.
 type Config struct {
@@ -30,19 +30,78 @@ type Config struct {
 }
 
 // Server is the handler of /graphql.
-type Server struct{}
+type Server struct {
+	executor  *executor.Executor
+	documents *document.Catalog
+	hub       *live.Hub
+	verify    func(ctx context.Context, token string) (*identity.Caller, error)
+	limits    Limits
+	log       *quietLog
 
-// New returns a Server.
-func New(Config) (*Server, error) { return &Server{}, nil }
+	proxies     proxies
+	origins     origins
+	upgrader    *websocket.Upgrader
+	quotas      *quotas
+	connections connections
+	writers     writers
+	slowReaders atomic.Int64
+}
 
-func (s *Server) ServeHTTP(w http.ResponseWriter, _ *http.Request) { w.WriteHeader(http.StatusNotImplemented) }
+// New returns a Server, or says which of the allowed origins is not one.
+func New(config Config) (*Server, error) {
+	limits := config.Limits.withDefaults()
+	s := &Server{
+		executor:  executor.New(config.Schema),
+		documents: document.NewCatalog(config.Schema.Schema()),
+		hub:       config.Hub,
+		verify:    config.Verify,
+		limits:    limits,
+		log:       newQuietLog(config.Log),
+		upgrader:  newUpgrader(limits),
+		quotas:    newQuotas(limits),
+	}
+	s.executor.SetErrorPresenter(s.present)
+	s.executor.SetRecoverFunc(recovered)
+	s.connections.limit = limits.Sockets
 
-// HTTPServer returns a server for handler, which routes /graphql to s, with the timeouts set.
-func (s *Server) HTTPServer(handler http.Handler) *http.Server { return &http.Server{Handler: handler} }
+	var err error
+	if s.proxies, err = newProxies(config.TrustedProxies); err != nil {
+		return nil, err
+	}
+	if s.origins, err = newOrigins(config.AllowedOrigins); err != nil {
+		return nil, err
+	}
+	return s, nil
+}
 
-// Shutdown finishes the operations in flight on sockets, closes the sockets and ends the event
-// streams. Call it before the http.Server's Shutdown, which would wait for those streams.
-func (s *Server) Shutdown(context.Context) error { return nil }
+func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if websocket.IsWebSocketUpgrade(r) {
+		s.serveSocket(w, r)
+	} else if answered := s.handleCORS(w, r); !answered {
+		s.serveRequest(w, r)
+	}
+}
+
+// HTTPServer returns a server for handler, which routes /graphql to s, with the timeouts set. There
+// is none on a handler's work, since a void may take minutes; each write has its own.
+func (s *Server) HTTPServer(handler http.Handler) *http.Server {
+	return &http.Server{
+		Handler:           handler,
+		ReadHeaderTimeout: s.limits.HeaderTimeout,
+		ReadTimeout:       requestTimeout,
+		IdleTimeout:       idleTimeout,
+		MaxHeaderBytes:    maxHeaderBytes,
+		ErrorLog:          slog.NewLogLogger(s.log.logger.Handler(), slog.LevelWarn),
+	}
+}
+
+// Shutdown finishes the operations in flight on sockets, closes the sockets with 1012 and ends the
+// event streams. Call it before the http.Server's Shutdown, which would wait for those streams.
+// What is still open when ctx ends is cut.
+func (s *Server) Shutdown(ctx context.Context) error { return s.connections.shutdown(ctx) }
+
+// Sockets returns how many websockets and event streams are open.
+func (s *Server) Sockets() int { return s.connections.count() }
 
 // SlowReadersDropped counts the connections closed because they did not read.
-func (s *Server) SlowReadersDropped() int64 { return 0 }
+func (s *Server) SlowReadersDropped() int64 { return s.slowReaders.Load() }

@@ -1,0 +1,81 @@
+package live
+
+import (
+	"context"
+	"net/netip"
+	"slices"
+	"sync/atomic"
+	"time"
+
+	"github.com/ovation/ovation/internal/identity"
+)
+
+// roundTimeout keeps a store that hangs from holding an execution slot.
+const roundTimeout = 10 * time.Second
+
+// round brings a feed's watchers up to date: one execution, or two if a gate divides them.
+type round struct {
+	feed      *feed
+	watchers  []*Watcher
+	hintCount uint64
+
+	topics    []string
+	failed    bool
+	abandoned atomic.Bool
+}
+
+func (r *round) play() {
+	ctx, cancel := context.WithTimeout(r.feed.ctx, roundTimeout)
+	defer cancel()
+	if r.feed.audience.shared {
+		ctx = identity.Shared(ctx, r.feed.audience.staff, func() { r.abandoned.Store(true) })
+	} else {
+		ctx = identity.With(ctx, r.feed.caller, netip.Addr{})
+	}
+
+	result, run := r.execute(ctx, false)
+	if r.abandoned.Load() {
+		return
+	}
+	if !result.Failed {
+		r.feed.gate.set(run, r.watchers)
+	}
+	if result.Failed || run.lookup == nil {
+		for _, watcher := range r.watchers {
+			watcher.receive(result)
+		}
+		return
+	}
+
+	if err := r.feed.gate.lookUp(ctx, r.watchers); err != nil {
+		r.failed = true
+		if h := r.feed.hub; r.feed.ctx.Err() == nil && h.logRate.Take("lookup") == nil {
+			h.log.Warn("cannot tell which watchers may see the results; trying again", "error", err)
+		}
+	}
+	r.send(result, outside)
+	if !slices.ContainsFunc(r.watchers, func(w *Watcher) bool { return w.standing == passed }) {
+		return
+	}
+	result, again := r.execute(ctx, true)
+	// What was run for one gate is not for those who passed another.
+	if !r.abandoned.Load() && (again.lookup == nil || again.gate == run.gate) {
+		r.send(result, passed)
+	}
+}
+
+func (r *round) execute(ctx context.Context, hasPassed bool) (Result, *execution) {
+	run := &execution{shared: r.feed.audience.shared, passed: hasPassed}
+	result := r.feed.document.query.Execute(context.WithValue(ctx, executionKey{}, run))
+	r.topics = append(r.topics, run.topics...)
+	r.failed = r.failed || result.Failed
+	return result, run
+}
+
+func (r *round) send(result Result, to standing) {
+	for _, watcher := range r.watchers {
+		if watcher.standing == to {
+			watcher.receive(result)
+		}
+	}
+}

@@ -1,0 +1,70 @@
+package live
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/ovation/ovation/internal/identity"
+)
+
+// Watcher is one open subscription.
+type Watcher struct {
+	hub    *Hub
+	caller *identity.Caller
+	sink   Sink
+
+	// Guarded by the hub's lock. feed is nil once stopped.
+	feed  *feed
+	index int
+
+	// Only the round of the watcher's feed touches these.
+	sent     []byte
+	standing standing
+}
+
+// Stop ends the subscription. A second call does nothing.
+func (w *Watcher) Stop() {
+	w.hub.mu.Lock()
+	defer w.hub.mu.Unlock()
+	if w.feed != nil {
+		w.hub.leave(w)
+		w.hub.watchers--
+	}
+}
+
+func (w *Watcher) receive(result Result) {
+	switch {
+	case !result.Failed:
+		if !bytes.Equal(w.sent, result.Body) {
+			w.sink.Deliver(result.Body)
+		}
+		// Also when equal, so that all watchers hold one copy.
+		w.sent = result.Body
+	case !result.Transient || w.sent == nil:
+		w.Stop()
+		w.sink.Fail(result.Body)
+	}
+}
+
+// audience names those who may be sent the same bytes.
+type audience struct {
+	shared, staff bool
+	// user is empty in a shared audience, and for all who have no token.
+	user string
+}
+
+func sharedAudience(caller *identity.Caller) audience {
+	return audience{shared: true, staff: caller.IsStaff()}
+}
+
+// personalAudience tells two tokens of one user apart by all that a resolver could show or act on.
+func personalAudience(caller *identity.Caller) audience {
+	if caller == nil {
+		return audience{}
+	}
+	name := ""
+	if caller.Name != nil {
+		name = *caller.Name
+	}
+	return audience{user: fmt.Sprintf("%t %q %q %q", caller.Guest, caller.ID, caller.Roles, name)}
+}

@@ -1,0 +1,104 @@
+package document
+
+import (
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/ovation/ovation/internal/fault"
+)
+
+const (
+	maxCost     = 20_000
+	maxPageSize = 100
+
+	// A field that takes arguments goes to a store; any other costs 1.
+	lookupCost = 100
+	// The lengths assumed for lists that no argument bounds. Most of the schema's own lists are empty.
+	assumedLength              = 10
+	assumedIntrospectionLength = 3
+
+	unsized = -1
+)
+
+// estimator adds up about how many fields a valid operation will resolve.
+type estimator struct {
+	variables    map[string]any
+	usedVariable bool
+	err          error
+}
+
+// selections takes the page size of the connection that they are on, or unsized.
+func (e *estimator) selections(selections ast.SelectionSet, pageSize int) (cost int) {
+	for _, selection := range selections {
+		switch selection := selection.(type) {
+		case *ast.Field:
+			cost += e.field(selection, pageSize)
+		case *ast.InlineFragment:
+			cost += e.selections(selection.SelectionSet, pageSize)
+		case *ast.FragmentSpread:
+			cost += e.selections(selection.Definition.SelectionSet, pageSize)
+		}
+	}
+	// Nested pages would overflow.
+	return min(cost, maxCost+1)
+}
+
+func (e *estimator) field(field *ast.Field, pageSize int) int {
+	introspection := strings.HasPrefix(field.ObjectDefinition.Name, "__")
+	cost := 1
+	if len(field.Definition.Arguments) > 0 && !introspection {
+		cost = lookupCost
+	}
+	length := e.askedLength(field)
+	switch {
+	case field.Definition.Type.Elem == nil:
+		return cost + e.selections(field.SelectionSet, length)
+	case length != unsized:
+	case pageSize != unsized:
+		length = pageSize
+	case introspection:
+		length = assumedIntrospectionLength
+	default:
+		length = assumedLength
+	}
+	return cost + length*e.selections(field.SelectionSet, unsized)
+}
+
+// askedLength reads the field's `first` or `ids`. What is wrong with them in any way but their size
+// is for the resolver to say.
+func (e *estimator) askedLength(field *ast.Field) int {
+	length, name := int64(1), "first"
+	if value, takes := e.argument(field, name); takes {
+		length, _ = graphql.UnmarshalInt64(value)
+	} else if value, takes := e.argument(field, "ids"); !takes {
+		return unsized
+	} else if ids, isList := value.([]any); isList {
+		length, name = int64(len(ids)), "ids"
+	}
+	if length > maxPageSize {
+		e.err = fault.New(fault.LimitExceeded, "`%s` of %s asks for %d; the most is %d", name, field.Name, length, maxPageSize)
+	}
+	return int(min(max(length, 1), maxPageSize))
+}
+
+func (e *estimator) argument(field *ast.Field, name string) (value any, takes bool) {
+	definition := field.Definition.Arguments.ForName(name)
+	if definition == nil {
+		return nil, false
+	}
+	source := definition.DefaultValue
+	if given := field.Arguments.ForName(name); given != nil {
+		if given.Value.Kind != ast.Variable {
+			source = given.Value
+		} else {
+			e.usedVariable = true
+			if value, set := e.variables[given.Value.Raw]; set {
+				return value, true
+			}
+		}
+	}
+	value, _ = source.Value(e.variables)
+	return value, true
+}

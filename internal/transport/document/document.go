@@ -1,0 +1,147 @@
+// Package document turns a request's text into an operation that is valid and within the limits.
+package document
+
+import (
+	"context"
+	"slices"
+
+	"github.com/99designs/gqlgen/graphql/errcode"
+	"github.com/99designs/gqlgen/graphql/handler/lru"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+	"github.com/vektah/gqlparser/v2/lexer"
+	"github.com/vektah/gqlparser/v2/parser"
+	"github.com/vektah/gqlparser/v2/validator"
+
+	"github.com/ovation/ovation/internal/fault"
+)
+
+const (
+	maxTokens  = 5000
+	maxNesting = 100
+	// maxReportedErrors keeps the reply to a bad document small.
+	maxReportedErrors = 10
+
+	maxCachedDocuments = 500
+	// MaxKeptBytes is the longest text that stays in memory after its request.
+	MaxKeptBytes = 16 << 10
+)
+
+// Document is a valid text. It is never changed, so all requests share it.
+type Document struct {
+	Text       string
+	Syntax     *ast.QueryDocument
+	operations []*Operation
+}
+
+// Catalog parses documents for one schema and remembers the recent ones.
+type Catalog struct {
+	schema    *ast.Schema
+	byText    *lru.LRU[*Document]
+	persisted *lru.LRU[*Document]
+}
+
+// NewCatalog returns an empty Catalog.
+func NewCatalog(schema *ast.Schema) *Catalog {
+	return &Catalog{
+		schema:    schema,
+		byText:    lru.New[*Document](maxCachedDocuments),
+		persisted: lru.New[*Document](maxCachedDocuments),
+	}
+}
+
+// Cached returns the document if it is remembered, or nil.
+func (c *Catalog) Cached(ctx context.Context, text string) *Document {
+	doc, _ := c.byText.Get(ctx, text)
+	return doc
+}
+
+// Parse fails with a *fault.Error past a limit, and otherwise with a gqlerror.List.
+func (c *Catalog) Parse(ctx context.Context, text string) (*Document, error) {
+	source := &ast.Source{Input: text}
+	if err := checkTokens(source); err != nil {
+		return nil, err
+	}
+	syntax, err := parser.ParseQuery(source)
+	if err != nil {
+		return nil, coded(errcode.ParseFailed, gqlerror.WrapIfUnwrapped(err))
+	}
+	if len(syntax.Operations) == 0 {
+		return nil, coded(errcode.ValidationFailed, gqlerror.Errorf("no operation provided"))
+	}
+	// Before validation, whose work grows faster than the document.
+	if err := checkShape(syntax); err != nil {
+		return nil, err
+	}
+	if problems := validator.ValidateWithRules(c.schema, syntax, nil); len(problems) > 0 {
+		return nil, coded(errcode.ValidationFailed, problems[:min(len(problems), maxReportedErrors)]...)
+	}
+	c.dropDefer(syntax)
+
+	doc := &Document{Text: text, Syntax: syntax}
+	for _, definition := range syntax.Operations {
+		operation, err := newOperation(c.schema, definition)
+		if err != nil {
+			return nil, err
+		}
+		doc.operations = append(doc.operations, operation)
+	}
+	if len(text) <= MaxKeptBytes {
+		c.byText.Add(ctx, text, doc)
+	}
+	return doc, nil
+}
+
+// Operation returns the operation with that name or, for an empty name, the only one.
+func (d *Document) Operation(name string) (*Operation, error) {
+	if name == "" && len(d.operations) > 1 {
+		return nil, coded(errcode.ValidationFailed, gqlerror.Errorf("the document has several operations; choose one with operationName"))
+	}
+	for _, operation := range d.operations {
+		if name == "" || operation.Definition.Name == name {
+			return operation, nil
+		}
+	}
+	return nil, coded(errcode.ValidationFailed, gqlerror.Errorf("operation %.100s not found", name))
+}
+
+// checkTokens leaves a text that cannot be read to the parser, which says where.
+func checkTokens(source *ast.Source) error {
+	tokens, nesting := lexer.New(source), 0
+	for range maxTokens + 1 {
+		token, err := tokens.ReadToken()
+		switch {
+		case err != nil, token.Kind == lexer.EOF:
+			return nil //nolint:nilerr // See above.
+		case token.Kind == lexer.BraceL, token.Kind == lexer.BracketL:
+			nesting++
+		case token.Kind == lexer.BraceR, token.Kind == lexer.BracketR:
+			nesting--
+		}
+		if nesting > maxNesting {
+			return fault.New(fault.LimitExceeded, "the document nests more than %d brackets deep", maxNesting)
+		}
+	}
+	return fault.New(fault.LimitExceeded, "the document has more than %d tokens; pass long values as variables", maxTokens)
+}
+
+// dropDefer has deferred fields arrive with the rest, as the directive allows. gqlgen would leave
+// them for a second response, and an operation here has one.
+func (c *Catalog) dropDefer(syntax *ast.QueryDocument) {
+	isDefer := func(directive *ast.Directive) bool { return directive.Name == "defer" }
+	var events validator.Events
+	events.OnInlineFragment(func(_ *validator.Walker, fragment *ast.InlineFragment) {
+		fragment.Directives = slices.DeleteFunc(fragment.Directives, isDefer)
+	})
+	events.OnFragmentSpread(func(_ *validator.Walker, spread *ast.FragmentSpread) {
+		spread.Directives = slices.DeleteFunc(spread.Directives, isDefer)
+	})
+	validator.Walk(c.schema, syntax, &events)
+}
+
+func coded(code string, problems ...*gqlerror.Error) error {
+	for _, problem := range problems {
+		errcode.Set(problem, code)
+	}
+	return gqlerror.List(problems)
+}

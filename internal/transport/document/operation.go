@@ -1,0 +1,72 @@
+package document
+
+import (
+	"github.com/99designs/gqlgen/graphql/errcode"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+	"github.com/vektah/gqlparser/v2/validator"
+
+	"github.com/ovation/ovation/internal/fault"
+)
+
+const maxMutations = 10
+
+// Operation is one query, mutation or subscription of a Document.
+type Operation struct {
+	Definition *ast.OperationDefinition
+	// Mutations is how many mutations it runs.
+	Mutations int
+
+	schema *ast.Schema
+	// fixedCost is zero if the cost depends on a variable.
+	fixedCost int
+}
+
+func newOperation(schema *ast.Schema, definition *ast.OperationDefinition) (*Operation, error) {
+	operation := &Operation{Definition: definition, schema: schema}
+	if definition.Operation == ast.Mutation {
+		names := map[string]bool{}
+		collectNames(definition.SelectionSet, names)
+		if operation.Mutations = len(names); operation.Mutations > maxMutations {
+			return nil, fault.New(fault.LimitExceeded, "one request may run at most %d mutations", maxMutations)
+		}
+	}
+	var estimate estimator
+	if cost := estimate.selections(definition.SelectionSet, unsized); !estimate.usedVariable && estimate.err == nil {
+		operation.fixedCost = cost
+	}
+	return operation, nil
+}
+
+// Bind checks a request's variables, and returns them with their defaults and the operation's cost.
+func (o *Operation) Bind(given map[string]any) (variables map[string]any, cost int, err error) {
+	variables, err = validator.VariableValues(o.schema, o.Definition, given)
+	if err != nil {
+		return nil, 0, coded(errcode.ValidationFailed, gqlerror.WrapIfUnwrapped(err))
+	}
+	if cost = o.fixedCost; cost == 0 {
+		estimate := estimator{variables: variables}
+		if cost = estimate.selections(o.Definition.SelectionSet, unsized); estimate.err != nil {
+			return nil, 0, estimate.err
+		}
+	}
+	if cost > maxCost {
+		return nil, 0, fault.New(fault.LimitExceeded, "the operation costs more than %d; ask for fewer fields or a smaller `first`", maxCost)
+	}
+	return variables, cost, nil
+}
+
+func collectNames(selections ast.SelectionSet, names map[string]bool) {
+	for _, selection := range selections {
+		switch selection := selection.(type) {
+		case *ast.Field:
+			if selection.Name != "__typename" {
+				names[selection.Alias] = true
+			}
+		case *ast.InlineFragment:
+			collectNames(selection.SelectionSet, names)
+		case *ast.FragmentSpread:
+			collectNames(selection.Definition.SelectionSet, names)
+		}
+	}
+}

@@ -1,0 +1,88 @@
+package document
+
+import (
+	"github.com/vektah/gqlparser/v2/ast"
+
+	"github.com/ovation/ovation/internal/fault"
+)
+
+const (
+	// The standard introspection query is 15 deep and has about 230 selections.
+	maxDepth      = 20
+	maxSelections = 1000
+	maxAliases    = 50
+	// A name is repeated for each element of a list, so a long alias would multiply the reply.
+	maxAliasBytes = 100
+)
+
+// shape counts a document with its fragments written out. It stops at the first limit, so it takes
+// at most maxSelections steps however often the fragments double.
+type shape struct {
+	fragments           ast.FragmentDefinitionList
+	selections, aliases int
+	// entered is true for a fragment that is being counted, and false for one that has been.
+	entered map[*ast.FragmentDefinition]bool
+}
+
+func checkShape(syntax *ast.QueryDocument) error {
+	s := shape{fragments: syntax.Fragments, entered: map[*ast.FragmentDefinition]bool{}}
+	for _, operation := range syntax.Operations {
+		if err := s.count(operation.SelectionSet, 1); err != nil {
+			return err
+		}
+	}
+	// Validation also works through the fragments that nothing uses.
+	for _, fragment := range syntax.Fragments {
+		if _, used := s.entered[fragment]; !used {
+			if err := s.countFragment(fragment, 1); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (s *shape) count(selections ast.SelectionSet, depth int) (err error) {
+	for _, selection := range selections {
+		if s.selections++; s.selections > maxSelections {
+			return fault.New(fault.LimitExceeded, "the document has more than %d selections once its fragments are written out", maxSelections)
+		}
+		switch selection := selection.(type) {
+		case *ast.Field:
+			err = s.countField(selection, depth)
+		case *ast.InlineFragment:
+			err = s.count(selection.SelectionSet, depth)
+		case *ast.FragmentSpread:
+			err = s.countFragment(s.fragments.ForName(selection.Name), depth)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *shape) countField(field *ast.Field, depth int) error {
+	if depth > maxDepth {
+		return fault.New(fault.LimitExceeded, "the document is more than %d fields deep", maxDepth)
+	}
+	if field.Alias != field.Name {
+		if len(field.Alias) > maxAliasBytes {
+			return fault.New(fault.LimitExceeded, "an alias is longer than %d characters", maxAliasBytes)
+		}
+		if s.aliases++; s.aliases > maxAliases {
+			return fault.New(fault.LimitExceeded, "the document has more than %d aliases", maxAliases)
+		}
+	}
+	return s.count(field.SelectionSet, depth+1)
+}
+
+// countFragment leaves a missing fragment and a cycle for validation to name.
+func (s *shape) countFragment(fragment *ast.FragmentDefinition, depth int) error {
+	if fragment == nil || s.entered[fragment] {
+		return nil
+	}
+	s.entered[fragment] = true
+	defer func() { s.entered[fragment] = false }()
+	return s.count(fragment.SelectionSet, depth)
+}

@@ -1,0 +1,127 @@
+package transport
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/ast"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/ovation/ovation/internal/fault"
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/transport/document"
+)
+
+// operation is a request that is valid, within the limits and paid for.
+type operation struct {
+	document   *document.Document
+	definition *ast.OperationDefinition
+	variables  map[string]any
+	cost       int
+}
+
+func (o operation) kind() ast.Operation { return o.definition.Operation }
+
+// prepare is the way in for every transport.
+func (s *Server) prepare(ctx context.Context, who client, request *params) (op operation, err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = recovered(ctx, value)
+		}
+	}()
+	if err := s.quotas.chargeRequests(who, 1); err != nil {
+		return op, err
+	}
+	if op.document, err = s.findDocument(ctx, who, request); err != nil {
+		return op, err
+	}
+	chosen, err := op.document.Operation(request.OperationName)
+	if err != nil {
+		return op, err
+	}
+	op.definition = chosen.Definition
+	if op.variables, op.cost, err = chosen.Bind(request.Variables); err != nil || op.kind() == ast.Subscription {
+		return op, err
+	}
+	if chosen.Mutations > 1 {
+		if err := s.quotas.chargeRequests(who, chosen.Mutations-1); err != nil {
+			return op, err
+		}
+	}
+	return op, s.quotas.chargeWork(who, op.cost/costPerToken)
+}
+
+func (s *Server) findDocument(ctx context.Context, who client, request *params) (doc *document.Document, err error) {
+	persisted := request.Extensions.PersistedQuery
+	if request.Query == "" {
+		return s.documents.Persisted(ctx, persisted)
+	}
+	if doc = s.documents.Cached(ctx, request.Query); doc == nil {
+		if err := s.quotas.chargeWork(who, len(request.Query)/newBytesPerToken); err != nil {
+			return nil, err
+		}
+		if doc, err = s.documents.Parse(ctx, request.Query); err != nil {
+			return nil, err
+		}
+	}
+	if persisted != nil {
+		err = s.documents.Persist(ctx, persisted, doc)
+	}
+	return doc, err
+}
+
+// answer runs a query or a mutation and appends its response to buffer.
+func (s *Server) answer(ctx context.Context, who client, op operation, buffer []byte) []byte {
+	response := s.execute(identity.With(ctx, who.caller, who.address), op)
+	return appendResponse(buffer, response)
+}
+
+// execute runs an operation once. For a subscription, that gives its present value.
+func (s *Server) execute(ctx context.Context, op operation) (response *graphql.Response) {
+	defer func() {
+		if value := recover(); value != nil {
+			response = &graphql.Response{Errors: s.presentAll(recovered(ctx, value))}
+		}
+	}()
+	next, ctx := s.executor.DispatchOperation(ctx, &graphql.OperationContext{
+		RawQuery:               op.document.Text,
+		Doc:                    op.document.Syntax,
+		Operation:              op.definition,
+		OperationName:          op.definition.Name,
+		Variables:              op.variables,
+		RecoverFunc:            recovered,
+		ResolverMiddleware:     func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) },
+		RootResolverMiddleware: func(ctx context.Context, next graphql.RootResolver) graphql.Marshaler { return next(ctx) },
+	})
+	if response = next(ctx); response == nil {
+		// gqlgen gives nothing once the context has ended.
+		response = &graphql.Response{Errors: gqlerror.List{s.present(ctx, fault.Outage(context.Cause(ctx)))}}
+	}
+	return response
+}
+
+// appendResponse copies the data as gqlgen wrote it, where encoding/json would scan it again.
+func appendResponse(buffer []byte, response *graphql.Response) []byte {
+	buffer = append(buffer, '{')
+	if len(response.Errors) > 0 {
+		buffer = append(buffer, `"errors":`...)
+		buffer = append(buffer, mustJSON(response.Errors)...)
+		if response.Data == nil {
+			return append(buffer, '}')
+		}
+		buffer = append(buffer, ',')
+	}
+	buffer = append(buffer, `"data":`...)
+	buffer = append(buffer, response.Data...)
+	return append(buffer, '}')
+}
+
+// mustJSON is for values built of strings and numbers, which always encode.
+func mustJSON(value any) []byte {
+	text, err := json.Marshal(value)
+	if err != nil {
+		panic(err)
+	}
+	return text
+}

@@ -1,0 +1,110 @@
+package transport
+
+import (
+	"sync"
+
+	"github.com/ovation/ovation/internal/fault"
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/rate"
+)
+
+const (
+	// Work below these is cheap. It is free without a token, since a crowd may share one address.
+	costPerToken     = 2000
+	newBytesPerToken = 2 << 10
+
+	// documentShares keeps one client from taking all of a server's live documents.
+	documentShares = 5
+	// ipv6SubscriberBits is what one subscriber is given, at the least.
+	ipv6SubscriberBits = 64
+)
+
+// quotas holds what each user, or each address without a token, has used.
+type quotas struct {
+	users, guests, addresses *rate.Limiter
+	maxDocuments             int
+
+	mu        sync.Mutex
+	documents int
+	openedBy  map[opener]int
+}
+
+// opener is a user or an address.
+type opener struct{ user, network string }
+
+func newQuotas(limits Limits) *quotas {
+	return &quotas{
+		users:        rate.New(limits.UserBurst, limits.UserRefill),
+		guests:       rate.New(limits.UserBurst, limits.UserRefill),
+		addresses:    rate.New(limits.AddressBurst, limits.AddressRefill),
+		maxDocuments: limits.LiveDocuments,
+		openedBy:     map[opener]int{},
+	}
+}
+
+func (c client) exempt() bool { return c.caller.Has(identity.Checkout) }
+
+func (c client) network() string {
+	if c.address.Is6() {
+		network, _ := c.address.Prefix(ipv6SubscriberBits)
+		return network.String()
+	}
+	return c.address.String()
+}
+
+// chargeRequests counts requests against the caller's rate. Without a token there is none.
+func (q *quotas) chargeRequests(who client, requests int) error {
+	switch {
+	case who.caller == nil, who.exempt():
+		return nil
+	case who.caller.Guest:
+		return q.guests.TakeN(who.caller.ID, requests)
+	default:
+		return q.users.TakeN(who.caller.ID, requests)
+	}
+}
+
+// chargeWork counts costly work. A guest's goes by address, as a new guest token costs nothing.
+func (q *quotas) chargeWork(who client, tokens int) error {
+	switch {
+	case tokens == 0:
+		return nil
+	case who.caller == nil, who.caller.Guest:
+		return q.addresses.TakeN(who.network(), tokens)
+	default:
+		return q.chargeRequests(who, tokens)
+	}
+}
+
+// openDocument admits a live document that nobody watches yet. Joining one adds no execution, so it is free.
+func (q *quotas) openDocument(who client, cost int) (release func(), err error) {
+	by := opener{network: who.network()}
+	if who.caller != nil && !who.caller.Guest {
+		by = opener{user: who.caller.ID}
+	}
+	share := max(q.maxDocuments/documentShares, 1)
+
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	if q.documents >= q.maxDocuments {
+		return nil, fault.New(fault.LimitExceeded, "the server has its limit of %d distinct live documents; try again later", q.maxDocuments)
+	}
+	if q.openedBy[by] >= share && !who.exempt() {
+		return nil, fault.New(fault.LimitExceeded, "one user or address may open %d distinct live documents; end one first", share)
+	}
+	if err := q.chargeWork(who, cost/costPerToken); err != nil {
+		return nil, err
+	}
+	q.documents++
+	q.openedBy[by]++
+	return func() { q.closeDocument(by) }, nil
+}
+
+func (q *quotas) closeDocument(by opener) {
+	q.mu.Lock()
+	defer q.mu.Unlock()
+	q.documents--
+	if q.openedBy[by]--; q.openedBy[by] == 0 {
+		delete(q.openedBy, by)
+	}
+}

@@ -1,0 +1,44 @@
+package transport
+
+import (
+	"context"
+	"crypto/sha256"
+	"slices"
+	"strings"
+
+	"github.com/99designs/gqlgen/graphql"
+	"github.com/vektah/gqlparser/v2/gqlerror"
+
+	"github.com/ovation/ovation/internal/fault"
+	"github.com/ovation/ovation/internal/live"
+	"github.com/ovation/ovation/internal/transport/document"
+)
+
+// watch hands a subscription to the hub.
+func (s *Server) watch(who client, op operation, sink live.Sink) (*live.Watcher, error) {
+	// Maps encode in the order of their keys, so equal variables give equal text.
+	variables := mustJSON(op.variables)
+	if len(op.document.Text)+len(variables) > document.MaxKeptBytes {
+		return nil, fault.New(fault.LimitExceeded, "a subscription's document and variables may have %d bytes together", document.MaxKeptBytes)
+	}
+	key := sha256.Sum256(slices.Concat(variables, []byte(op.definition.Name+"\n"+op.document.Text)))
+	return s.hub.Watch(live.Query{
+		Key:     string(key[:]),
+		Execute: func(ctx context.Context) live.Result { return liveResult(s.execute(ctx, op)) },
+		Admit:   func() (func(), error) { return s.quotas.openDocument(who, op.cost) },
+	}, who.caller, sink)
+}
+
+// liveResult sends a value with errors in its fields as a query would, unless a store was down:
+// a watcher is better off with its last value than with holes in a new one.
+func liveResult(response *graphql.Response) live.Result {
+	has := func(code fault.Code) bool {
+		return slices.ContainsFunc(response.Errors, func(shown *gqlerror.Error) bool { return codeOf(shown) == code })
+	}
+	if has(fault.Unavailable) || response.Data == nil {
+		return live.Result{Body: mustJSON(response.Errors), Failed: true, Transient: has(fault.Unavailable) || has(fault.Internal)}
+	}
+	// Fields fail in any order, and the same value must give the same bytes.
+	slices.SortStableFunc(response.Errors, func(a, b *gqlerror.Error) int { return strings.Compare(a.Path.String(), b.Path.String()) })
+	return live.Result{Body: appendResponse(nil, response)}
+}
