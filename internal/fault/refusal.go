@@ -59,3 +59,6 @@ func AsRefusal(err error) *Refusal {
 }
 
 func (r *Refusal) Error() string { return r.Message }
+
+// Unwrap makes a refusal that has no payload to go in, as in a query, a BAD_USER_INPUT.
+func (r *Refusal) Unwrap() error { return &Error{Code: BadUserInput, Message: r.Message} }

@@ -1,0 +1,123 @@
+// Package journal is a partition's side in Redis: it batches commands, has Lua decide them, and
+// keeps the stream of entries until SQL has them.
+package journal
+
+import (
+	"context"
+	"crypto/rand"
+	_ "embed"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/ovation/ovation/internal/clock"
+)
+
+var (
+	//go:embed prelude.lua
+	preludeLua string
+	//go:embed members.lua
+	membersLua string
+)
+
+var (
+	// ErrBroken says that Redis does not hold the generation asked for, whole and following from the checkpoint.
+	ErrBroken = errors.New("redis does not hold this generation intact")
+	// ErrRedis wraps every failure to get an answer from Redis.
+	ErrRedis = errors.New("redis")
+)
+
+// Name tells one partition from the others.
+type Name struct {
+	Text string
+	// Digit, from 0 to 9, ends the id of each of the partition's records, so that no two partitions share one.
+	Digit int64
+}
+
+// Topic names one entity in a hint. The partition's own Text is the topic of all its entities.
+func (n Name) Topic(entity string) string { return n.Text + ":" + entity }
+
+// HintChannel returns the pub/sub channel of an installation's hints.
+func HintChannel(installation string) string { return "ovation:" + installation + ":hints" }
+
+// Journal runs scripts on one partition's keys.
+type Journal struct {
+	redis   redis.UniversalClient
+	name    Name
+	keys    []string
+	channel string
+	batch   *redis.Script
+
+	sender      string
+	batchNumber int64
+}
+
+// New returns the journal of a partition whose commands the Lua in rules decides.
+func New(client redis.UniversalClient, installation string, name Name, rules string) *Journal {
+	return &Journal{
+		redis:   client,
+		name:    name,
+		keys:    []string{fmt.Sprintf("ovation:{%s:%s}:current", installation, name.Text)},
+		channel: HintChannel(installation),
+		batch:   NewRulesScript(rules, batchLua),
+		sender:  RandomID(),
+	}
+}
+
+// NewScript puts the prelude before a script's own Lua.
+func NewScript(parts ...string) *redis.Script {
+	return redis.NewScript(preludeLua + strings.Join(parts, "\n"))
+}
+
+// NewRulesScript is NewScript for a script that calls on a feature's rules.
+func NewRulesScript(rules, script string) *redis.Script { return NewScript(membersLua, rules, script) }
+
+// Run runs a script on a generation's keys.
+func (j *Journal) Run(ctx context.Context, script *redis.Script, generation string, args ...any) (any, error) {
+	reply, err := script.Run(ctx, j.redis, j.keys, append([]any{generation}, args...)...).Result()
+	switch {
+	case errors.Is(err, redis.Nil):
+		return nil, ErrBroken
+	case err != nil:
+		return nil, fmt.Errorf("%w: %w", ErrRedis, err)
+	}
+	return reply, nil
+}
+
+// Now reads Redis's clock.
+func (j *Journal) Now(ctx context.Context) (clock.Time, error) {
+	now, err := j.redis.Time(ctx).Result()
+	return clock.Of(now), err
+}
+
+// Hint tells every server that an entity has changed. A hint may be lost: watchers also look every second.
+func (j *Journal) Hint(ctx context.Context, entity string) {
+	j.redis.Publish(ctx, j.channel, j.hint([]string{entity}))
+}
+
+func (j *Journal) hint(entities []string) string {
+	if len(entities) == 0 {
+		return ""
+	}
+	topics := []string{j.name.Text}
+	for _, entity := range entities {
+		topics = append(topics, j.name.Topic(entity))
+	}
+	return strings.Join(topics, " ")
+}
+
+const (
+	// randomIDLength gives 100 bits.
+	randomIDLength  = 20
+	randomIDLetters = "abcdefghijklmnopqrstuvwxyz234567"
+)
+
+// RandomID returns an id that nobody can guess, safe in a key, a hint and a URL.
+func RandomID() string { return strings.ToLower(rand.Text()[:randomIDLength]) }
+
+// IsRandomID reports whether RandomID could have returned id.
+func IsRandomID(id string) bool {
+	return len(id) == randomIDLength && strings.Trim(id, randomIDLetters) == ""
+}
