@@ -62,3 +62,12 @@ func (t *Time) UnmarshalGQL(value any) (err error) {
 	*t, err = Parse(text)
 	return err
 }
+
+// MarshalText writes RFC 3339, which is how a time shows in JSON.
+func (t Time) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
+
+// UnmarshalText undoes MarshalText.
+func (t *Time) UnmarshalText(text []byte) (err error) {
+	*t, err = Parse(string(text))
+	return err
+}

@@ -1,0 +1,144 @@
+package archive
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/ovation/ovation/internal/clock"
+	"github.com/ovation/ovation/internal/journal"
+	"github.com/ovation/ovation/internal/store"
+)
+
+// checkpoint says how much of a partition's journal SQL has. Its row is also the partition's lock.
+type checkpoint struct {
+	PartitionName string `gorm:"primaryKey"`
+	Generation    string
+	Position      int64
+	EntryID       string
+}
+
+func (c checkpoint) last() journal.Link { return journal.Link{Position: c.Position, ID: c.EntryID} }
+
+// recentEntry lets a server learn that another has committed its entry.
+type recentEntry struct {
+	PartitionName string
+	EntryID       string
+	ArchivedAt    clock.Time
+}
+
+// round is one transaction under the checkpoint's lock.
+type round struct {
+	tx *gorm.DB
+	checkpoint
+	// archived has the ids of the entries that this round brings into SQL, and changed their entities.
+	archived []string
+	changed  map[string]struct{}
+	// checked is set once Redis is known to follow from the checkpoint.
+	checked *trust
+	// checkedAt is Redis's time at that moment.
+	checkedAt clock.Time
+}
+
+// errWasReset says that a round came to nothing because Redis had to be started afresh, which is now done.
+var errWasReset = errors.New("redis was reset")
+
+// underLock runs work in a round and commits it. If the work finds Redis broken, nothing of it is
+// kept, the partition is reset, and the result is errWasReset.
+func (p *Partition[T]) underLock(ctx context.Context, work func(*round) error) error {
+	select {
+	case p.turn <- struct{}{}:
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+	before, done, err := p.commit(ctx, work)
+	if errors.Is(err, journal.ErrBroken) || errors.Is(err, ErrViolation) {
+		if err = p.reset(ctx, before, err); err == nil {
+			err = errWasReset
+		}
+	}
+	<-p.turn
+	if err == nil && done.checked != nil {
+		// A failure only leaves entries for the next round to trim, and watchers to their next look.
+		_ = p.journal.Trim(ctx, done.Generation, done.last(), slices.Collect(maps.Keys(done.changed)))
+	}
+	return err
+}
+
+// commit also returns the checkpoint as the round found it.
+func (p *Partition[T]) commit(ctx context.Context, work func(*round) error) (checkpoint, *round, error) {
+	var before checkpoint
+	r := &round{changed: map[string]struct{}{}}
+	err := p.SQL.Write(ctx, func(tx *gorm.DB) error {
+		lock := clause.Locking{Strength: clause.LockingStrengthUpdate}
+		if err := tx.Clauses(lock).Take(&before, "partition_name = ?", p.name.Text).Error; err != nil {
+			return err
+		}
+		r.tx, r.checkpoint = tx, before
+		if err := work(r); err != nil || r.checkpoint == before {
+			return err
+		}
+		return tx.Exec("UPDATE checkpoints SET generation = ?, position = ?, entry_id = ? WHERE partition_name = ?",
+			r.Generation, r.Position, r.EntryID, p.name.Text).Error
+	})
+	switch {
+	case errors.Is(err, journal.ErrRedis):
+		p.trust.Store(&trust{generation: before.Generation})
+	case err == nil && r.checked != nil:
+		p.trust.Store(r.checked)
+		p.waiting.confirm(r.archived)
+	}
+	return before, r, err
+}
+
+// catchUp brings the whole journal into SQL. No other server need hear of the entry whose id is own.
+func (p *Partition[T]) catchUp(ctx context.Context, r *round, own string) error {
+	checked := &trust{generation: r.Generation, connections: p.Redis.Connections(), reachable: true}
+	tail, err := p.journal.After(ctx, r.Generation, r.last())
+	if err != nil {
+		return err
+	}
+	r.checked, r.checkedAt = checked, tail.ReadAt
+	var others []recentEntry
+	for _, entry := range tail.Entries {
+		r.Position, r.EntryID = entry.Position, entry.ID
+		r.archived = append(r.archived, entry.ID)
+		if entry.ID != own && !p.waiting.has(entry.ID) {
+			others = append(others, recentEntry{PartitionName: p.name.Text, EntryID: entry.ID, ArchivedAt: tail.ReadAt})
+		}
+	}
+	if err := Insert(r.tx, others); err != nil || len(tail.Events) == 0 {
+		return err
+	}
+	for _, event := range tail.Events {
+		r.changed[event.Entity] = struct{}{}
+	}
+	err = p.feature.Apply(r.tx, tail.Events)
+	if store.IsViolation(err) {
+		return fmt.Errorf("%w: %w", ErrViolation, err)
+	}
+	return err
+}
+
+// reset starts an empty generation. What that discards was never acknowledged, since it is not in SQL.
+func (p *Partition[T]) reset(ctx context.Context, broken checkpoint, cause error) error {
+	_, done, err := p.commit(ctx, func(r *round) error {
+		if r.checkpoint != broken {
+			// Another server has been here between our two transactions, and has seen to it.
+			return nil
+		}
+		// Positions go on across generations, because record ids are made of them.
+		r.Generation, r.EntryID = journal.RandomID(), journal.RandomID()
+		r.checked = &trust{generation: r.Generation, connections: p.Redis.Connections(), reachable: true}
+		return p.journal.Begin(ctx, r.Generation, r.last())
+	})
+	if err == nil && done.checked != nil && broken.Generation != "" {
+		p.Log.Warn("Redis was started afresh and will be loaded from SQL", "cause", cause)
+	}
+	return err
+}

@@ -1,0 +1,116 @@
+package article
+
+import (
+	"slices"
+
+	"gorm.io/gorm"
+
+	"github.com/ovation/ovation/internal/archive"
+	"github.com/ovation/ovation/internal/fault"
+	"github.com/ovation/ovation/internal/input"
+	"github.com/ovation/ovation/internal/journal"
+	"github.com/ovation/ovation/internal/vote"
+)
+
+// The details of a command.
+const (
+	actionVote   = "vote"
+	actionUnvote = "unvote"
+)
+
+const idsPerStatement = 1000
+
+// feature is what the partition needs to know about articles.
+type feature struct{}
+
+func present(db *gorm.DB) *gorm.DB { return db.Model(&Row{}).Where("removed_at IS NULL") }
+
+func numbers(ids []string) []int64 {
+	list := make([]int64, len(ids))
+	for i, id := range ids {
+		list[i], _ = input.Number(id)
+	}
+	return list
+}
+
+func (feature) Find(db *gorm.DB, ids []string) (map[string]*Row, error) {
+	return archive.Index(present(db).Where("id IN ?", numbers(ids)), (*Row).Key)
+}
+
+func (feature) Figures(row *Row) journal.Figures {
+	return journal.Figures{archive.Closes: int64(row.VotingEndsAt), "posted": int64(row.PostedAt), "votes": int64(row.Votes)}
+}
+
+func (feature) Recount(row *Row, figures journal.Figures) { row.Votes = int(figures["votes"]) }
+
+func (feature) Records(db *gorm.DB, row *Row, only []journal.Voter, each func(archive.Record) error) error {
+	return vote.Records(db, row.Key(), only, func(record archive.Record) error {
+		if record.Voter.ID == row.Poster {
+			record.Mark = journal.Owner
+		}
+		return each(record)
+	})
+}
+
+func (feature) Judge(db *gorm.DB, row *Row, command journal.Command) (journal.Verdict, error) {
+	if row != nil && row.Poster == command.Voter.ID {
+		return journal.Verdict(fault.OwnArticle), nil
+	}
+	var earlier int64
+	err := vote.Standing(db, []string{command.Entity}, command.Voter).Count(&earlier).Error
+	switch {
+	case earlier > 0 && command.Detail == actionVote:
+		return journal.Verdict(fault.AlreadyVoted), err
+	case row == nil:
+		return journal.Verdict(fault.NotFound), err
+	}
+	return journal.Verdict(fault.VotingClosed), err
+}
+
+func (feature) Apply(tx *gorm.DB, events []journal.Event) error {
+	votes := make([]vote.Vote, 0, len(events))
+	// Articles whose counts move by the same amount share a statement.
+	byChange := map[int][]string{}
+	for id, events := range archive.ByEntity(events) {
+		var withdrawn []journal.Voter
+		change, cast := 0, map[journal.Voter]int{}
+		for _, event := range events {
+			if event.Detail == actionVote {
+				change, cast[event.Voter] = change+1, len(votes)
+				votes = append(votes, vote.Of(event, 0, ""))
+				continue
+			}
+			change--
+			if i, ok := cast[event.Voter]; ok {
+				votes[i].Status, votes[i].Slot = vote.Withdrawn, nil
+				delete(cast, event.Voter)
+			} else {
+				withdrawn = append(withdrawn, event.Voter)
+			}
+		}
+		if err := withdraw(tx, id, withdrawn); err != nil {
+			return err
+		}
+		byChange[change] = append(byChange[change], id)
+	}
+	earliest := slices.MinFunc(events, func(a, b journal.Event) int { return int(a.At - b.At) }).At
+	for change, ids := range byChange {
+		for some := range slices.Chunk(ids, idsPerStatement) {
+			open := present(tx).Where("id IN ? AND voting_ends_at > ?", numbers(some), earliest)
+			if err := archive.Changed(open.Update("votes", gorm.Expr("votes + ?", change)), len(some)); err != nil {
+				return err
+			}
+		}
+	}
+	return archive.Insert(tx, votes)
+}
+
+func withdraw(tx *gorm.DB, id string, voters []journal.Voter) error {
+	for some := range slices.Chunk(voters, idsPerStatement) {
+		counted := vote.Standing(tx, []string{id}, some...).Where("status = ?", vote.Counted)
+		if err := archive.Changed(counted.Updates(map[string]any{"status": vote.Withdrawn, "slot": nil}), len(some)); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -1,0 +1,55 @@
+package article
+
+import (
+	"context"
+	"net/netip"
+
+	"gorm.io/gorm"
+
+	"github.com/ovation/ovation/internal/fault"
+	"github.com/ovation/ovation/internal/journal"
+	"github.com/ovation/ovation/internal/vote"
+)
+
+var refusals = map[fault.Reason]*fault.Refusal{
+	fault.NotFound:     errNotFound,
+	fault.OwnArticle:   fault.Refuse(fault.OwnArticle, "your vote on your own article is counted already, and stays"),
+	fault.AlreadyVoted: fault.Refuse(fault.AlreadyVoted, "you have already voted on this article"),
+	fault.NotVoted:     fault.Refuse(fault.NotVoted, "you have no counted vote on this article"),
+	fault.VotingClosed: fault.Refuse(fault.VotingClosed, "voting on this article has ended"),
+}
+
+// Vote counts a user's vote. The article is also returned with a refusal.
+func (s *Service) Vote(ctx context.Context, id, userID string, address netip.Addr) (*Article, error) {
+	return s.send(ctx, journal.Command{Entity: id, Voter: journal.Voter{ID: userID}, Detail: actionVote, Address: address})
+}
+
+// Unvote takes a user's vote back.
+func (s *Service) Unvote(ctx context.Context, id, userID string) (*Article, error) {
+	return s.send(ctx, journal.Command{Entity: id, Voter: journal.Voter{ID: userID}, Detail: actionUnvote})
+}
+
+func (s *Service) send(ctx context.Context, command journal.Command) (*Article, error) {
+	if !isID(command.Entity) {
+		return nil, errNotFound
+	}
+	outcome, err := s.Do(ctx, command)
+	if err != nil {
+		return nil, err
+	}
+	article := articleOf(outcome.Seen)
+	if _, accepted := outcome.Verdict.Accepted(); !accepted {
+		return article, refusals[fault.Reason(outcome.Verdict)]
+	}
+	article.CallerHasVoted = new(command.Detail == actionVote)
+	return article, nil
+}
+
+// VotedOn returns those of the articles on which a user has a vote, voided or not. It asks SQL, since a
+// vote that is only in Redis may yet be lost, and a client that saw it there would not send it again.
+func (s *Service) VotedOn(ctx context.Context, userID string, ids []string) (voted []string, err error) {
+	err = s.SQL.Read(ctx, func(db *gorm.DB) error {
+		return vote.Standing(db, ids, journal.Voter{ID: userID}).Pluck("target_id", &voted).Error
+	})
+	return voted, err
+}
