@@ -11,8 +11,10 @@ import (
 	"github.com/libtnb/sqlite"
 )
 
+// SQLiteFile is the name of the embedded database in the data folder.
+const SQLiteFile = "ovation.db"
+
 const (
-	sqliteFile    = "ovation.db"
 	sqliteReaders = 8
 
 	sqliteCommon = "_pragma=busy_timeout(7000)&_pragma=foreign_keys(1)"
@@ -22,7 +24,7 @@ const (
 
 // createSQLite makes the file owner-only before SQLite sees it; SQLite gives its log the same mode.
 func createSQLite(dataDir string) error {
-	file, err := os.OpenFile(filepath.Join(dataDir, sqliteFile), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	file, err := os.OpenFile(filepath.Join(dataDir, SQLiteFile), os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	if errors.Is(err, os.ErrExist) {
 		return nil
 	}
@@ -33,7 +35,7 @@ func createSQLite(dataDir string) error {
 }
 
 func openSQLite(dataDir string) (*SQL, error) {
-	path, err := filepath.Abs(filepath.Join(dataDir, sqliteFile))
+	path, err := filepath.Abs(filepath.Join(dataDir, SQLiteFile))
 	if err != nil {
 		return nil, err
 	}

@@ -1,0 +1,80 @@
+// Package app holds Ovation's settings, its commands and the wiring of a server.
+package app
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"os/signal"
+	"regexp"
+	"strings"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// commandLine lists the commands. Each has a Run method, which may ask for a context.Context,
+// the *Settings and a *slog.Logger.
+type commandLine struct {
+	Settings
+
+	Serve serveCommand `cmd:"" default:"1" help:"Serve the API. This is what runs when no command is given."`
+	Token tokenCommand `cmd:"" help:"Print a token for a user."`
+}
+
+// The parser quotes an argument that it did not expect, which may be a store's URL.
+var urlCredentials = regexp.MustCompile(`://\S*(@|password=)\S*`)
+
+// Main runs the command in args and returns the process's exit status.
+func Main(args []string) int {
+	tidyEnvironment()
+	var line commandLine
+	command, err := kong.Must(&line, kong.Name("ovation"),
+		kong.Description("A GraphQL server for votes, polls and coupons that counts each once and loses none."),
+	).Parse(args)
+	if err != nil {
+		return fail(exitUsage, urlCredentials.ReplaceAllString(err.Error(), "://...")+"; see ovation --help")
+	}
+	if err := line.check(); err != nil {
+		return fail(exitUsage, err.Error())
+	}
+	log := slog.New(slog.NewTextHandler(os.Stderr, &slog.HandlerOptions{Level: line.LogLevel}))
+	slog.SetDefault(log)
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	// After the first signal, a second ends the process at once.
+	context.AfterFunc(ctx, stop)
+
+	command.BindTo(ctx, (*context.Context)(nil))
+	if err := command.Run(&line.Settings, log); err != nil {
+		return fail(exitFailure, err.Error())
+	}
+	return 0
+}
+
+func fail(status int, message string) int {
+	fmt.Fprintln(os.Stderr, "ovation:", strings.Join(strings.Fields(message), " "))
+	return status
+}
+
+// tidyEnvironment drops the spaces and line ends that env files leave, and makes an empty variable
+// mean the default: an empty OVATION_ADDR would otherwise listen on every interface.
+func tidyEnvironment() {
+	for _, entry := range os.Environ() {
+		name, value, _ := strings.Cut(entry, "=")
+		switch clean := strings.TrimSpace(value); {
+		case !strings.HasPrefix(name, "OVATION_"):
+		case clean == "":
+			_ = os.Unsetenv(name)
+		case name != "OVATION_JWT_SECRET": // Another program signs with its exact bytes.
+			_ = os.Setenv(name, clean)
+		}
+	}
+}

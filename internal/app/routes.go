@@ -1,0 +1,35 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"net/http"
+
+	"github.com/99designs/gqlgen/graphql/playground"
+)
+
+func (s *Server) routes() http.Handler {
+	mux := http.NewServeMux()
+	mux.Handle("/graphql", s.api)
+	mux.Handle("GET /playground", playground.Handler("Ovation", "/graphql"))
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", s.serveReadiness)
+	return mux
+}
+
+// Ready returns why the server cannot take votes, or nil if it can.
+func (s *Server) Ready() error {
+	if s.stopping.Load() {
+		return errors.New("the server is stopping")
+	}
+	return s.features.ready()
+}
+
+func (s *Server) serveReadiness(w http.ResponseWriter, _ *http.Request) {
+	if s.Ready() != nil {
+		// The cause names the stores' hosts, and this path is public.
+		http.Error(w, "not ready", http.StatusServiceUnavailable)
+		return
+	}
+	fmt.Fprintln(w, "ok")
+}

@@ -1,0 +1,19 @@
+package app
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+)
+
+type serveCommand struct{}
+
+// Run serves until a signal comes.
+func (serveCommand) Run(ctx context.Context, settings *Settings, log *slog.Logger) error {
+	server, err := Start(ctx, *settings, Options{Log: log})
+	if err != nil {
+		return err
+	}
+	fmt.Printf("Ovation is serving at %[1]s\n  API         %[1]s/graphql\n  Playground  %[1]s/playground\n", server.URL())
+	return server.Wait(ctx)
+}

@@ -1,0 +1,156 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"net/http"
+	"slices"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/live"
+	"github.com/ovation/ovation/internal/store"
+	"github.com/ovation/ovation/internal/transport"
+	"github.com/ovation/ovation/migrations"
+)
+
+// drainTimeout outlasts any request's wait for a store, and ends before Kubernetes would kill the process.
+const drainTimeout = 20 * time.Second
+
+// Options are what a program that starts a Server gives it besides settings. Only Log is required.
+type Options struct {
+	Log        *slog.Logger
+	Limits     transport.Limits
+	RedisHooks []redis.Hook
+}
+
+// Server is one running Ovation.
+type Server struct {
+	Stores    *store.Stores
+	Authority *identity.Authority
+	Hub       *live.Hub
+
+	log      *slog.Logger
+	features *features
+	api      *transport.Server
+	address  *net.TCPAddr
+	stopping atomic.Bool
+	// failed gets the error that ended the listener.
+	failed chan error
+	// stops undo the steps of start, last first.
+	stops    []func() error
+	stopOnce sync.Once
+}
+
+// Start opens the stores and listens. ctx bounds only the start; the server runs until Stop.
+func Start(ctx context.Context, settings Settings, options Options) (*Server, error) {
+	s := &Server{log: options.Log, Hub: live.NewHub(options.Log), failed: make(chan error, 1)}
+	if err := s.start(ctx, &settings, options); err != nil {
+		return nil, errors.Join(err, s.Stop())
+	}
+	return s, nil
+}
+
+func (s *Server) start(ctx context.Context, settings *Settings, options Options) (err error) {
+	if err := settings.check(); err != nil {
+		return err
+	}
+	if s.Authority, err = settings.authority(s.log); err != nil {
+		return err
+	}
+	s.onStop(func() error { s.Authority.Close(); return nil })
+
+	if s.Stores, err = store.Open(ctx, settings.stores(), migrations.FS); err != nil {
+		return err
+	}
+	s.onStop(s.Stores.Close)
+	for _, hook := range options.RedisHooks {
+		s.Stores.Redis.AddHook(hook)
+	}
+
+	if s.features, err = newFeatures(ctx, s.Stores.SQL, s.Stores.Redis, s.Authority, settings.VotingWindow, s.log); err != nil {
+		return fmt.Errorf("cannot start on these stores: %w", err)
+	}
+	s.background(s.features.run)
+	s.background(func(ctx context.Context) { s.Hub.Listen(ctx, s.Stores.Redis.UniversalClient, s.features.hintChannel) })
+	return s.listen(settings, options.Limits)
+}
+
+func (s *Server) listen(settings *Settings, limits transport.Limits) error {
+	proxies, err := settings.trustedProxies()
+	if err != nil {
+		return err
+	}
+	s.api, err = transport.New(transport.Config{
+		Schema: s.features.schema, Hub: s.Hub, Verify: s.Authority.Verify,
+		TrustedProxies: proxies, AllowedOrigins: items(settings.AllowedOrigins), Log: s.log, Limits: limits,
+	})
+	if err != nil {
+		return err
+	}
+	web := s.api.HTTPServer(s.routes())
+	s.onStop(func() error { return s.drain(web) })
+
+	listener, err := net.Listen("tcp", settings.Addr)
+	if err != nil {
+		return fmt.Errorf("cannot listen; change OVATION_ADDR: %w", err)
+	}
+	s.address = listener.Addr().(*net.TCPAddr)
+	go func() { s.failed <- web.Serve(listener) }()
+	return nil
+}
+
+func (s *Server) onStop(stop func() error) { s.stops = append(s.stops, stop) }
+
+// background runs work until the server stops. Work started before listen outlives the last request.
+func (s *Server) background(work func(context.Context)) {
+	ctx, cancel := context.WithCancel(context.Background())
+	var running sync.WaitGroup
+	running.Go(func() { work(ctx) })
+	s.onStop(func() error { cancel(); running.Wait(); return nil })
+}
+
+func (s *Server) drain(web *http.Server) error {
+	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
+	defer cancel()
+	if err := errors.Join(s.api.Shutdown(ctx), web.Shutdown(ctx)); err != nil {
+		s.log.Warn("cutting off requests that did not finish in time", "error", err)
+		return web.Close()
+	}
+	return nil
+}
+
+// URL returns where a browser on this machine finds the server.
+func (s *Server) URL() string {
+	if s.address.IP.IsUnspecified() {
+		return fmt.Sprintf("http://localhost:%d", s.address.Port)
+	}
+	return "http://" + s.address.String()
+}
+
+// Wait blocks until ctx ends or the listener fails, and then stops the server.
+func (s *Server) Wait(ctx context.Context) (err error) {
+	select {
+	case <-ctx.Done():
+	case err = <-s.failed:
+	}
+	return errors.Join(err, s.Stop())
+}
+
+// Stop finishes the requests in flight and closes the stores. A second call only waits for the first.
+func (s *Server) Stop() (err error) {
+	s.stopOnce.Do(func() {
+		s.stopping.Store(true)
+		for _, stop := range slices.Backward(s.stops) {
+			err = errors.Join(err, stop())
+		}
+	})
+	return err
+}

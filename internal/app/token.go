@@ -1,0 +1,45 @@
+package app
+
+import (
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/ovation/ovation/internal/identity"
+)
+
+type tokenCommand struct {
+	User      string        `required:"" placeholder:"ID" help:"The user's id."`
+	Role      []string      `placeholder:"ROLE" help:"admin, observer or checkout. May be repeated."`
+	ExpiresIn time.Duration `default:"24h" help:"How long the token is good for."`
+}
+
+// Run prints a token. It needs only the secret, so it works beside a running server.
+func (c *tokenCommand) Run(settings *Settings) error {
+	if c.ExpiresIn < time.Second {
+		return errors.New("--expires-in must be at least 1s")
+	}
+	caller := identity.Caller{ID: c.User, ExpiresAt: time.Now().Add(c.ExpiresIn)}
+	for _, name := range items(c.Role) {
+		role, ok := identity.ParseRole(name)
+		if !ok {
+			return fmt.Errorf("--role must be admin, observer or checkout, not %q", name)
+		}
+		caller.Roles = append(caller.Roles, role)
+	}
+	secret, err := settings.secret()
+	if err != nil {
+		return err
+	}
+	authority, err := identity.New(identity.Config{Secret: secret})
+	if err != nil {
+		return err
+	}
+	defer authority.Close()
+	token, err := authority.Issue(caller)
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Println(token)
+	return err
+}

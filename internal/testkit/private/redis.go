@@ -1,0 +1,80 @@
+package private
+
+import (
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strconv"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// Redis is a redis-server that saves only when told to, so a restart brings back the last SAVE or nothing.
+type Redis struct {
+	Addr     string
+	Password string
+
+	program, dir string
+	port         int
+	args         []string
+	child        *Child
+}
+
+// StartRedis starts redis-server with extra arguments.
+func StartRedis(args ...string) (*Redis, error) {
+	program, err := exec.LookPath("redis-server")
+	if err != nil {
+		return nil, fmt.Errorf("redis-server is %w", ErrNotInstalled)
+	}
+	r := &Redis{program: program, args: args, Password: rand.Text()}
+	if r.dir, err = os.MkdirTemp("", "ovation-redis-"); err != nil {
+		return nil, err
+	}
+	if err := onFreePort(&r.port, r.Start); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
+	return r, nil
+}
+
+// URL is the value for OVATION_REDIS_URL.
+func (r *Redis) URL() string { return "redis://:" + r.Password + "@" + r.Addr }
+
+// Start starts it again after Kill, on the same port.
+func (r *Redis) Start() (err error) {
+	r.Addr = loopback(r.port)
+	args := []string{"--bind", "127.0.0.1", "--port", strconv.Itoa(r.port), "--save", "", "--requirepass", r.Password}
+	r.child, err = startServer(exec.Command(r.program, append(args, r.args...)...), r.dir, "Ready to accept connections")
+	return err
+}
+
+// Save writes the snapshot that the next start will load.
+func (r *Redis) Save() error {
+	client := redis.NewClient(&redis.Options{Addr: r.Addr, Password: r.Password})
+	defer client.Close()
+	return client.Save(context.Background()).Err()
+}
+
+// Signal sends a signal, such as SIGSTOP.
+func (r *Redis) Signal(signal os.Signal) error { return r.child.Process.Signal(signal) }
+
+// Kill ends it as a crash would.
+func (r *Redis) Kill() {
+	if r.child != nil {
+		r.child.End(os.Kill)
+	}
+}
+
+// Restart kills it and starts it again.
+func (r *Redis) Restart() error {
+	r.Kill()
+	return r.Start()
+}
+
+// Close kills it and deletes its files.
+func (r *Redis) Close() error {
+	r.Kill()
+	return os.RemoveAll(r.dir)
+}
