@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/ovation/ovation/bench/load"
+)
+
+const (
+	pollOptions = 10
+	// warmUp fills the pools and caches, on a poll that is not measured.
+	warmUp = time.Second
+	// maxRate sizes the supply of voters. A server that is faster only ends its round early.
+	maxRate = 50_000
+
+	castBallot = `mutation($id: ID!, $optionIds: [ID!]!) { pollVote(id: $id, optionIds: $optionIds) { ballot { id } userErrors { code } } }`
+)
+
+// ballots measures durable ballots a second, each from a new voter with their own token.
+func ballots(ctx context.Context, r *rig) error {
+	return r.compare(ctx, comparison{
+		title:      fmt.Sprintf("Ballots in a %d-option poll, %d connections, a new voter each", pollOptions, r.Connections),
+		contenders: []*contender{ovation, plain, noop},
+		columns:    []string{"ballots a second", "p50 ms", "p99 ms"},
+		round: func(ctx context.Context, s *server) ([]float64, error) {
+			if _, err := s.voteFor(ctx, r.Connections, scaled(r, warmUp)); err != nil {
+				return nil, err
+			}
+			cast, err := s.voteFor(ctx, r.Connections, scaled(r, r.Duration))
+			if err != nil {
+				return nil, err
+			}
+			return []float64{float64(len(cast)) / cast.Span().Seconds(), milliseconds(cast.Latency(0.5)), milliseconds(cast.Latency(0.99))}, nil
+		},
+	})
+}
+
+func (s *server) voteFor(ctx context.Context, connections int, duration time.Duration) (load.Samples, error) {
+	target, err := s.createPoll(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return s.vote(ctx, target, load.Plan{Connections: connections, Requests: int(duration.Seconds() * maxRate), Duration: duration})
+}
+
+type poll struct {
+	id      string
+	options []string
+}
+
+// vote spreads ballots evenly over the options, which is the plain design's best case.
+// It fails unless each is accepted and is a row in PostgreSQL.
+func (s *server) vote(ctx context.Context, target poll, plan load.Plan) (load.Samples, error) {
+	voters := s.rig.users(plan.Requests)
+	var bodies [][]byte
+	for _, option := range target.options {
+		bodies = append(bodies, operation(castBallot, map[string]any{"id": target.id, "optionIds": []string{option}}))
+	}
+	plan.Addr = s.addr
+	plan.Request = func(number int) (string, []byte) { return voters[number], bodies[number%len(bodies)] }
+	cast, err := load.Run(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
+	if outcomes := cast.Outcomes(); outcomes[load.OK] != len(cast) {
+		return nil, fmt.Errorf("not every ballot was accepted: %v", outcomes)
+	}
+	if s.contender == noop {
+		return cast, nil
+	}
+	return cast, s.expectRows(ctx, len(cast), "votes WHERE target_id = $1", target.id)
+}
+
+func (s *server) createPoll(ctx context.Context) (created poll, err error) {
+	if s.contender != ovation {
+		created.id = rand.Text()
+		for range pollOptions {
+			created.options = append(created.options, rand.Text())
+		}
+		_, err = s.db.Exec(ctx, "INSERT INTO options (id, poll_id, votes) SELECT unnest($1::text[]), $2, 0", created.options, created.id)
+		return created, err
+	}
+	var labels []map[string]string
+	for i := range pollOptions {
+		labels = append(labels, map[string]string{"label": fmt.Sprint("Act ", i+1)})
+	}
+	data, err := s.admin(ctx, `mutation($options: [PollOptionInput!]!) {
+		pollCreate(input: {question: "Who wins?", options: $options}) { poll { id options { id } } userErrors { message } }
+	}`, map[string]any{"options": labels})
+	created.id = data.Get("pollCreate.poll.id").String()
+	for _, id := range data.Get("pollCreate.poll.options.#.id").Array() {
+		created.options = append(created.options, id.String())
+	}
+	return created, err
+}

@@ -1,0 +1,76 @@
+package load
+
+import (
+	"bufio"
+	"bytes"
+	"io"
+	"net"
+	"net/http/httputil"
+	"slices"
+	"strconv"
+	"time"
+)
+
+const (
+	// replyTimeout ends a run whose server hangs.
+	replyTimeout = time.Minute
+	chunked      = -1
+)
+
+// conn is a keep-alive HTTP/1.1 connection that allocates nothing for a short reply.
+type conn struct {
+	net.Conn
+	in             *bufio.Reader
+	head           string
+	request, reply []byte
+}
+
+func dial(addr string) (*conn, error) {
+	socket, err := net.Dial("tcp", addr)
+	if err != nil {
+		return nil, err
+	}
+	head := "POST /graphql HTTP/1.1\r\nHost: " + addr + "\r\nContent-Type: application/json\r\nAuthorization: Bearer "
+	return &conn{Conn: socket, in: bufio.NewReader(socket), head: head}, nil
+}
+
+// post returns the reply's body, which is good until the next call.
+func (c *conn) post(token string, body []byte) ([]byte, error) {
+	if err := c.SetDeadline(time.Now().Add(replyTimeout)); err != nil {
+		return nil, err
+	}
+	request := append(append(c.request[:0], c.head...), token...)
+	request = strconv.AppendInt(append(request, "\r\nContent-Length: "...), int64(len(body)), 10)
+	c.request = append(append(request, "\r\n\r\n"...), body...)
+	if _, err := c.Write(c.request); err != nil {
+		return nil, err
+	}
+	length, err := c.readHeader()
+	if err != nil {
+		return nil, err
+	}
+	if length == chunked {
+		if c.reply, err = io.ReadAll(httputil.NewChunkedReader(c.in)); err == nil {
+			_, err = c.readHeader() // the trailer
+		}
+		return c.reply, err
+	}
+	c.reply = slices.Grow(c.reply[:0], length)[:length]
+	_, err = io.ReadFull(c.in, c.reply)
+	return c.reply, err
+}
+
+// readHeader reads through the next empty line, and returns the Content-Length.
+func (c *conn) readHeader() (length int, err error) {
+	for length = chunked; ; {
+		line, err := c.in.ReadSlice('\n')
+		if err != nil || len(line) <= len("\r\n") {
+			return length, err
+		}
+		if digits, found := bytes.CutPrefix(line, []byte("Content-Length:")); found {
+			if length, err = strconv.Atoi(string(bytes.TrimSpace(digits))); err != nil {
+				return 0, err
+			}
+		}
+	}
+}

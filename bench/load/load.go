@@ -1,0 +1,61 @@
+// Package load sends GraphQL requests as cheaply as it can, since it shares the processors with what it measures.
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"sync"
+	"sync/atomic"
+	"time"
+)
+
+// Plan is a closed loop: each connection sends its next request when the last is answered.
+type Plan struct {
+	// Addr is the server's host and port.
+	Addr        string
+	Connections int
+	// Requests is the most to send. With a Duration, sending also stops once that has passed.
+	Requests int
+	Duration time.Duration
+	// Request returns the token and the body of a request. Both should have been built beforehand.
+	Request func(number int) (token string, body []byte)
+}
+
+// Run opens the connections and then starts the clock. A connection that fails is an error.
+func Run(ctx context.Context, plan Plan) (Samples, error) {
+	conns := make([]*conn, plan.Connections)
+	for i := range conns {
+		var err error
+		if conns[i], err = dial(plan.Addr); err != nil {
+			return nil, err
+		}
+		defer conns[i].Close()
+	}
+	var (
+		samples  = make(Samples, plan.Requests)
+		failures = make([]error, len(conns))
+		sent     atomic.Int64
+		running  sync.WaitGroup
+		start    = time.Now()
+	)
+	for i, conn := range conns {
+		running.Go(func() {
+			for now := time.Since(start); ctx.Err() == nil && (plan.Duration == 0 || now < plan.Duration); {
+				number := int(sent.Add(1)) - 1
+				if number >= plan.Requests {
+					return
+				}
+				reply, err := conn.post(plan.Request(number))
+				if err != nil {
+					failures[i] = err
+					return
+				}
+				samples[number] = Sample{Sent: now, Answered: time.Since(start), Outcome: outcomeOf(reply)}
+				now = samples[number].Answered
+			}
+		})
+	}
+	running.Wait()
+	return samples[:min(int(sent.Load()), plan.Requests)], errors.Join(ctx.Err(), cmp.Or(failures...))
+}

@@ -1,0 +1,63 @@
+package load
+
+import (
+	"bytes"
+	"slices"
+	"time"
+)
+
+// OK is the outcome of a reply with data and no error. Any other outcome is the reply's first code, or all its text.
+const OK = "OK"
+
+// Sample is one request. Its times count from the start of the run.
+type Sample struct {
+	Sent, Answered time.Duration
+	Outcome        string
+}
+
+// Samples are in the order that they were sent.
+type Samples []Sample
+
+func outcomeOf(reply []byte) string {
+	if _, rest, found := bytes.Cut(reply, []byte(`"code":"`)); found {
+		code, _, _ := bytes.Cut(rest, []byte(`"`))
+		return string(code)
+	}
+	if bytes.HasPrefix(reply, []byte(`{"data":{`)) && !bytes.Contains(reply, []byte(`"errors":`)) {
+		return OK
+	}
+	return string(reply)
+}
+
+// With returns the samples that have an outcome.
+func (s Samples) With(outcome string) Samples {
+	return slices.DeleteFunc(slices.Clone(s), func(sample Sample) bool { return sample.Outcome != outcome })
+}
+
+// Outcomes counts the samples by outcome.
+func (s Samples) Outcomes() map[string]int {
+	counts := map[string]int{}
+	for _, sample := range s {
+		counts[sample.Outcome]++
+	}
+	return counts
+}
+
+// Span is the time from the first request to the last reply.
+func (s Samples) Span() time.Duration {
+	first, last := s[0].Sent, s[0].Answered
+	for _, sample := range s {
+		first, last = min(first, sample.Sent), max(last, sample.Answered)
+	}
+	return last - first
+}
+
+// Latency returns the time within which a share of the replies came, such as 0.99.
+func (s Samples) Latency(share float64) time.Duration {
+	waits := make([]time.Duration, len(s))
+	for i, sample := range s {
+		waits[i] = sample.Answered - sample.Sent
+	}
+	slices.Sort(waits)
+	return waits[int(share*float64(len(waits)-1))]
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"context"
+	"crypto/rand"
+	"fmt"
+	"time"
+
+	"github.com/ovation/ovation/bench/load"
+)
+
+const (
+	rushUsers   = 100_000
+	rushStock   = 10_000
+	warmUpStock = 2_000
+
+	claimCoupon = `mutation($id: ID!) { couponClaim(id: $id) { claim { id } userErrors { code } } }`
+)
+
+// rush drops a coupon on ten times as many users as it has stock for.
+func rush(ctx context.Context, r *rig) error {
+	users, stock := scaled(r, rushUsers), scaled(r, rushStock)
+	return r.compare(ctx, comparison{
+		title:      fmt.Sprintf("%d users rush for %d coupons, %d connections", users, stock, r.Connections),
+		contenders: []*contender{ovation, plain},
+		columns:    []string{"claims a second while stock lasts", "p99 ms of a claim", "seconds to answer all"},
+		round: func(ctx context.Context, s *server) ([]float64, error) {
+			if _, err := s.drop(ctx, scaled(r, warmUpStock), scaled(r, warmUpStock)); err != nil {
+				return nil, err
+			}
+			answers, err := s.drop(ctx, users, stock)
+			if err != nil {
+				return nil, err
+			}
+			claims := answers.With(load.OK)
+			return []float64{float64(stock) / claims.Span().Seconds(), milliseconds(claims.Latency(0.99)), answers.Span().Seconds()}, nil
+		},
+	})
+}
+
+// drop has each user claim a new coupon. It fails unless exactly the stock is claimed, in the replies and in PostgreSQL.
+func (s *server) drop(ctx context.Context, users, stock int) (load.Samples, error) {
+	id, err := s.createCoupon(ctx, stock)
+	if err != nil {
+		return nil, err
+	}
+	tokens, body := s.rig.users(users), operation(claimCoupon, map[string]any{"id": id})
+	answers, err := load.Run(ctx, load.Plan{
+		Addr: s.addr, Connections: s.rig.Connections, Requests: users,
+		Request: func(number int) (string, []byte) { return tokens[number], body },
+	})
+	if err != nil {
+		return nil, err
+	}
+	if outcomes := answers.Outcomes(); outcomes[load.OK] != stock || outcomes["SOLD_OUT"] != users-stock {
+		return nil, fmt.Errorf("%d users and a stock of %d gave %v", users, stock, outcomes)
+	}
+	return answers, s.expectRows(ctx, stock, "claims WHERE coupon_id = $1", id)
+}
+
+func (s *server) createCoupon(ctx context.Context, stock int) (string, error) {
+	endsAt := time.Now().Add(time.Hour).Truncate(time.Second)
+	if s.contender != ovation {
+		id := rand.Text()
+		_, err := s.db.Exec(ctx, "INSERT INTO coupons (id, ends_at, left_count) VALUES ($1, $2, $3)", id, endsAt, stock)
+		return id, err
+	}
+	data, err := s.admin(ctx, `mutation($stock: Int!, $endsAt: Time!) {
+		couponCreate(input: {name: "10 off", currency: "USD", amountOff: "10", totalCount: $stock, endsAt: $endsAt}) {
+			coupon { id } userErrors { message }
+		}
+	}`, map[string]any{"stock": stock, "endsAt": endsAt})
+	return data.Get("couponCreate.coupon.id").String(), err
+}
