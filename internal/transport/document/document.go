@@ -3,6 +3,7 @@ package document
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/99designs/gqlgen/graphql/errcode"
@@ -19,8 +20,11 @@ import (
 const (
 	maxTokens  = 5000
 	maxNesting = 100
-	// maxReportedErrors keeps the reply to a bad document small.
+	// A name is repeated for each element of a list, so a long alias would multiply the reply.
+	maxNameBytes = 100
+	// These keep the reply to a bad document small.
 	maxReportedErrors = 10
+	maxMessageLetters = 500
 
 	maxCachedDocuments = 500
 	// MaxKeptBytes is the longest text that stays in memory after its request.
@@ -102,7 +106,7 @@ func (d *Document) Operation(name string) (*Operation, error) {
 			return operation, nil
 		}
 	}
-	return nil, coded(errcode.ValidationFailed, gqlerror.Errorf("operation %.100s not found", name))
+	return nil, coded(errcode.ValidationFailed, gqlerror.Errorf("operation %s not found", name))
 }
 
 // checkTokens leaves a text that cannot be read to the parser, which says where.
@@ -113,6 +117,8 @@ func checkTokens(source *ast.Source) error {
 		switch {
 		case err != nil, token.Kind == lexer.EOF:
 			return nil //nolint:nilerr // See above.
+		case token.Kind == lexer.Name && len(token.Value) > maxNameBytes:
+			return fault.New(fault.LimitExceeded, "the document has a name longer than %d characters", maxNameBytes)
 		case token.Kind == lexer.BraceL, token.Kind == lexer.BracketL:
 			nesting++
 		case token.Kind == lexer.BraceR, token.Kind == lexer.BracketR:
@@ -142,6 +148,7 @@ func (c *Catalog) dropDefer(syntax *ast.QueryDocument) {
 func coded(code string, problems ...*gqlerror.Error) error {
 	for _, problem := range problems {
 		errcode.Set(problem, code)
+		problem.Message = fmt.Sprintf("%.*s", maxMessageLetters, problem.Message)
 	}
 	return gqlerror.List(problems)
 }
