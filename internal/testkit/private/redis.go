@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 
 	"github.com/redis/go-redis/v9"
@@ -20,20 +21,34 @@ type Redis struct {
 	program, dir string
 	port         int
 	args         []string
+	readyLine    string
 	child        *Child
 }
 
 // StartRedis starts redis-server with extra arguments.
 func StartRedis(args ...string) (*Redis, error) {
+	return startRedis("", "Ready to accept connections", args)
+}
+
+// StartSentinel starts a Sentinel that watches master under the name "main", and alone decides on a failover.
+func StartSentinel(master *Redis) (*Redis, error) {
+	config := fmt.Sprintf("sentinel monitor main 127.0.0.1 %d 1\nsentinel auth-pass main %s\n", master.port, master.Password)
+	return startRedis(config, "+monitor master", []string{"--sentinel"})
+}
+
+func startRedis(config, readyLine string, args []string) (*Redis, error) {
 	program, err := exec.LookPath("redis-server")
 	if err != nil {
 		return nil, fmt.Errorf("redis-server is %w", ErrNotInstalled)
 	}
-	r := &Redis{program: program, args: args, Password: rand.Text()}
+	r := &Redis{program: program, args: args, readyLine: readyLine, Password: rand.Text()}
 	if r.dir, err = os.MkdirTemp("", "ovation-redis-"); err != nil {
 		return nil, err
 	}
-	if err := onFreePort(&r.port, r.Start); err != nil {
+	if err = os.WriteFile(filepath.Join(r.dir, "redis.conf"), []byte(config), 0o600); err == nil {
+		err = onFreePort(&r.port, r.Start)
+	}
+	if err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
 	return r, nil
@@ -45,8 +60,8 @@ func (r *Redis) URL() string { return "redis://:" + r.Password + "@" + r.Addr }
 // Start starts it again after Kill, on the same port.
 func (r *Redis) Start() (err error) {
 	r.Addr = loopback(r.port)
-	args := []string{"--bind", "127.0.0.1", "--port", strconv.Itoa(r.port), "--save", "", "--requirepass", r.Password}
-	r.child, err = startServer(exec.Command(r.program, append(args, r.args...)...), r.dir, "Ready to accept connections")
+	args := []string{"./redis.conf", "--bind", "127.0.0.1", "--port", strconv.Itoa(r.port), "--save", "", "--requirepass", r.Password}
+	r.child, err = startServer(exec.Command(r.program, append(args, r.args...)...), r.dir, r.readyLine)
 	return err
 }
 
