@@ -6,6 +6,7 @@ import (
 
 	"github.com/ovation/ovation/internal/archive"
 	"github.com/ovation/ovation/internal/clock"
+	"github.com/ovation/ovation/internal/page"
 )
 
 // pointsPerVote makes 200 votes worth a day's 86,400 seconds. The hot_score column and rules.lua have it too.
@@ -41,8 +42,21 @@ func (r *Row) HotScore() int64 { return r.PostedAt.Seconds() + r.Score() }
 type Article struct {
 	*Row
 	At clock.Time
-	// CallerHasVoted is set on the reply to a vote or an unvote, which then needs no look-up.
-	CallerHasVoted *bool
+
+	// callerHasVoted is set on the reply to a vote or an unvote, which then needs no look-up.
+	callerHasVoted *bool
+	voted          *page.Siblings[bool]
+}
+
+// together returns a maker of articles that share their look-ups. It makes nil of nil.
+func together(at clock.Time) func(*Row) *Article {
+	voted := &page.Siblings[bool]{}
+	return func(row *Row) *Article {
+		if row == nil {
+			return nil
+		}
+		return &Article{Row: row, At: at, voted: voted.Add(row.Key())}
+	}
 }
 
 func articleOf(seen archive.Seen[Row]) *Article {

@@ -76,8 +76,7 @@ func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request 
 	if err != nil {
 		return nil, err
 	}
-	now := s.Now(ctx)
-	return page.Map(rows, func(row *Row) *Article { return &Article{Row: row, At: now} }), nil
+	return page.Map(rows, together(s.Now(ctx))), nil
 }
 
 // rankFromRedis returns nil where SQL must answer.
@@ -100,8 +99,9 @@ func (s *Service) rankFromRedis(ctx context.Context, order Order, request page.R
 		return nil, err
 	}
 	articles, places := make([]*Article, len(reading.Heads)), make([]page.Place, len(reading.Heads))
+	article := together(found.At)
 	for i, head := range reading.Heads {
-		articles[i] = &Article{Row: found.Entities[head.Entity], At: found.At}
+		articles[i] = article(found.Entities[head.Entity])
 		places[i] = page.Place{Key: journal.Integer(reading.Extra[i+1]), ID: articles[i].ID}
 	}
 	total := int(journal.Integer(reading.Extra[0]))

@@ -61,9 +61,9 @@ func (s *Service) Get(ctx context.Context, id string) (*Article, error) {
 // GetAll returns articles in the order asked, with nil for one that is missing or removed.
 func (s *Service) GetAll(ctx context.Context, ids []string) ([]*Article, error) {
 	found, err := s.ReadAll(ctx, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !isID(id) }))
-	articles := make([]*Article, len(ids))
+	articles, article := make([]*Article, len(ids)), together(found.At)
 	for i, id := range ids {
-		articles[i] = articleOf(archive.Seen[Row]{Entity: found.Entities[id], At: found.At})
+		articles[i] = article(found.Entities[id])
 	}
 	return articles, err
 }

@@ -6,6 +6,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/archive"
 	"github.com/ovation/ovation/internal/fault"
 	"github.com/ovation/ovation/internal/journal"
 	"github.com/ovation/ovation/internal/vote"
@@ -41,15 +42,47 @@ func (s *Service) send(ctx context.Context, command journal.Command) (*Article, 
 	if _, accepted := outcome.Verdict.Accepted(); !accepted {
 		return article, refusals[fault.Reason(outcome.Verdict)]
 	}
-	article.CallerHasVoted = new(command.Detail == actionVote)
+	article.callerHasVoted = new(command.Detail == actionVote)
 	return article, nil
 }
 
-// VotedOn returns those of the articles on which a user has a vote, voided or not. It asks SQL, since a
+// HasVoted reports whether the caller has a vote on an article, voided or not. It asks SQL, since a
 // vote that is only in Redis may yet be lost, and a client that saw it there would not send it again.
-func (s *Service) VotedOn(ctx context.Context, userID string, ids []string) (voted []string, err error) {
-	err = s.SQL.Read(ctx, func(db *gorm.DB) error {
-		return vote.Standing(db, ids, journal.Voter{ID: userID}).Pluck("target_id", &voted).Error
+func (s *Service) HasVoted(ctx context.Context, callerID string, article *Article) (bool, error) {
+	if article.callerHasVoted != nil {
+		return *article.callerHasVoted, nil
+	}
+	return article.voted.Get(article.Key(), func(ids []string) (map[string]bool, error) {
+		var found []string
+		err := s.SQL.Read(ctx, func(db *gorm.DB) error {
+			return vote.Standing(db, ids, journal.Voter{ID: callerID}).Pluck("target_id", &found).Error
+		})
+		voted := make(map[string]bool, len(found))
+		for _, id := range found {
+			voted[id] = true
+		}
+		return voted, err
 	})
-	return voted, err
+}
+
+// Recount lets a void or a restore change an article's votes.
+func (s *Service) Recount(ctx context.Context, id string, flip vote.Flip) error {
+	missing := errNotFound.At("filter", "articleId")
+	if !isID(id) {
+		return missing
+	}
+	_, err := s.ChangeMembers(ctx, id, func(hold *archive.Hold[Row]) error {
+		if hold.Entity == nil {
+			return missing
+		}
+		flipped, weight, err := flip(hold.Tx, hold.At)
+		if err != nil {
+			return err
+		}
+		for i := range flipped {
+			hold.Altered = append(hold.Altered, flipped[i].Voter())
+		}
+		return hold.Tx.Model(hold.Entity).Update("votes", hold.Entity.Votes+weight*len(flipped)).Error
+	})
+	return err
 }

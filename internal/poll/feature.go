@@ -91,7 +91,7 @@ func (r *Row) allows(event *journal.Event, slot int64) bool {
 		strings.Count(event.Detail, " ") < r.MaxChoices
 }
 
-// count adds a ballot to the counts, or takes it off with a weight of -1. It reports false for an unknown option.
+// count adds a ballot to the counts so many times, which may be negative. It reports false for an unknown option.
 func (r *Row) count(ballot *vote.Vote, weight int) bool {
 	r.BallotCount += weight
 	for id := range strings.SplitSeq(ballot.Choices, " ") {

@@ -4,6 +4,8 @@ package poll
 import (
 	"github.com/ovation/ovation/internal/archive"
 	"github.com/ovation/ovation/internal/clock"
+	"github.com/ovation/ovation/internal/page"
+	"github.com/ovation/ovation/internal/vote"
 )
 
 // Status is a value of the schema's PollStatus.
@@ -65,6 +67,8 @@ type Poll struct {
 	At clock.Time
 	// CallerHasVoted is set on the reply to a ballot, which then needs no look-up to show the results.
 	CallerHasVoted bool
+
+	ballots *page.Siblings[[]*vote.Vote]
 }
 
 func pollOf(seen archive.Seen[Row]) *Poll {
@@ -102,7 +106,9 @@ func (p *Poll) ResultsArePublic() bool {
 }
 
 // ResultsNeedBallot reports whether those who have voted, and only they, may see the counts.
-func (p *Poll) ResultsNeedBallot() bool { return p.ResultsVisibility == AfterVote && !p.ResultsArePublic() }
+func (p *Poll) ResultsNeedBallot() bool {
+	return p.ResultsVisibility == AfterVote && !p.ResultsArePublic()
+}
 
 // Result is an option with its counts, which are nil while they are hidden.
 type Result struct {

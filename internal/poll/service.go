@@ -11,6 +11,7 @@ import (
 	"github.com/ovation/ovation/internal/fault"
 	"github.com/ovation/ovation/internal/journal"
 	"github.com/ovation/ovation/internal/page"
+	"github.com/ovation/ovation/internal/vote"
 )
 
 //go:embed rules.lua
@@ -61,11 +62,18 @@ func (s *Service) List(ctx context.Context, status *Status, all bool, request pa
 	if err != nil {
 		return nil, err
 	}
-	return page.Map(rows, func(row *Row) *Poll { return &Poll{Row: row, At: now} }), nil
+	var ballots page.Siblings[[]*vote.Vote]
+	return page.Map(rows, func(row *Row) *Poll { return &Poll{Row: row, At: now, ballots: ballots.Add(row.ID)} }), nil
 }
 
 // withStatus is Poll.Status in SQL.
 func withStatus(query *gorm.DB, status Status, now clock.Time) *gorm.DB {
 	return query.Where(`CASE WHEN finalized_at IS NOT NULL OR closes_at <= ? THEN 'CLOSED'
 		WHEN opens_at > ? THEN 'SCHEDULED' ELSE 'OPEN' END = ?`, now, now, status)
+}
+
+// Exists reports whether there is such a poll. One that exists always will.
+func (s *Service) Exists(ctx context.Context, id string) (bool, error) {
+	poll, err := s.Get(ctx, id)
+	return poll != nil, err
 }

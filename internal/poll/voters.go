@@ -10,50 +10,56 @@ import (
 	"github.com/ovation/ovation/internal/vote"
 )
 
-// What a voter has done is read from SQL, which has every ballot that was acknowledged and no other.
+// What a voter has done is read from SQL, which has every ballot that was acknowledged and none that can be lost.
 
 const votersPerLookup = 1000
 
-// BallotsOf returns a voter's ballots in some polls, oldest first, voided ones too.
-func (s *Service) BallotsOf(ctx context.Context, voter journal.Voter, pollIDs []string) (map[string][]*vote.Vote, error) {
-	var ballots []*vote.Vote
-	err := s.SQL.Read(ctx, func(db *gorm.DB) error { return vote.Standing(db, pollIDs, voter).Order("slot").Find(&ballots).Error })
-	byPoll := map[string][]*vote.Vote{}
-	for _, ballot := range ballots {
-		byPoll[ballot.TargetID] = append(byPoll[ballot.TargetID], ballot)
-	}
-	return byPoll, err
+// BallotsOf returns the caller's ballots in a poll, oldest first, voided ones too.
+func (s *Service) BallotsOf(ctx context.Context, caller journal.Voter, poll *Poll) ([]*vote.Vote, error) {
+	return poll.ballots.Get(poll.ID, func(ids []string) (map[string][]*vote.Vote, error) {
+		var ballots []*vote.Vote
+		err := s.SQL.Read(ctx, func(db *gorm.DB) error { return vote.Standing(db, ids, caller).Order("slot").Find(&ballots).Error })
+		byPoll := map[string][]*vote.Vote{}
+		for _, ballot := range ballots {
+			byPoll[ballot.TargetID] = append(byPoll[ballot.TargetID], ballot)
+		}
+		return byPoll, err
+	})
 }
 
-// HaveVoted returns those of the voters who have cast a ballot in a poll, voided or not.
-func (s *Service) HaveVoted(ctx context.Context, pollID string, voters []journal.Voter) (found map[journal.Voter]bool, err error) {
+// BallotsCast returns how many ballots each of the voters has cast in a poll, voided or not.
+func (s *Service) BallotsCast(ctx context.Context, pollID string, voters []journal.Voter) (map[journal.Voter]int, error) {
+	return s.readBallotCounts(ctx, pollID, voters, vote.Counted, vote.Voided)
+}
+
+// BallotsCounted returns how many ballots of each of the voters count in a poll.
+func (s *Service) BallotsCounted(ctx context.Context, pollID string, voters []journal.Voter) (map[journal.Voter]int, error) {
+	return s.readBallotCounts(ctx, pollID, voters, vote.Counted)
+}
+
+func (s *Service) readBallotCounts(ctx context.Context, pollID string, voters []journal.Voter, statuses ...vote.Status) (counts map[journal.Voter]int, err error) {
 	err = s.SQL.Read(ctx, func(db *gorm.DB) (err error) {
-		found, err = votersAmong(db, pollID, voters, vote.Counted, vote.Voided)
+		counts, err = ballotCounts(db, pollID, voters, statuses...)
 		return err
 	})
-	return found, err
+	return counts, err
 }
 
-// HaveCountedBallots returns those of the voters who have a ballot that counts in a poll.
-func (s *Service) HaveCountedBallots(ctx context.Context, pollID string, voters []journal.Voter) (found map[journal.Voter]bool, err error) {
-	err = s.SQL.Read(ctx, func(db *gorm.DB) (err error) {
-		found, err = votersAmong(db, pollID, voters, vote.Counted)
-		return err
-	})
-	return found, err
-}
-
-func votersAmong(db *gorm.DB, pollID string, voters []journal.Voter, statuses ...vote.Status) (map[journal.Voter]bool, error) {
-	found := map[journal.Voter]bool{}
+func ballotCounts(db *gorm.DB, pollID string, voters []journal.Voter, statuses ...vote.Status) (map[journal.Voter]int, error) {
+	counts := map[journal.Voter]int{}
 	for some := range slices.Chunk(voters, votersPerLookup) {
-		var ballots []vote.Vote
+		var found []struct {
+			VoterID string
+			Guest   bool
+			Ballots int
+		}
 		if err := vote.Standing(db, []string{pollID}, some...).Where("status IN ?", statuses).
-			Select("voter_id, guest").Find(&ballots).Error; err != nil {
+			Select("voter_id, guest, COUNT(*) AS ballots").Group("voter_id, guest").Find(&found).Error; err != nil {
 			return nil, err
 		}
-		for _, ballot := range ballots {
-			found[ballot.Voter()] = true
+		for _, voter := range found {
+			counts[journal.Voter{ID: voter.VoterID, Guest: voter.Guest}] = voter.Ballots
 		}
 	}
-	return found, nil
+	return counts, nil
 }

@@ -1,0 +1,101 @@
+schema: schema.graphqls
+exec:
+  package: generated
+  filename: graph/generated/exec.go
+model:
+  package: generated
+  filename: graph/generated/models.go
+omit_complexity: true
+omit_root_models: true
+skip_mod_tidy: true
+# The resolvers are written by hand, a file a feature, and are not there yet when a field is new.
+skip_validation: true
+
+autobind:
+  - github.com/ovation/ovation/graph/model
+
+models:
+  ID:
+    model:
+      - github.com/99designs/gqlgen/graphql.ID
+      - github.com/ovation/ovation/graph/model.NumberID
+  Int:
+    model: github.com/ovation/ovation/graph/model.Int
+  Int64:
+    model: github.com/99designs/gqlgen/graphql.Int64
+  PollUpdateInput:
+    fields:
+      closesAt: { omittable: true }
+      options: { type: "[]github.com/ovation/ovation/internal/poll.OptionInput" }
+  Time:
+    model: github.com/ovation/ovation/internal/clock.Time
+  Decimal:
+    model: github.com/ovation/ovation/internal/money.Decimal
+  Viewer:
+    model: github.com/ovation/ovation/internal/identity.Caller
+  Role:
+    model: github.com/ovation/ovation/internal/identity.Role
+  UserError:
+    model: github.com/ovation/ovation/internal/fault.Refusal
+  UserErrorCode:
+    model: github.com/ovation/ovation/internal/fault.Reason
+  PageInfo:
+    model: github.com/ovation/ovation/internal/page.Info
+  Article:
+    model: github.com/ovation/ovation/internal/article.Article
+  ArticleOrder:
+    model: github.com/ovation/ovation/internal/article.Order
+  ArticlePostInput:
+    model: github.com/ovation/ovation/internal/article.PostInput
+  ArticleUpdateInput:
+    model: github.com/ovation/ovation/internal/article.UpdateInput
+  Poll:
+    model: github.com/ovation/ovation/internal/poll.Poll
+    fields:
+      options: { resolver: true }
+  PollOption:
+    model: github.com/ovation/ovation/internal/poll.Result
+  PollStatus:
+    model: github.com/ovation/ovation/internal/poll.Status
+  ResultsVisibility:
+    model: github.com/ovation/ovation/internal/poll.Visibility
+  Ballot:
+    model: github.com/ovation/ovation/internal/vote.Vote
+  TimelineBucket:
+    model: github.com/ovation/ovation/internal/poll.Bucket
+  PollOptionInput:
+    model: github.com/ovation/ovation/internal/poll.OptionInput
+  PollCreateInput:
+    model: github.com/ovation/ovation/internal/poll.CreateInput
+  Money:
+    model: github.com/ovation/ovation/internal/money.Money
+  MoneyInput:
+    model: github.com/ovation/ovation/internal/money.Input
+  Coupon:
+    model: github.com/ovation/ovation/internal/coupon.Coupon
+  CouponType:
+    model: github.com/ovation/ovation/internal/coupon.Type
+  CouponStatus:
+    model: github.com/ovation/ovation/internal/coupon.Status
+  Claim:
+    model: github.com/ovation/ovation/internal/coupon.Claim
+  ClaimStatus:
+    model: github.com/ovation/ovation/internal/coupon.ClaimStatus
+  CouponQuote:
+    model: github.com/ovation/ovation/internal/coupon.Quote
+  Redemption:
+    model: github.com/ovation/ovation/internal/coupon.Redemption
+  CouponCreateInput:
+    model: github.com/ovation/ovation/internal/coupon.CreateInput
+  CouponUpdateInput:
+    model: github.com/ovation/ovation/internal/coupon.UpdateInput
+  Vote:
+    model: github.com/ovation/ovation/internal/vote.Vote
+  VoteStatus:
+    model: github.com/ovation/ovation/internal/vote.Status
+  VoteFilter:
+    model: github.com/ovation/ovation/internal/vote.Filter
+  VoteSource:
+    model: github.com/ovation/ovation/internal/vote.Source
+  AuditEntry:
+    model: github.com/ovation/ovation/internal/audit.Entry

@@ -1,0 +1,29 @@
+// Package model has the Go types of the schema that belong to no feature.
+package model
+
+import (
+	"github.com/ovation/ovation/internal/article"
+	"github.com/ovation/ovation/internal/audit"
+	"github.com/ovation/ovation/internal/coupon"
+	"github.com/ovation/ovation/internal/page"
+	"github.com/ovation/ovation/internal/poll"
+	"github.com/ovation/ovation/internal/vote"
+)
+
+// The schema's connections and their edges.
+type (
+	ArticleConnection    = page.Connection[*article.Article]
+	ArticleEdge          = page.Edge[*article.Article]
+	PollConnection       = page.Connection[*poll.Poll]
+	PollEdge             = page.Edge[*poll.Poll]
+	CouponConnection     = page.Connection[*coupon.Coupon]
+	CouponEdge           = page.Edge[*coupon.Coupon]
+	ClaimConnection      = page.Connection[*coupon.Claim]
+	ClaimEdge            = page.Edge[*coupon.Claim]
+	RedemptionConnection = page.Connection[*coupon.Redemption]
+	RedemptionEdge       = page.Edge[*coupon.Redemption]
+	VoteConnection       = page.Connection[*vote.Vote]
+	VoteEdge             = page.Edge[*vote.Vote]
+	AuditEntryConnection = page.Connection[*audit.Entry]
+	AuditEntryEdge       = page.Edge[*audit.Entry]
+)
