@@ -2,25 +2,57 @@ package app
 
 import (
 	"context"
+	"errors"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 
+	"github.com/ovation/ovation/graph"
+	"github.com/ovation/ovation/internal/archive"
+	"github.com/ovation/ovation/internal/article"
+	"github.com/ovation/ovation/internal/coupon"
 	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/journal"
+	"github.com/ovation/ovation/internal/poll"
 	"github.com/ovation/ovation/internal/store"
 )
 
-// features is a placeholder with no schema, until articles and polls are wired in.
+// features is articles, polls and coupons, and the schema over them.
 type features struct {
+	graph.Services
 	schema      graphql.ExecutableSchema
 	hintChannel string
 }
 
-func newFeatures(context.Context, *store.SQL, *store.Redis, *identity.Authority, time.Duration, *slog.Logger) (*features, error) {
-	return &features{hintChannel: "ovation:hints"}, nil
+func newFeatures(ctx context.Context, sql *store.SQL, redis *store.Redis, authority *identity.Authority, votingWindow time.Duration, log *slog.Logger) (*features, error) {
+	stores, err := archive.Join(ctx, sql, redis, log)
+	if err != nil {
+		return nil, err
+	}
+	services := graph.Services{Authority: authority, SQL: sql}
+	if services.Articles, err = article.Start(ctx, stores, votingWindow); err != nil {
+		return nil, err
+	}
+	if services.Polls, err = poll.Start(ctx, stores); err != nil {
+		return nil, err
+	}
+	if services.Coupons, err = coupon.Start(ctx, stores, services.Polls); err != nil {
+		return nil, err
+	}
+	return &features{Services: services, schema: graph.NewSchema(services), hintChannel: journal.HintChannel(stores.Installation)}, nil
 }
 
-func (*features) run(ctx context.Context) { <-ctx.Done() }
+// run blocks until ctx ends, which must not be before the last request has been answered.
+func (f *features) run(ctx context.Context) {
+	var running sync.WaitGroup
+	for _, run := range []func(context.Context){f.Articles.Run, f.Polls.Run, f.Coupons.Run} {
+		running.Go(func() { run(ctx) })
+	}
+	running.Wait()
+}
 
-func (*features) ready() error { return nil }
+func (f *features) ready() error {
+	return errors.Join(f.Articles.Ready(), f.Polls.Ready(), f.Coupons.Ready())
+}

@@ -1,0 +1,107 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/ovation/ovation/graph/generated"
+	"github.com/ovation/ovation/graph/model"
+	"github.com/ovation/ovation/internal/article"
+	"github.com/ovation/ovation/internal/clock"
+	"github.com/ovation/ovation/internal/fault"
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/input"
+	"github.com/ovation/ovation/internal/live"
+	"github.com/ovation/ovation/internal/page"
+)
+
+func (q query) Article(ctx context.Context, id string) (*article.Article, error) {
+	return q.services.Articles.Get(ctx, id)
+}
+
+func (q query) Articles(ctx context.Context, order article.Order, group, poster *string, postedSince *clock.Time, first int, after *string, offset *int) (*model.ArticleConnection, error) {
+	if after != nil && offset != nil {
+		return nil, fault.New(fault.BadUserInput, "page with after or with offset, not both")
+	}
+	request := page.Request{First: first, After: after}
+	input.Set(&request.Offset, offset)
+	return q.services.Articles.Rank(ctx, order, article.Filter{Group: group, Poster: poster, PostedSince: postedSince}, request)
+}
+
+func (a articleFields) ViewerHasVoted(ctx context.Context, of *article.Article) (bool, error) {
+	caller := identity.From(ctx)
+	if caller == nil || caller.Guest {
+		return false, nil
+	}
+	return a.services.Articles.HasVoted(ctx, caller.ID, of)
+}
+
+func articlePayload(subject *article.Article, err error) (*generated.ArticlePayload, error) {
+	refusals, err := userErrors(err)
+	return &generated.ArticlePayload{Article: subject, UserErrors: refusals}, err
+}
+
+func (m mutation) ArticlePost(ctx context.Context, in article.PostInput) (*generated.ArticlePayload, error) {
+	user, err := acting(identity.RequireUser(ctx))
+	if err != nil {
+		return nil, err
+	}
+	var posted *article.Article
+	if tooMany := limited(m.posts, user, func() bool {
+		posted, err = m.services.Articles.Post(ctx, user, identity.Address(ctx), in)
+		return err == nil
+	}); tooMany != nil {
+		return nil, tooMany
+	}
+	return articlePayload(posted, err)
+}
+
+func (m mutation) ArticleVote(ctx context.Context, id string) (*generated.ArticlePayload, error) {
+	user, err := acting(identity.RequireUser(ctx))
+	if err != nil {
+		return nil, err
+	}
+	return articlePayload(m.services.Articles.Vote(ctx, id, user.ID, identity.Address(ctx)))
+}
+
+func (m mutation) ArticleUnvote(ctx context.Context, id string) (*generated.ArticlePayload, error) {
+	user, err := acting(identity.RequireUser(ctx))
+	if err != nil {
+		return nil, err
+	}
+	return articlePayload(m.services.Articles.Unvote(ctx, id, user.ID))
+}
+
+func (m mutation) ArticleUpdate(ctx context.Context, id string, in article.UpdateInput) (*generated.ArticlePayload, error) {
+	user, err := acting(identity.RequireUser(ctx))
+	if err != nil {
+		return nil, err
+	}
+	return articlePayload(m.services.Articles.Update(ctx, user, id, in))
+}
+
+func (m mutation) ArticleRemove(ctx context.Context, id string) (*generated.RemovePayload, error) {
+	user, err := acting(identity.RequireUser(ctx))
+	if err != nil {
+		return nil, err
+	}
+	refusals, err := userErrors(m.services.Articles.Remove(ctx, user, id))
+	if refusals != nil || err != nil {
+		return &generated.RemovePayload{UserErrors: refusals}, err
+	}
+	return &generated.RemovePayload{RemovedID: &id}, nil
+}
+
+func (s subscription) LiveArticles(ctx context.Context, ids []string) (<-chan []*article.Article, error) {
+	if len(ids) > page.MaxFirst {
+		return nil, fault.New(fault.LimitExceeded, "ids has %d articles; the limit is %d", len(ids), page.MaxFirst)
+	}
+	for _, id := range ids {
+		live.Follow(ctx, article.Partition.Topic(id))
+	}
+	return live.Once(s.services.Articles.GetAll(ctx, ids))
+}
+
+func (s subscription) LiveRanking(ctx context.Context, order article.Order, group *string, first int) (<-chan []*article.Article, error) {
+	live.Follow(ctx, article.Partition.Text)
+	return live.Once(nodes(s.services.Articles.Rank(ctx, order, article.Filter{Group: group}, page.Request{First: first})))
+}

@@ -1,0 +1,93 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/ovation/ovation/graph/generated"
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/journal"
+	"github.com/ovation/ovation/internal/live"
+	"github.com/ovation/ovation/internal/poll"
+	"github.com/ovation/ovation/internal/vote"
+)
+
+func (m mutation) PollVote(ctx context.Context, id string, optionIDs []string, key *string) (*generated.BallotPayload, error) {
+	caller, err := acting(identity.RequireVoter(ctx))
+	if err != nil {
+		return nil, err
+	}
+	ballot, counts, err := m.services.Polls.Vote(ctx, poll.Ballot{
+		PollID: id, Voter: voterOf(caller), Address: identity.Address(ctx), OptionIDs: optionIDs, Key: key,
+	})
+	refusals, err := userErrors(err)
+	return &generated.BallotPayload{Ballot: ballot, Poll: counts, UserErrors: refusals}, err
+}
+
+func (p pollFields) Options(ctx context.Context, of *poll.Poll) ([]*poll.Result, error) {
+	visible, err := p.resultsVisible(ctx, of)
+	return of.Results(visible), err
+}
+
+// resultsVisible asks who the caller is only as a last resort, since that ends a shared execution.
+func (p pollFields) resultsVisible(ctx context.Context, of *poll.Poll) (bool, error) {
+	switch {
+	case of.ResultsArePublic() || identity.IsStaff(ctx):
+		return true, nil
+	case !of.ResultsNeedBallot():
+		return false, nil
+	case of.CallerHasVoted:
+		return true, nil
+	}
+	if passed, known := live.Passed(ctx, of.ID); known {
+		return passed, nil
+	}
+	ballots, err := p.viewerBallots(ctx, of)
+	return len(ballots) > 0, err
+}
+
+func (p pollFields) viewerBallots(ctx context.Context, of *poll.Poll) ([]*vote.Vote, error) {
+	caller := identity.From(ctx)
+	if caller == nil {
+		return nil, nil
+	}
+	return p.services.Polls.BallotsOf(ctx, voterOf(caller), of)
+}
+
+func (p pollFields) ViewerBallot(ctx context.Context, of *poll.Poll) (*vote.Vote, error) {
+	ballots, err := p.viewerBallots(ctx, of)
+	if len(ballots) == 0 {
+		return nil, err
+	}
+	return ballots[len(ballots)-1], err
+}
+
+func (p pollFields) ViewerBallotsLeft(ctx context.Context, of *poll.Poll) (int, error) {
+	if caller := identity.From(ctx); !takesPart(caller) || (caller.Guest && !of.AllowGuests) {
+		return 0, nil
+	}
+	ballots, err := p.viewerBallots(ctx, of)
+	return of.BallotsPerVoter - len(ballots), err
+}
+
+func (s subscription) LivePoll(ctx context.Context, id string) (<-chan *poll.Poll, error) {
+	live.Follow(ctx, poll.Partition.Topic(id))
+	watched, err := s.services.Polls.Get(ctx, id)
+	if watched != nil && watched.ResultsNeedBallot() && !identity.IsStaff(ctx) {
+		live.Gate(ctx, id, s.whoHasVoted(id))
+	}
+	return live.Once(watched, err)
+}
+
+func (s subscription) whoHasVoted(pollID string) live.Lookup {
+	return func(ctx context.Context, callers []*identity.Caller) ([]bool, error) {
+		voters, voted := make([]journal.Voter, len(callers)), make([]bool, len(callers))
+		for i, caller := range callers {
+			voters[i] = voterOf(caller)
+		}
+		ballots, err := s.services.Polls.BallotsCast(ctx, pollID, voters)
+		for i, voter := range voters {
+			voted[i] = ballots[voter] > 0
+		}
+		return voted, err
+	}
+}

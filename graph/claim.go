@@ -1,0 +1,111 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/ovation/ovation/graph/generated"
+	"github.com/ovation/ovation/graph/model"
+	"github.com/ovation/ovation/internal/clock"
+	"github.com/ovation/ovation/internal/coupon"
+	"github.com/ovation/ovation/internal/fault"
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/input"
+	"github.com/ovation/ovation/internal/money"
+	"github.com/ovation/ovation/internal/page"
+)
+
+func (m mutation) CouponClaim(ctx context.Context, id string, key, guestToken *string) (*generated.ClaimPayload, error) {
+	user, err := acting(identity.RequireUser(ctx))
+	if err != nil {
+		return nil, err
+	}
+	var guestID string
+	if guestToken != nil {
+		if guest, err := m.services.Authority.Verify(ctx, input.Trim(*guestToken)); err == nil && guest.Guest {
+			guestID = guest.ID
+		}
+	}
+	claim, err := m.services.Coupons.Claim(ctx, id, user.ID, key, guestID)
+	// A bad guest token is blamed only if it was needed: a repeat must get its answer after the token has expired.
+	if refusal := fault.AsRefusal(err); refusal != nil && refusal.Code == fault.NotEligible && guestToken != nil && guestID == "" {
+		err = input.Invalid("guestToken", "is not a guest's token, or has expired")
+	}
+	refusals, err := userErrors(err)
+	return &generated.ClaimPayload{Claim: claim, UserErrors: refusals}, err
+}
+
+// walletOwner returns whose claims are meant: the caller's own, or another's for a caller with one of the roles.
+func walletOwner(ctx context.Context, userID *string, roles ...identity.Role) (string, error) {
+	user, err := identity.RequireUser(ctx)
+	if err != nil {
+		return "", err
+	}
+	if userID == nil || *userID == user.ID {
+		return user.ID, nil
+	}
+	if _, err := identity.RequireUser(ctx, roles...); err != nil {
+		return "", err
+	}
+	var check input.Check
+	return check.Exact("userId", *userID, input.MaxUserID), check.Err()
+}
+
+func (q query) Claims(ctx context.Context, userID *string, status *coupon.ClaimStatus, first int, after *string) (*model.ClaimConnection, error) {
+	owner, err := walletOwner(ctx, userID, identity.Checkout, identity.Observer)
+	if err != nil {
+		return nil, err
+	}
+	return q.services.Coupons.Claims(ctx, coupon.ClaimFilter{UserID: &owner, Status: status}, page.Request{First: first, After: after})
+}
+
+func (c couponFields) Claims(ctx context.Context, of *coupon.Coupon, first int, after *string) (*model.ClaimConnection, error) {
+	if err := identity.RequireStaff(ctx); err != nil {
+		return nil, err
+	}
+	return c.services.Coupons.Claims(ctx, coupon.ClaimFilter{CouponID: &of.ID}, page.Request{First: first, After: after})
+}
+
+func (q query) CouponQuotes(ctx context.Context, subtotal money.Input, userID *string) ([]*coupon.Quote, error) {
+	owner, err := walletOwner(ctx, userID, identity.Checkout, identity.Observer)
+	if err != nil {
+		return nil, err
+	}
+	return q.services.Coupons.Quotes(ctx, owner, subtotal)
+}
+
+func (q query) Redemptions(ctx context.Context, couponID, orderID *string, from, until *clock.Time, first int, after *string) (*model.RedemptionConnection, error) {
+	if _, err := identity.RequireUser(ctx, identity.Checkout, identity.Observer); err != nil {
+		return nil, err
+	}
+	filter := coupon.RedemptionFilter{CouponID: couponID, OrderID: orderID, From: from, Until: until}
+	return q.services.Coupons.Redemptions(ctx, filter, page.Request{First: first, After: after})
+}
+
+func redemptionPayload(subject *coupon.Redemption, err error) (*generated.RedemptionPayload, error) {
+	refusals, err := userErrors(err)
+	return &generated.RedemptionPayload{Redemption: subject, UserErrors: refusals}, err
+}
+
+func (m mutation) CouponRedeem(ctx context.Context, claimID, orderID string, subtotal money.Input, userID *string) (*generated.RedemptionPayload, error) {
+	actor, err := acting(identity.RequireUser(ctx))
+	if err != nil {
+		return nil, err
+	}
+	owner, err := walletOwner(ctx, userID, identity.Checkout)
+	if err != nil {
+		return redemptionPayload(nil, err)
+	}
+	redemption, err := m.services.Coupons.Redeem(ctx, actor, coupon.Spending{ClaimID: claimID, OrderID: orderID, Subtotal: subtotal, UserID: owner})
+	if refusal := fault.AsRefusal(err); refusal != nil && refusal.Code == fault.NotFound && userID == nil && actor.Has(identity.Checkout) {
+		err = input.Invalid("userId", "must name the claim's owner")
+	}
+	return redemptionPayload(redemption, err)
+}
+
+func (m mutation) CouponRefund(ctx context.Context, claimID, orderID string) (*generated.RedemptionPayload, error) {
+	checkout, err := identity.RequireUser(ctx, identity.Checkout)
+	if err != nil {
+		return nil, err
+	}
+	return redemptionPayload(m.services.Coupons.Refund(ctx, checkout, claimID, orderID))
+}

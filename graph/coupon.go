@@ -1,0 +1,93 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/ovation/ovation/graph/generated"
+	"github.com/ovation/ovation/graph/model"
+	"github.com/ovation/ovation/internal/coupon"
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/live"
+	"github.com/ovation/ovation/internal/page"
+	"github.com/ovation/ovation/internal/poll"
+)
+
+func (q query) Coupon(ctx context.Context, id string) (*coupon.Coupon, error) {
+	return q.services.Coupons.Get(ctx, id)
+}
+
+func (q query) CouponByCode(ctx context.Context, code string) (found *coupon.Coupon, err error) {
+	user, err := identity.RequireUser(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if tooMany := limited(q.codeMisses, user, func() bool {
+		found, err = q.services.Coupons.GetByCode(ctx, code)
+		return found == nil && err == nil
+	}); tooMany != nil {
+		return nil, tooMany
+	}
+	return found, err
+}
+
+func (q query) Coupons(ctx context.Context, status *coupon.Status, first int, after *string) (*model.CouponConnection, error) {
+	return q.services.Coupons.List(ctx, coupon.Filter{Status: status, Unlisted: identity.IsStaff(ctx)}, page.Request{First: first, After: after})
+}
+
+func (p pollFields) Unlocks(ctx context.Context, of *poll.Poll) ([]*coupon.Coupon, error) {
+	return nodes(p.services.Coupons.List(ctx, coupon.Filter{RequiresPollID: &of.ID}, page.Request{First: page.MaxFirst}))
+}
+
+func (c couponFields) UsedCount(ctx context.Context, of *coupon.Coupon) (int, error) {
+	return c.services.Coupons.UsedCount(ctx, of)
+}
+
+func (c couponFields) RequiresPoll(ctx context.Context, of *coupon.Coupon) (*poll.Poll, error) {
+	if of.RequiresPollID == nil {
+		return nil, nil
+	}
+	required, err := c.services.Polls.Get(ctx, *of.RequiresPollID)
+	if required == nil || (!required.Listed && !identity.IsStaff(ctx)) {
+		return nil, err
+	}
+	return required, err
+}
+
+func (c couponFields) ViewerClaimsLeft(ctx context.Context, of *coupon.Coupon) (int, error) {
+	caller := identity.From(ctx)
+	if !takesPart(caller) || caller.Guest {
+		return 0, nil
+	}
+	return c.services.Coupons.ClaimsLeft(ctx, caller.ID, of)
+}
+
+func couponPayload(subject *coupon.Coupon, err error) (*generated.CouponPayload, error) {
+	refusals, err := userErrors(err)
+	return &generated.CouponPayload{Coupon: subject, UserErrors: refusals}, err
+}
+
+func (m mutation) CouponCreate(ctx context.Context, in coupon.CreateInput, key *string) (*generated.CouponPayload, error) {
+	admin, err := identity.RequireUser(ctx, identity.Admin)
+	if err != nil {
+		return nil, err
+	}
+	return couponPayload(m.services.Coupons.Add(ctx, admin, in, key))
+}
+
+func (m mutation) CouponUpdate(ctx context.Context, id string, in coupon.UpdateInput) (*generated.CouponPayload, error) {
+	admin, err := identity.RequireUser(ctx, identity.Admin)
+	if err != nil {
+		return nil, err
+	}
+	return couponPayload(m.services.Coupons.Update(ctx, admin, id, in))
+}
+
+func (s subscription) LiveCoupon(ctx context.Context, id string) (<-chan *coupon.Coupon, error) {
+	live.Follow(ctx, coupon.Partition.Topic(id))
+	return live.Once(s.services.Coupons.Get(ctx, id))
+}
+
+func (s subscription) LiveCoupons(ctx context.Context, first int) (<-chan []*coupon.Coupon, error) {
+	live.Follow(ctx, coupon.Partition.Text)
+	return live.Once(nodes(s.services.Coupons.List(ctx, coupon.Filter{Status: new(coupon.Active)}, page.Request{First: first})))
+}

@@ -1,0 +1,65 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/ovation/ovation/graph/generated"
+	"github.com/ovation/ovation/graph/model"
+	"github.com/ovation/ovation/internal/clock"
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/input"
+	"github.com/ovation/ovation/internal/page"
+	"github.com/ovation/ovation/internal/poll"
+)
+
+func (q query) Poll(ctx context.Context, id string) (*poll.Poll, error) {
+	return q.services.Polls.Get(ctx, id)
+}
+
+func (q query) Polls(ctx context.Context, status *poll.Status, first int, after *string) (*model.PollConnection, error) {
+	return q.services.Polls.List(ctx, status, identity.IsStaff(ctx), page.Request{First: first, After: after})
+}
+
+func (p pollFields) Timeline(ctx context.Context, of *poll.Poll, bucketSeconds int) ([]*poll.Bucket, error) {
+	if err := identity.RequireStaff(ctx); err != nil {
+		return nil, err
+	}
+	return p.services.Polls.Timeline(ctx, of, bucketSeconds)
+}
+
+// adminPollChange runs a mutation that only an admin may.
+func adminPollChange(ctx context.Context, change func(admin *identity.Caller) (*poll.Poll, error)) (*generated.PollPayload, error) {
+	admin, err := identity.RequireUser(ctx, identity.Admin)
+	if err != nil {
+		return nil, err
+	}
+	changed, err := change(admin)
+	refusals, err := userErrors(err)
+	return &generated.PollPayload{Poll: changed, UserErrors: refusals}, err
+}
+
+func (m mutation) PollCreate(ctx context.Context, in poll.CreateInput, key *string) (*generated.PollPayload, error) {
+	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) { return m.services.Polls.Add(ctx, admin, in, key) })
+}
+
+func (m mutation) PollUpdate(ctx context.Context, id string, in generated.PollUpdateInput) (*generated.PollPayload, error) {
+	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) {
+		return m.services.Polls.Update(ctx, admin, id, poll.UpdateInput{
+			Question: in.Question, Options: in.Options, OpensAt: in.OpensAt,
+			ClosesAt:    input.Optional[clock.Time]{Given: in.ClosesAt.IsSet(), Value: in.ClosesAt.Value()},
+			AllowGuests: in.AllowGuests, Listed: in.Listed, ResultsVisibility: in.ResultsVisibility,
+		})
+	})
+}
+
+func (m mutation) PollOpen(ctx context.Context, id string) (*generated.PollPayload, error) {
+	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) { return m.services.Polls.OpenNow(ctx, admin, id) })
+}
+
+func (m mutation) PollClose(ctx context.Context, id string) (*generated.PollPayload, error) {
+	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) { return m.services.Polls.CloseNow(ctx, admin, id) })
+}
+
+func (m mutation) PollFinalize(ctx context.Context, id string) (*generated.PollPayload, error) {
+	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) { return m.services.Polls.Finalize(ctx, admin, id) })
+}

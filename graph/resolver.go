@@ -1,0 +1,83 @@
+// Package graph connects the schema to the features. It checks who is calling, and leaves the rules to them.
+package graph
+
+import (
+	"time"
+
+	"github.com/99designs/gqlgen/graphql"
+
+	"github.com/ovation/ovation/graph/generated"
+	"github.com/ovation/ovation/internal/article"
+	"github.com/ovation/ovation/internal/coupon"
+	"github.com/ovation/ovation/internal/fault"
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/page"
+	"github.com/ovation/ovation/internal/poll"
+	"github.com/ovation/ovation/internal/rate"
+	"github.com/ovation/ovation/internal/store"
+)
+
+const (
+	postsAnHour       = 30
+	codeMissesAMinute = 10
+	// A stadium shares one address, and its guests sign in when the presenter says so.
+	guestsAtOnce  = 2000
+	guestsASecond = 20
+)
+
+// Services is what the resolvers call.
+type Services struct {
+	Articles  *article.Service
+	Polls     *poll.Service
+	Coupons   *coupon.Service
+	Authority *identity.Authority
+	SQL       *store.SQL
+}
+
+// NewSchema returns the API, ready to execute.
+func NewSchema(services Services) graphql.ExecutableSchema {
+	return generated.NewExecutableSchema(generated.Config{Resolvers: &resolver{
+		services:     services,
+		posts:        rate.New(postsAnHour, time.Hour/postsAnHour),
+		codeMisses:   rate.New(codeMissesAMinute, time.Minute/codeMissesAMinute),
+		guestSignIns: rate.New(guestsAtOnce, time.Second/guestsASecond),
+	}})
+}
+
+type resolver struct {
+	services                        Services
+	posts, codeMisses, guestSignIns *rate.Limiter
+}
+
+// Each of these has the fields of one type of the schema.
+type (
+	query         struct{ *resolver }
+	mutation      struct{ *resolver }
+	subscription  struct{ *resolver }
+	articleFields struct{ *resolver }
+	pollFields    struct{ *resolver }
+	couponFields  struct{ *resolver }
+)
+
+func (r *resolver) Query() generated.QueryResolver               { return query{r} }
+func (r *resolver) Mutation() generated.MutationResolver         { return mutation{r} }
+func (r *resolver) Subscription() generated.SubscriptionResolver { return subscription{r} }
+func (r *resolver) Article() generated.ArticleResolver           { return articleFields{r} }
+func (r *resolver) Poll() generated.PollResolver                 { return pollFields{r} }
+func (r *resolver) Coupon() generated.CouponResolver             { return couponFields{r} }
+
+// userErrors turns a refusal into a payload's data, and leaves any other error to fail the request.
+func userErrors(err error) ([]*fault.Refusal, error) {
+	if refusal := fault.AsRefusal(err); refusal != nil {
+		return []*fault.Refusal{refusal}, nil
+	}
+	return nil, err
+}
+
+// nodes is for a field that is a plain list, not a connection.
+func nodes[T any](connection *page.Connection[T], err error) ([]T, error) {
+	if err != nil {
+		return nil, err
+	}
+	return connection.Nodes, nil
+}

@@ -1,0 +1,68 @@
+package graph
+
+import (
+	"context"
+
+	"github.com/ovation/ovation/graph/generated"
+	"github.com/ovation/ovation/internal/clock"
+	"github.com/ovation/ovation/internal/fault"
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/input"
+	"github.com/ovation/ovation/internal/journal"
+	"github.com/ovation/ovation/internal/rate"
+)
+
+func (q query) Viewer(ctx context.Context) (*identity.Caller, error) { return identity.From(ctx), nil }
+
+func (q query) Captcha(context.Context) (*generated.Captcha, error) {
+	provider, siteKey := q.services.Authority.Captcha()
+	if provider == "" {
+		return nil, nil
+	}
+	return &generated.Captcha{Provider: provider, SiteKey: siteKey}, nil
+}
+
+func (m mutation) GuestSignIn(ctx context.Context, challenge *string) (*generated.GuestSignInPayload, error) {
+	if err := m.guestSignIns.Take(rate.AddressKey(identity.Address(ctx))); err != nil {
+		return nil, err
+	}
+	var answer string
+	input.Set(&answer, challenge)
+	token, expiresAt, err := m.services.Authority.GuestSignIn(ctx, answer)
+	return &generated.GuestSignInPayload{Token: token, ExpiresAt: clock.Of(expiresAt)}, err
+}
+
+// acting refuses an observer, whose token often lies in an overlay's link and so must change nothing.
+func acting(caller *identity.Caller, err error) (*identity.Caller, error) {
+	if err == nil && onlyObserves(caller) {
+		return nil, fault.New(fault.Forbidden, "an observer reads everything and changes nothing")
+	}
+	return caller, err
+}
+
+func onlyObserves(caller *identity.Caller) bool {
+	return caller.IsStaff() && !caller.Has(identity.Checkout)
+}
+
+// takesPart reports whether a caller could vote or claim at all.
+func takesPart(caller *identity.Caller) bool { return caller != nil && !onlyObserves(caller) }
+
+func voterOf(caller *identity.Caller) journal.Voter {
+	return journal.Voter{ID: caller.ID, Guest: caller.Guest}
+}
+
+// limited runs an attempt that spends one of a user's allowance only if it reports that it counts.
+// Admin and checkout have no allowance to spend.
+func limited(limiter *rate.Limiter, caller *identity.Caller, attempt func() (counts bool)) error {
+	if caller.Has(identity.Checkout) {
+		attempt()
+		return nil
+	}
+	if err := limiter.Take(caller.ID); err != nil {
+		return err
+	}
+	if !attempt() {
+		limiter.Refund(caller.ID)
+	}
+	return nil
+}
