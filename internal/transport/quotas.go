@@ -15,8 +15,6 @@ const (
 
 	// documentShares keeps one client from taking all of a server's live documents.
 	documentShares = 5
-	// ipv6SubscriberBits is what one subscriber is given, at the least.
-	ipv6SubscriberBits = 64
 )
 
 // quotas holds what each user, or each address without a token, has used.
@@ -44,13 +42,7 @@ func newQuotas(limits Limits) *quotas {
 
 func (c client) exempt() bool { return c.caller.Has(identity.Checkout) }
 
-func (c client) network() string {
-	if c.address.Is6() {
-		network, _ := c.address.Prefix(ipv6SubscriberBits)
-		return network.String()
-	}
-	return c.address.String()
-}
+func (c client) network() string { return rate.AddressKey(c.address) }
 
 // chargeRequests counts requests against the caller's rate. Without a token there is none.
 func (q *quotas) chargeRequests(who client, requests int) error {

@@ -80,7 +80,7 @@ func (c *Catalog) Parse(ctx context.Context, text string) (*Document, error) {
 	if problems := validator.ValidateWithRules(c.schema, syntax, nil); len(problems) > 0 {
 		return nil, coded(errcode.ValidationFailed, problems[:min(len(problems), maxReportedErrors)]...)
 	}
-	c.dropDefer(syntax)
+	c.rewrite(syntax)
 
 	doc := &Document{Text: text, Syntax: syntax}
 	for _, definition := range syntax.Operations {
@@ -131,9 +131,10 @@ func checkTokens(source *ast.Source) error {
 	return fault.New(fault.LimitExceeded, "the document has more than %d tokens; pass long values as variables", maxTokens)
 }
 
-// dropDefer has deferred fields arrive with the rest, as the directive allows. gqlgen would leave
-// them for a second response, and an operation here has one.
-func (c *Catalog) dropDefer(syntax *ast.QueryDocument) {
+// rewrite changes what gqlgen would get wrong in a valid document.
+func (c *Catalog) rewrite(syntax *ast.QueryDocument) {
+	// Deferred fields arrive with the rest, as the directive allows. gqlgen would leave them for a
+	// second response, and an operation here has one.
 	isDefer := func(directive *ast.Directive) bool { return directive.Name == "defer" }
 	var events validator.Events
 	events.OnInlineFragment(func(_ *validator.Walker, fragment *ast.InlineFragment) {
@@ -141,6 +142,12 @@ func (c *Catalog) dropDefer(syntax *ast.QueryDocument) {
 	})
 	events.OnFragmentSpread(func(_ *validator.Walker, spread *ast.FragmentSpread) {
 		spread.Directives = slices.DeleteFunc(spread.Directives, isDefer)
+	})
+	// A decimal written as a number keeps its digits. gqlgen would read it as a float.
+	events.OnValue(func(_ *validator.Walker, value *ast.Value) {
+		if value.Definition != nil && value.Definition.Name == "Decimal" && (value.Kind == ast.FloatValue || value.Kind == ast.IntValue) {
+			value.Kind = ast.StringValue
+		}
 	})
 	validator.Walk(c.schema, syntax, &events)
 }

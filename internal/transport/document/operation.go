@@ -44,6 +44,11 @@ func (o *Operation) Bind(given map[string]any) (variables map[string]any, cost i
 	if err != nil {
 		return nil, 0, coded(errcode.ValidationFailed, gqlerror.WrapIfUnwrapped(err))
 	}
+	for _, definition := range o.Definition.VariableDefinitions {
+		if value, given := variables[definition.Variable]; given {
+			variables[definition.Variable] = spellEnums(o.schema, definition.Definition, value)
+		}
+	}
 	if cost = o.fixedCost; cost == 0 {
 		estimate := estimator{variables: variables}
 		if cost = estimate.selections(o.Definition.SelectionSet, unsized); estimate.err != nil {
