@@ -36,10 +36,10 @@ type Server struct {
 	Stores    *store.Stores
 	Authority *identity.Authority
 	Hub       *live.Hub
+	API       *transport.Server
 
 	log      *slog.Logger
 	features *features
-	api      *transport.Server
 	address  *net.TCPAddr
 	stopping atomic.Bool
 	// failed gets the error that ended the listener.
@@ -88,14 +88,14 @@ func (s *Server) listen(settings *Settings, limits transport.Limits) error {
 	if err != nil {
 		return err
 	}
-	s.api, err = transport.New(transport.Config{
+	s.API, err = transport.New(transport.Config{
 		Schema: s.features.schema, Hub: s.Hub, Verify: s.Authority.Verify,
 		TrustedProxies: proxies, AllowedOrigins: items(settings.AllowedOrigins), Log: s.log, Limits: limits,
 	})
 	if err != nil {
 		return err
 	}
-	web := s.api.HTTPServer(s.routes())
+	web := s.API.HTTPServer(s.routes())
 	s.onStop(func() error { return s.drain(web) })
 
 	listener, err := net.Listen("tcp", settings.Addr)
@@ -120,7 +120,7 @@ func (s *Server) background(work func(context.Context)) {
 func (s *Server) drain(web *http.Server) error {
 	ctx, cancel := context.WithTimeout(context.Background(), drainTimeout)
 	defer cancel()
-	if err := errors.Join(s.api.Shutdown(ctx), web.Shutdown(ctx)); err != nil {
+	if err := errors.Join(s.API.Shutdown(ctx), web.Shutdown(ctx)); err != nil {
 		s.log.Warn("cutting off requests that did not finish in time", "error", err)
 		return web.Close()
 	}
