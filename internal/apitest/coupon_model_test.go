@@ -120,7 +120,8 @@ type modelRun struct {
 
 // step makes one random call on the model and on the server, and returns the outcome that both gave.
 func (r *modelRun) step() string {
-	want, got := testkit.OK, (*testkit.Reply)(nil)
+	want := testkit.OK
+	var got *testkit.Reply
 	switch kind := r.random.IntN(10); {
 	case kind < 3 || len(r.model.claims) == 0:
 		want, got = r.claim()

@@ -86,6 +86,7 @@ func TestKillingTheServerLosesNoAcknowledgedBallot(t *testing.T) {
 			voting.Wait()
 
 			server = site.Spawn()
+			assert.Empty(t, server.Log(), "a restart is no cause for a warning")
 			acknowledged := 0
 			for voter, before := range outcomes.Range {
 				again := poll.vote(server.As(voter.(string)))

@@ -127,6 +127,8 @@ func (p *Partition[T]) catchUp(ctx context.Context, r *round, own string) error 
 
 // reset starts an empty generation. What that discards was never acknowledged, since it is not in SQL.
 func (p *Partition[T]) reset(ctx context.Context, broken checkpoint, cause error) error {
+	// A new database has no generation yet, and the embedded Redis is empty at every start.
+	expected := broken.Generation == "" || (p.Redis.Embedded && p.Generation() == "")
 	_, done, err := p.commit(ctx, func(r *round) error {
 		if r.checkpoint != broken {
 			// Another server has been here between our two transactions, and has seen to it.
@@ -137,7 +139,7 @@ func (p *Partition[T]) reset(ctx context.Context, broken checkpoint, cause error
 		r.checked = &trust{generation: r.Generation, connections: p.Redis.Connections(), reachable: true}
 		return p.journal.Begin(ctx, r.Generation, r.last())
 	})
-	if err == nil && done.checked != nil && broken.Generation != "" {
+	if err == nil && done.checked != nil && !expected {
 		p.Log.Warn("Redis was started afresh and will be loaded from SQL", "cause", cause)
 	}
 	return err
