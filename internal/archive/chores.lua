@@ -20,6 +20,7 @@ end
 
 local litter = '0'
 if state.litter then
+  even_if_full()
   local found = redis.call('SCAN', state.litter, 'MATCH', root .. '*:*', 'COUNT', KEYS_SCANNED)
   local current = key('')
   for _, name in ipairs(found[2]) do

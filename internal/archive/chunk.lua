@@ -14,6 +14,6 @@ return guarded(function()
       end
     end
   end
-  mark_held(entity, token, step)
+  mark_held(entity, token, step, patience)
   return 1
 end)

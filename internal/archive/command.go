@@ -11,8 +11,9 @@ import (
 	"github.com/ovation/ovation/internal/journal"
 )
 
-// answerWithin is how long a caller waits at most, whatever is wrong with the stores.
-const answerWithin = 9 * time.Second
+// answerWithin is how long a caller waits at most, whatever is wrong with the stores. With a look at Redis
+// before it, that is less than ten seconds.
+const answerWithin = 8 * time.Second
 
 // Outcome is the committed result of a command. Its entity has the counts as the command's batch left
 // them, and is shared with the batch's other callers, so nobody may change it.

@@ -83,7 +83,11 @@ func Open[T any](ctx context.Context, stores Stores, name journal.Name, rules st
 	}); err != nil {
 		return nil, err
 	}
-	return p, p.check(ctx)
+	// A Redis that is full leaves the server unready, but it must start: its sweeps are what frees memory.
+	if err := p.check(ctx); !p.trust.Load().reachable {
+		return nil, err
+	}
+	return p, nil
 }
 
 // Run does the partition's background work until ctx ends.

@@ -4,6 +4,7 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
+	"errors"
 	"maps"
 	"slices"
 	"time"
@@ -25,6 +26,8 @@ const (
 	heldPause = 10 * time.Millisecond
 	// maxHeldLooks bounds a read's wait for a change that may yet move a deadline.
 	maxHeldLooks = 30
+	// lookWithin leaves SQL time to answer in place of a Redis that has gone silent.
+	lookWithin = time.Second
 )
 
 // trust is what the last check found. A connection made since may lead to a Redis that has gone back
@@ -33,6 +36,11 @@ type trust struct {
 	generation  string
 	connections int64
 	reachable   bool
+}
+
+// doubt sends reads to SQL until the next check, unless there has been one since trusted was read.
+func (p *Partition[T]) doubt(trusted *trust) {
+	p.trust.CompareAndSwap(trusted, &trust{generation: trusted.generation})
 }
 
 // Found is some entities at one instant. Those that are missing are not in the map.
@@ -44,6 +52,8 @@ type Found[T any] struct {
 // Now returns Redis's time, or this server's while Redis is down.
 func (p *Partition[T]) Now(ctx context.Context) clock.Time {
 	if p.trust.Load().reachable {
+		ctx, cancel := context.WithTimeout(ctx, lookWithin)
+		defer cancel()
 		if now, err := p.journal.Now(ctx); err == nil {
 			return now
 		}
@@ -84,7 +94,12 @@ func (p *Partition[T]) Look(ctx context.Context, script *redis.Script, args ...a
 	if !trusted.reachable {
 		return journal.Reading{}, false
 	}
-	reply, err := p.journal.Run(ctx, script, trusted.generation, args...)
+	brief, cancel := context.WithTimeout(ctx, lookWithin)
+	defer cancel()
+	reply, err := p.journal.Run(brief, script, trusted.generation, args...)
+	if errors.Is(err, journal.ErrRedis) && ctx.Err() == nil {
+		p.doubt(trusted)
+	}
 	if err != nil || p.Redis.Connections() != trusted.connections {
 		p.checkNow.raise()
 		return journal.Reading{}, false

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"slices"
+	"time"
 
 	"github.com/redis/go-redis/v9"
 	"gorm.io/gorm"
@@ -29,6 +30,9 @@ var (
 
 // chunkMembers keeps Redis free for others every few milliseconds, and Lua's unpack within its limit.
 const chunkMembers = 2000
+
+// maxChunkWait is past the longest patience in hold.lua. It frees a load whose connection has gone silent.
+const maxChunkWait = 40 * time.Second
 
 // steps runs a hold's scripts in their order.
 type steps struct {
@@ -94,8 +98,13 @@ func (p *Partition[T]) loadMembers(ctx context.Context, next *steps, hold *Hold[
 }
 
 func (p *Partition[T]) addRecords(ctx context.Context, next *steps, entity *T, only []journal.Voter) error {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	stalled := time.AfterFunc(maxChunkWait, cancel)
+	defer stalled.Stop()
 	var pairs []any
 	flush := func() error {
+		stalled.Reset(maxChunkWait)
 		defer func() { pairs = pairs[:0] }()
 		return next.run(ctx, chunkScript, "add", pairs...)
 	}

@@ -2,6 +2,8 @@
 --   ARGV[5]    'open', 'closed' or 'missing'
 --   ARGV[6..]  the head's fields and values, unless it is missing
 
+if ARGV[5] ~= 'open' then even_if_full() end
+
 return guarded(function()
   local head = fields_of({ unpack(ARGV, 6) })
   if ARGV[5] == 'open' then

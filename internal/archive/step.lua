@@ -5,5 +5,5 @@
 
 if not usable then return false end
 local entity, token, step = ARGV[2], ARGV[3], tonumber(ARGV[4])
-local standing, last_step = hold_of(entity)
+local standing, last_step, _, patience = hold_of(entity)
 if standing ~= token or last_step + 1 ~= step then return 'superseded' end

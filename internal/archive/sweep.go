@@ -47,6 +47,25 @@ func (p *Partition[T]) Ready() error {
 func (p *Partition[T]) check(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, answerWithin)
 	defer cancel()
+	// The probe comes before the lock, so that a server cut off from Redis does not keep the others waiting.
+	trusted := p.trust.Load()
+	answered, err := p.journal.Probe(ctx)
+	if answered {
+		err = errors.Join(p.checkUnderLock(ctx), err)
+	} else {
+		p.doubt(trusted)
+	}
+	switch before := p.health.Swap(&health{err: err, at: time.Now()}); {
+	case before == nil || p.life.Err() != nil:
+	case err != nil && before.err == nil:
+		p.Log.Error("the stores cannot take votes", "cause", err)
+	case err == nil && before.err != nil:
+		p.Log.Info("the stores take votes again")
+	}
+	return err
+}
+
+func (p *Partition[T]) checkUnderLock(ctx context.Context) error {
 	err := errWasReset
 	for errors.Is(err, errWasReset) {
 		err = p.underLock(ctx, func(r *round) error {
@@ -56,13 +75,6 @@ func (p *Partition[T]) check(ctx context.Context) error {
 			return r.tx.Where("partition_name = ? AND archived_at < ?", p.name.Text, r.checkedAt.Add(-recentFor)).
 				Delete(&recentEntry{}).Error
 		})
-	}
-	switch before := p.health.Swap(&health{err: err, at: time.Now()}); {
-	case before == nil || p.life.Err() != nil:
-	case err != nil && before.err == nil:
-		p.Log.Error("the stores cannot take votes", "cause", err)
-	case err == nil && before.err != nil:
-		p.Log.Info("the stores take votes again")
 	}
 	return err
 }

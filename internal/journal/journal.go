@@ -20,6 +20,9 @@ var (
 	preludeLua string
 	//go:embed members.lua
 	membersLua string
+	//go:embed probe.lua
+	probeLua    string
+	probeScript = NewScript(probeLua)
 )
 
 var (
@@ -84,6 +87,13 @@ func (j *Journal) Run(ctx context.Context, script *redis.Script, generation stri
 		return nil, fmt.Errorf("%w: %w", ErrRedis, err)
 	}
 	return reply, nil
+}
+
+// Probe returns an error unless Redis takes writes, and reports whether it answered at all.
+func (j *Journal) Probe(ctx context.Context) (answered bool, err error) {
+	_, err = j.Run(ctx, probeScript, "")
+	_, refused := errors.AsType[redis.Error](err)
+	return err == nil || refused, err
 }
 
 // Now reads Redis's clock.

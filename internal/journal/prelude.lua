@@ -13,7 +13,7 @@ local function members_key(entity) return key('members:' .. entity) end
 local STATE = key('state')       -- hash: the last entry's position and id, and flags
 local JOURNAL = key('journal')   -- stream: the entries that may not be in SQL yet
 local SENDERS = key('senders')   -- hash: sender -> "last batch number, time"
-local HOLDS = key('holds')       -- hash: entity -> "token, last chunk number, time of that chunk"
+local HOLDS = key('holds')       -- hash: entity -> "token, last chunk number, time of that chunk, patience"
 local COMPLETE = key('complete') -- set: the entities whose members are all loaded
 local CLOSING = key('closing')   -- sorted set: the entities that have a head, by when they close
 
@@ -46,6 +46,10 @@ local function guarded(write)
   return result
 end
 
+-- A Redis at its memory limit refuses a script's first write unless that is a deletion, and then none.
+-- The scripts that lead to freeing memory begin with this, or a full Redis would stay full.
+local function even_if_full() redis.call('DEL', key('nothing')) end
+
 -- Adds an entry to the journal and returns its position and id.
 local function append(nonce, size, commands, verdicts)
   local position = digits(state.position + 1)
@@ -56,16 +60,16 @@ local function append(nonce, size, commands, verdicts)
   return position, id
 end
 
--- Returns the token and last chunk number of an entity's hold, and whether its owner is still at work.
+-- Returns the token and last chunk number of an entity's hold, whether its owner is still at work, and its patience.
 local function hold_of(entity)
   local hold = redis.call('HGET', HOLDS, entity)
-  if not hold then return nil, nil, false end
-  local token, chunk, at = string.match(hold, '(%w+) (%d+) (%d+)')
-  return token, tonumber(chunk), math.abs(now - at) < HOLD_PATIENCE_MS
+  if not hold then return nil, 0, false, HOLD_PATIENCE_MS end
+  local token, chunk, at, patience = string.match(hold, '(%w+) (%d+) (%d+) (%d+)')
+  return token, tonumber(chunk), math.abs(now - at) < tonumber(patience), tonumber(patience)
 end
 
-local function mark_held(entity, token, chunk)
-  redis.call('HSET', HOLDS, entity, token .. ' ' .. digits(chunk) .. ' ' .. digits(now))
+local function mark_held(entity, token, chunk, patience)
+  redis.call('HSET', HOLDS, entity, table.concat({ token, digits(chunk), digits(now), digits(patience) }, ' '))
 end
 
 -- The reply of every script that reads: the time, what else it has to say, then for each entity its

@@ -1,0 +1,4 @@
+-- Makes one small write, whatever the generation. A Redis that is full, or is a replica, refuses it.
+
+redis.call('SET', root .. 'probe', 1)
+return 1
