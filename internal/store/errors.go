@@ -17,6 +17,8 @@ import (
 	"github.com/ovation/ovation/internal/fault"
 )
 
+const lockTimeout = "55P03"
+
 // PostgreSQL's codes are matched by prefix, since the first two characters name a class.
 var (
 	postgresOutages = []string{
@@ -25,9 +27,9 @@ var (
 		"25P03", // idle in a transaction for too long
 		"40",    // deadlock
 		"53",    // out of disk, memory or connections
-		"55P03", // lock timeout
 		"57",    // shutdown, cancelled statement
 		"58",    // input/output
+		lockTimeout,
 	}
 	postgresViolations = []string{"22", "23"}
 

@@ -26,8 +26,15 @@ const (
 // guardTransaction keeps a frozen server from holding a row, and makes the commit durable.
 // The settings end with the transaction, as PgBouncer in transaction mode needs.
 const guardTransaction = `SELECT set_config('lock_timeout', '7s', true),
+	set_config('application_name', 'ovation writing', true),
 	set_config('idle_in_transaction_session_timeout', '5s', true),
 	CASE current_setting('synchronous_commit') WHEN 'off' THEN set_config('synchronous_commit', 'on', true) END`
+
+// endStalledWriters covers what the idle timeout does not: PostgreSQL waits for ever, with its locks,
+// for the rest of a statement whose sender froze or was cut off halfway through it.
+const endStalledWriters = `SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+	WHERE datname = current_database() AND usename = current_user AND application_name = 'ovation writing'
+	AND wait_event_type = 'Client' AND state_change < now() - interval '5 seconds'`
 
 func openPostgres(ctx context.Context, address string) (*SQL, error) {
 	config, err := parsePostgres(address)

@@ -70,8 +70,10 @@ func (s *SQL) Snapshot(ctx context.Context, fn func(*gorm.DB) error) error {
 // Write runs fn in one transaction. A nil result means that the commit is on disk.
 // SQLite has one writing connection, so fn must not call Write.
 func (s *SQL) Write(ctx context.Context, fn func(*gorm.DB) error) error {
+	ctx, cancel := bounded(ctx)
+	defer cancel()
 	// The level is named because a database's default may be stricter, and then waiting for a row lock ends in an error.
-	return s.writer.transact(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(tx *gorm.DB) error {
+	err := s.writer.transact(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(tx *gorm.DB) error {
 		if !s.Embedded {
 			if err := tx.Exec(guardTransaction).Error; err != nil {
 				return fault.Outage(err)
@@ -79,6 +81,11 @@ func (s *SQL) Write(ctx context.Context, fn func(*gorm.DB) error) error {
 		}
 		return fn(tx)
 	})
+	if hasCode(err, []string{lockTimeout}, nil) {
+		// Should this fail, the next lock timeout tries again.
+		_ = s.Read(ctx, func(db *gorm.DB) error { return db.Exec(endStalledWriters).Error })
+	}
+	return err
 }
 
 func (p pool) transact(ctx context.Context, options *sql.TxOptions, fn func(*gorm.DB) error) error {
