@@ -1,0 +1,112 @@
+package main
+
+// table has, for each safeguard, its test in apitest and the fault under which the failure suite must miss it.
+var table = []struct {
+	safeguard
+	test, fault string
+}{
+	{
+		safeguard{"a sender's last batch number", "journal/batch.lua", "then return 'repeated' end", "then end"},
+		"TestABatchThatReachesRedisTwiceIsDecidedOnce", "",
+	}, {
+		safeguard{"every script checks the generation", "journal/prelude.lua", "redis.call('GET', KEYS[1]) == generation and", "redis.call('GET', KEYS[1]) and"},
+		"TestABatchForAnotherGenerationIsNotDecided", "",
+	}, {
+		safeguard{"the reply waits for the commit", "archive/pipeline.go", "p.waiting.add(&decided[T]{Decision: decision, entities: entities, batch: batch})",
+			"p.waiting.add(&decided[T]{Decision: decision, entities: entities, batch: batch}); p.waiting.confirm([]string{decision.Entry.ID})"},
+		"TestADeclinedCommandWaitsForWhatCameBeforeIt", "flush",
+	}, {
+		safeguard{"a decline is judged at its entry's time", "archive/command.go", "p.afterDecline(ctx, command, outcome.At)", "p.afterDecline(ctx, command, p.Now(ctx))"},
+		"TestADeclinedCommandIsJudgedAtItsEntrysTime", "",
+	}, {
+		safeguard{"an entry is confirmed by its id", "archive/pipeline.go", "p.waiting.finish(waited, errNotCommitted)", "p.waiting.confirm(waited)"},
+		"TestAnotherEntryAtTheSamePositionConfirmsNothing", "two-masters",
+	}, {
+		safeguard{"the journal must chain from the checkpoint", "journal/stream.go", "if last.ID != parts[1] {", "if false {"},
+		"TestARedisThatGoesBackToASnapshotIsNotBelieved", "old-snapshot",
+	}, {
+		safeguard{"the journal's cap by age", "journal/batch.lua", "now - backlog.at > MAX_BACKLOG_MS", "false"},
+		"TestAJournalThatSQLIsNotDrainingTakesNoMoreStock/age", "",
+	}, {
+		safeguard{"the journal's cap by commands", "journal/batch.lua", "state.commands - backlog.before >= MAX_BACKLOG_COMMANDS", "false"},
+		"TestAJournalThatSQLIsNotDrainingTakesNoMoreStock/commands", "",
+	}, {
+		safeguard{"numbers keep every digit", "journal/prelude.lua", "string.format('%.0f', number)", "tostring(number)"},
+		"TestIdsKeepEveryDigit/real", "",
+	}, {
+		safeguard{"a step needs its hold's token", "archive/step.lua", "standing ~= token or", "not standing or"},
+		"TestAHoldThatWasOvertakenInstallsNothing", "",
+	}, {
+		safeguard{"a step needs the next number", "archive/step.lua", " or last_step + 1 ~= step", ""},
+		"TestALoadOfManyChunksMissesNoVoterThoughOneIsLost", "",
+	}, {
+		safeguard{"a load stops at a head", "archive/hold.lua", "purpose == 'load' or tonumber(closes) > now", "purpose == 'cool' and tonumber(closes) > now"},
+		"TestALoadStopsAtAHeadOrALiveHold/head", "",
+	}, {
+		safeguard{"a load stops at a live hold", "archive/hold.lua", "if alive or done_already", "if done_already"},
+		"TestALoadStopsAtAHeadOrALiveHold/hold", "",
+	}, {
+		safeguard{"a cool-down stops at an open entity", "archive/hold.lua", " or tonumber(closes) > now", ""},
+		"TestACoolDownStopsAtAPollThatHasReopened", "",
+	}, {
+		safeguard{"a hold finds its entry by id", "archive/hold.go", "!slices.Contains(r.archived, entry.ID)", "!slices.Contains(r.archived, entry.ID) && r.Position < entry.Position"},
+		"TestAHoldTakenOnAnotherMasterChangesNothing", "",
+	}, {
+		safeguard{"a refused change still commits", "archive/hold.go", "request.refusal = err\n", "return err\n"},
+		"TestARefusedChangeCommitsTheBallotThatRefusedIt", "",
+	}, {
+		safeguard{"only a known commit is released", "archive/hold.go", "return Seen[T]{}, err\n", "request.refusal = err\n"},
+		"TestAChangeWhoseCommitFailsNeverReachesRedis", "",
+	}, {
+		safeguard{"a drop clears the mark", "archive/release.lua", "redis.call('SREM', COMPLETE, entity)", ""},
+		"TestAPollThatReopensRemembersItsVoters", "",
+	}, {
+		safeguard{"a void clears the mark", "archive/hold.lua", "redis.call('SREM', COMPLETE, entity)", ""},
+		"TestTheTakeoverOfAVoidLoadsTheMembersAgain", "",
+	}, {
+		safeguard{"a load brings the members", "archive/release.go", "return p.addRecords(ctx, next, entity, nil)", "return nil"},
+		"TestAFlushBetweenTwoVotesOfOneUserCountsOne/real", "flush",
+	}, {
+		safeguard{"an abandoned hold is taken over", "journal/prelude.lua", "math.abs(now - at) < tonumber(patience)", "true"},
+		"TestAChangeWhoseCommitFailsNeverReachesRedis", "freeze-with-hold",
+	}, {
+		safeguard{"a takeover gets more time", "archive/hold.lua", "2 * patience", "patience"},
+		"TestALoadThatIsAlwaysSlowGetsMoreTime", "",
+	}, {
+		safeguard{"a new connection waits for the check", "archive/read.go", " || p.Redis.Connections() != trusted.connections", ""},
+		"TestANewConnectionServesNoReadBeforeTheCheck", "",
+	}, {
+		safeguard{"a script that dies leaves its flag", "journal/prelude.lua", " and state.busy == nil", ""},
+		"TestAScriptThatDiesHalfwayLeavesNoTrace", "",
+	}, {
+		safeguard{"a violation resets", "archive/checkpoint.go", " || errors.Is(err, ErrViolation)", ""},
+		"TestAnEventThatSQLForbidsIsNeverAcknowledged/real", "",
+	}, {
+		safeguard{"the chores spare their own generation", "archive/chores.lua", "string.sub(name, 1, #current) ~= current", "current"},
+		"TestArchivedEntriesAndOldGenerationsLeaveRedis", "",
+	}, {
+		safeguard{"the chores run only in the current generation", "archive/chores.lua", "if not usable then return false end", ""},
+		"TestALateDeletionOfOldKeysSparesTheCurrentGeneration", "",
+	}, {
+		safeguard{"keys carry the installation", "journal/journal.go", `:current", installation,`, `:current", "",`},
+		"TestTwoInstallationsShareOneRedis", "",
+	}, {
+		safeguard{"readiness needs a write", "journal/probe.lua", "redis.call('SET', root .. 'probe', 1)", ""},
+		"TestAFullRedisIsUnreadyAndFreesWhatHasClosed", "",
+	}, {
+		safeguard{"the rankings' loader only fills gaps", "article/ranking_load.lua", "'NX', ", ""},
+		"TestAVoteAndARemovalDuringTheRankingsLoadStand", "",
+	}, {
+		safeguard{"the rankings' loader skips the removed", "article/ranking_load.lua", "redis.call('SISMEMBER', RANKING_REMOVED, member) == 0", "true"},
+		"TestAVoteAndARemovalDuringTheRankingsLoadStand", "",
+	},
+}
+
+func proofs() (all []proof) {
+	for _, row := range table {
+		if row.test != "" {
+			all = append(all, proof{row.safeguard, "apitest", row.test})
+		}
+	}
+	return all
+}
