@@ -71,6 +71,9 @@ func run(chosen options) error {
 	if err := r.open(ctx); err != nil {
 		return err
 	}
+	if r.Smoke {
+		fmt.Println("This is a smoke run: its figures mean nothing.")
+	}
 	for _, s := range scenarios {
 		if len(chosen.Scenarios) > 0 && !slices.Contains(chosen.Scenarios, s.name) {
 			continue
