@@ -4,7 +4,6 @@ package document
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/99designs/gqlgen/graphql/errcode"
 	"github.com/99designs/gqlgen/graphql/handler/lru"
@@ -81,10 +80,11 @@ func (c *Catalog) Parse(ctx context.Context, text string) (*Document, error) {
 		return nil, coded(errcode.ValidationFailed, problems[:min(len(problems), maxReportedErrors)]...)
 	}
 	c.rewrite(syntax)
+	required := c.requiredVariables(syntax)
 
 	doc := &Document{Text: text, Syntax: syntax}
 	for _, definition := range syntax.Operations {
-		operation, err := newOperation(c.schema, definition)
+		operation, err := newOperation(c.schema, definition, required[definition])
 		if err != nil {
 			return nil, err
 		}
@@ -129,27 +129,6 @@ func checkTokens(source *ast.Source) error {
 		}
 	}
 	return fault.New(fault.LimitExceeded, "the document has more than %d tokens; pass long values as variables", maxTokens)
-}
-
-// rewrite changes what gqlgen would get wrong in a valid document.
-func (c *Catalog) rewrite(syntax *ast.QueryDocument) {
-	// Deferred fields arrive with the rest, as the directive allows. gqlgen would leave them for a
-	// second response, and an operation here has one.
-	isDefer := func(directive *ast.Directive) bool { return directive.Name == "defer" }
-	var events validator.Events
-	events.OnInlineFragment(func(_ *validator.Walker, fragment *ast.InlineFragment) {
-		fragment.Directives = slices.DeleteFunc(fragment.Directives, isDefer)
-	})
-	events.OnFragmentSpread(func(_ *validator.Walker, spread *ast.FragmentSpread) {
-		spread.Directives = slices.DeleteFunc(spread.Directives, isDefer)
-	})
-	// A decimal written as a number keeps its digits. gqlgen would read it as a float.
-	events.OnValue(func(_ *validator.Walker, value *ast.Value) {
-		if value.Definition != nil && value.Definition.Name == "Decimal" && (value.Kind == ast.FloatValue || value.Kind == ast.IntValue) {
-			value.Kind = ast.StringValue
-		}
-	})
-	validator.Walk(c.schema, syntax, &events)
 }
 
 func coded(code string, problems ...*gqlerror.Error) error {

@@ -18,16 +18,23 @@ type Operation struct {
 	Mutations int
 
 	schema *ast.Schema
+	// required names the variables that may be left out but may not be null.
+	required []string
 	// fixedCost is zero if the cost depends on a variable.
 	fixedCost int
 }
 
-func newOperation(schema *ast.Schema, definition *ast.OperationDefinition) (*Operation, error) {
-	operation := &Operation{Definition: definition, schema: schema}
+func newOperation(schema *ast.Schema, definition *ast.OperationDefinition, required []string) (*Operation, error) {
+	operation := &Operation{Definition: definition, schema: schema, required: required}
+	root := rootFields{names: map[string]bool{}}
+	root.collect(definition.SelectionSet)
+	if definition.Operation == ast.Subscription {
+		if err := checkSubscription(root); err != nil {
+			return nil, err
+		}
+	}
 	if definition.Operation == ast.Mutation {
-		names := map[string]bool{}
-		collectNames(definition.SelectionSet, names)
-		if operation.Mutations = len(names); operation.Mutations > maxMutations {
+		if operation.Mutations = len(root.names); operation.Mutations > maxMutations {
 			return nil, fault.New(fault.LimitExceeded, "one request may run at most %d mutations", maxMutations)
 		}
 	}
@@ -49,6 +56,11 @@ func (o *Operation) Bind(given map[string]any) (variables map[string]any, cost i
 			variables[definition.Variable] = spellEnums(o.schema, definition.Definition, value)
 		}
 	}
+	for _, name := range o.required {
+		if value, set := variables[name]; set && value == nil {
+			return nil, 0, coded(errcode.ValidationFailed, gqlerror.Errorf("variable $%s cannot be null where it is used; leave it out for the default", name))
+		}
+	}
 	if cost = o.fixedCost; cost == 0 {
 		estimate := estimator{variables: variables}
 		if cost = estimate.selections(o.Definition.SelectionSet, unsized); estimate.err != nil {
@@ -59,19 +71,4 @@ func (o *Operation) Bind(given map[string]any) (variables map[string]any, cost i
 		return nil, 0, fault.New(fault.LimitExceeded, "the operation costs more than %d; ask for fewer fields or a smaller `first`", maxCost)
 	}
 	return variables, cost, nil
-}
-
-func collectNames(selections ast.SelectionSet, names map[string]bool) {
-	for _, selection := range selections {
-		switch selection := selection.(type) {
-		case *ast.Field:
-			if selection.Name != "__typename" {
-				names[selection.Alias] = true
-			}
-		case *ast.InlineFragment:
-			collectNames(selection.SelectionSet, names)
-		case *ast.FragmentSpread:
-			collectNames(selection.Definition.SelectionSet, names)
-		}
-	}
 }
