@@ -26,6 +26,7 @@ type commandLine struct {
 
 	Serve serveCommand `cmd:"" default:"1" help:"Serve the API. This is what runs when no command is given."`
 	Token tokenCommand `cmd:"" help:"Print a token for a user."`
+	Demo  demoCommand  `cmd:"" help:"Serve a poll, articles and a coupon on throwaway data, with a simulated crowd."`
 }
 
 // The parser quotes an argument that it did not expect, which may be a store's URL.

@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"net/http"
 
-	"github.com/99designs/gqlgen/graphql/playground"
+	"github.com/ovation/ovation/internal/web"
 )
 
 func (s *Server) routes() http.Handler {
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", s.API)
-	mux.Handle("GET /playground", playground.Handler("Ovation", "/graphql"))
+	captcha, _ := s.Authority.Captcha()
+	web.Register(mux, web.Config{Address: s.address, CaptchaProvider: captcha})
 	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
 	mux.HandleFunc("GET /readyz", s.serveReadiness)
 	return mux

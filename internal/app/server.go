@@ -95,14 +95,13 @@ func (s *Server) listen(settings *Settings, limits transport.Limits) error {
 	if err != nil {
 		return err
 	}
-	web := s.API.HTTPServer(s.routes())
-	s.onStop(func() error { return s.drain(web) })
-
 	listener, err := net.Listen("tcp", settings.Addr)
 	if err != nil {
 		return fmt.Errorf("cannot listen; change OVATION_ADDR: %w", err)
 	}
 	s.address = listener.Addr().(*net.TCPAddr)
+	web := s.API.HTTPServer(s.routes())
+	s.onStop(func() error { return s.drain(web) })
 	go func() { s.failed <- web.Serve(listener) }()
 	return nil
 }

@@ -6,12 +6,15 @@ import (
 	"time"
 
 	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/web"
 )
 
 type tokenCommand struct {
 	User      string        `required:"" placeholder:"ID" help:"The user's id."`
 	Role      []string      `placeholder:"ROLE" help:"admin, observer or checkout. May be repeated."`
 	ExpiresIn time.Duration `default:"24h" help:"How long the token is good for."`
+	Link      bool          `help:"Print a link that signs a browser in."`
+	URL       string        `placeholder:"URL" help:"The server or page that the link leads to. Implies --link."`
 }
 
 // Run prints a token. It needs only the secret, so it works beside a running server.
@@ -39,6 +42,13 @@ func (c *tokenCommand) Run(settings *Settings) error {
 	token, err := authority.Issue(caller)
 	if err != nil {
 		return err
+	}
+	if c.Link || c.URL != "" {
+		page, err := landingPage(c.URL, settings.Addr, &caller)
+		if err != nil {
+			return err
+		}
+		token = web.SignInLink(page, token)
 	}
 	_, err = fmt.Println(token)
 	return err

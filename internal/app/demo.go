@@ -1,0 +1,62 @@
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+
+	"github.com/ovation/ovation/internal/demo"
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/web"
+)
+
+type demoCommand struct{}
+
+// Run serves a show on throwaway data until a signal comes. Of the settings it takes only the
+// address: it must not write to real stores, nor print a token that a real server would accept.
+func (demoCommand) Run(ctx context.Context, given *Settings, log *slog.Logger) (err error) {
+	settings := DefaultSettings()
+	settings.Addr = given.Addr
+	// The crowd names its own addresses.
+	settings.TrustedProxies = []string{"127.0.0.1", "::1"}
+	if settings.DataDir, err = os.MkdirTemp("", "ovation-demo-"); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(settings.DataDir)) }()
+
+	server, err := Start(ctx, settings, Options{Log: log})
+	if err != nil {
+		return err
+	}
+	if err := playDemo(ctx, server); err != nil {
+		return errors.Join(err, server.Stop())
+	}
+	return server.Wait(ctx)
+}
+
+func playDemo(ctx context.Context, server *Server) error {
+	client := demo.Client{URL: server.URL(), Authority: server.Authority}
+	show, err := demo.Stage(ctx, client)
+	if err != nil {
+		return err
+	}
+	user, err := client.Token("you")
+	if err != nil {
+		return err
+	}
+	admin, err := client.Token("admin", identity.Admin)
+	if err != nil {
+		return err
+	}
+	fmt.Printf(`A demo of Ovation is serving at %[1]s
+  Scoreboard  %[1]s/polls/%[2]s/scoreboard
+  Ballot      %[1]s/polls/%[2]s
+  Playground  %[1]s/playground
+  As a user   %[3]s
+  As admin    %[4]s
+A simulated crowd is voting. Ctrl-C stops the demo and deletes its data.
+`, client.URL, show.PollID, web.SignInLink(client.URL+"/", user), web.SignInLink(client.URL+"/admin", admin))
+	return show.Play(ctx)
+}

@@ -1,0 +1,81 @@
+// Votes over time, as a column for each stretch of time.
+import { serverNow } from "../lib/clock.js";
+import { byId, h, setText } from "../lib/dom.js";
+import { plural } from "../lib/format.js";
+import { load } from "../lib/session.js";
+import { COLOURS, colourOf } from "../parts/bars.js";
+
+const MAX_COLUMNS = 60;
+const MIN_COLUMNS = 20;
+const DAY_SECONDS = 86_400;
+const BUCKET_SECONDS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 10_800, 21_600, DAY_SECONDS];
+const FIRST_BALLOT = "query($id: ID!) { votes(filter: {pollId: $id}, first: 1) { nodes { castAt } } }";
+const TIMELINE = `query($id: ID!, $seconds: Int!) {
+  poll(id: $id) { timeline(bucketSeconds: $seconds) { start votes } }
+}`;
+
+/** @param {import("../lib/types.js").Poll} poll @param {string} token */
+export async function showChart({ id, status, closesAt }, token) {
+  const chart = byId("chart");
+  const [firstBallot] = (await load(FIRST_BALLOT, { id }, token)).votes.nodes;
+  const end = status === "CLOSED" && closesAt ? Date.parse(closesAt) : serverNow();
+  const seconds = bucketFor(firstBallot ? end - Date.parse(firstBallot.castAt) : 0);
+  /** @type {{start: string, votes: number[]}[]} */
+  const buckets = (await load(TIMELINE, { id, seconds }, token)).poll.timeline;
+  chart.classList.add("loaded");
+  if (buckets.length === 0) {
+    chart.replaceChildren();
+    chart.setAttribute("aria-label", "No ballots yet");
+    for (const caption of ["chart-scale", "chart-times"]) setText(caption, "");
+    return;
+  }
+
+  // The timeline leaves out the buckets that have no votes, which the chart must show as gaps.
+  const start = Date.parse(buckets[0].start);
+  const columnOf = (/** @type {string} */ time) => (Date.parse(time) - start) / 1000 / seconds;
+  const votesIn = new Map(buckets.map((bucket) => [columnOf(bucket.start), bucket.votes]));
+  const length = Math.max(MIN_COLUMNS, ...[...votesIn.keys()].map((column) => column + 1));
+  const peak = Math.max(...buckets.map((bucket) => sum(bucket.votes)));
+  const times = new Intl.DateTimeFormat(undefined, {
+    dateStyle: length * seconds > DAY_SECONDS / 2 ? "medium" : undefined,
+    timeStyle: seconds < 60 ? "medium" : "short",
+  });
+  const timeOf = (/** @type {number} */ column) => times.format(start + column * seconds * 1000);
+
+  chart.replaceChildren(
+    ...Array.from({ length }, (_, i) => column(votesIn.get(i) ?? [], peak, timeOf(i))),
+  );
+  const scale = `${plural(peak, "vote")} in ${duration(seconds)}`;
+  setText("chart-scale", `Peak: ${scale}`);
+  chart.setAttribute("aria-label", `From ${timeOf(0)} to ${timeOf(length)}, at most ${scale}`);
+  byId("chart-times").replaceChildren(h("span", {}, timeOf(0)), h("span", {}, timeOf(length)));
+}
+
+/** @param {number[]} votes @param {number} peak @param {string} time */
+function column(votes, peak, time) {
+  // With more options than colours, a colour would not name one.
+  const parts = (votes.length > COLOURS ? [sum(votes)] : votes).map((amount, position) => {
+    const part = h("span", { class: colourOf(position) });
+    part.style.flexGrow = String(amount / peak);
+    return part;
+  });
+  return h("div", { title: `${time}: ${plural(sum(votes), "vote")}` }, ...parts);
+}
+
+/** @param {number} spanMs */
+function bucketFor(spanMs) {
+  const least = spanMs / 1000 / MAX_COLUMNS;
+  const days = Math.ceil(least / DAY_SECONDS);
+  return BUCKET_SECONDS.find((seconds) => seconds >= least) ?? days * DAY_SECONDS;
+}
+
+/** @param {number} seconds */
+function duration(seconds) {
+  if (seconds < 60) return plural(seconds, "second");
+  return seconds < 3600 ? plural(seconds / 60, "minute") : plural(seconds / 3600, "hour");
+}
+
+/** @param {number[]} numbers */
+function sum(numbers) {
+  return numbers.reduce((total, each) => total + each, 0);
+}

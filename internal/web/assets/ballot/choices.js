@@ -1,0 +1,65 @@
+// A big button for each option. With one choice a press casts the ballot; with more, it ticks.
+/** @import { Poll } from "../lib/types.js" */
+import { byId, enable, h, onPress, setText, showOnly } from "../lib/dom.js";
+import { keyedList } from "../lib/list.js";
+import { colourOf, pictureOf } from "../parts/bars.js";
+
+const MAX_ROOMY_OPTIONS = 6;
+
+/** @typedef {{shown: boolean, enabled: boolean, sending: string[] | undefined}} State */
+
+/**
+ * @param {(optionIds: string[]) => Promise<void>} cast
+ * @returns {(poll: Poll, state: State) => void}
+ */
+export function choices(cast) {
+  /** @type {Poll} */
+  let poll;
+  /** @type {State} */
+  let state;
+  /** @type {string[]} */
+  let ticked = [];
+
+  const showOptions = keyedList(byId("options"), (/** @type {Poll["options"][0]} */ option) => {
+    const position = poll.options.indexOf(option);
+    const button = h(
+      "button",
+      { type: "button", class: `option ${colourOf(position)}` },
+      pictureOf(option, position),
+      h("bdi", {}, option.label),
+    );
+    onPress(button, () => (poll.maxChoices === 1 ? cast([option.id]) : tick(option.id)));
+    return { element: h("li", {}, button), update: () => showOption(button, option.id) };
+  });
+
+  /** @param {HTMLElement} button @param {string} id */
+  function showOption(button, id) {
+    const chosen = (state.sending ?? ticked).includes(id);
+    const room = chosen || ticked.length < poll.maxChoices;
+    button.classList.toggle("chosen", chosen);
+    if (poll.maxChoices > 1) button.setAttribute("aria-pressed", String(chosen));
+    enable(button, state.enabled && !state.sending && room);
+  }
+
+  /** @param {string} id */
+  function tick(id) {
+    ticked = ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id];
+    render();
+  }
+
+  function render() {
+    ticked = ticked.filter((id) => state.shown && poll.options.some((option) => option.id === id));
+    showOptions(poll.options);
+    byId("options").classList.toggle("roomy", poll.options.length <= MAX_ROOMY_OPTIONS);
+    setText("cast", `Cast ballot (${ticked.length} of ${poll.maxChoices} chosen)`);
+    enable(byId("cast"), state.enabled && !state.sending && ticked.length > 0);
+    showOnly({ choices: state.shown, cast: poll.maxChoices > 1 });
+  }
+
+  onPress(byId("cast"), () => cast(ticked));
+  return (latestPoll, latestState) => {
+    poll = latestPoll;
+    state = latestState;
+    render();
+  };
+}

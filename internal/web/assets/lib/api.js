@@ -1,0 +1,110 @@
+// Queries and mutations, over HTTP.
+import { noteServerTime } from "./clock.js";
+
+const REQUEST_TIMEOUT_MS = 15_000;
+const MAX_ATTEMPTS = 60;
+const MAX_PAUSE_MS = 5000;
+const MAX_RATE_WAIT_SECONDS = 20;
+
+/** A top-level error, or a Refusal. */
+export class ApiError extends Error {
+  /** @param {string} code @param {string} message @param {number} [retryAfterSeconds] */
+  constructor(code, message, retryAfterSeconds) {
+    super(message);
+    this.code = code;
+    this.retryAfterSeconds = retryAfterSeconds;
+  }
+}
+
+/** A UserError from a mutation's payload. Unlike other errors, it is a sure answer. */
+export class Refusal extends ApiError {
+  /** @param {{code: string, message: string, field: string[] | null}} userError */
+  constructor({ code, message, field }) {
+    super(code, message);
+    this.field = field ?? [];
+  }
+}
+
+/** What every mutation selects, so that `request` can throw a Refusal. */
+export const REFUSALS = "userErrors { code message field }";
+
+/**
+ * @typedef {object} Options
+ * @property {string} [token]
+ * @property {() => void} [onRepeat] Called when an attempt has failed and another will follow.
+ * @property {number} [timeoutMs]
+ */
+
+/**
+ * Sends an operation once and returns its data.
+ * @param {string} query @param {object} [variables] @param {Options} [options]
+ * @returns {Promise<any>}
+ */
+export async function request(query, variables, { token, timeoutMs = REQUEST_TIMEOUT_MS } = {}) {
+  const headers = new Headers({ "Content-Type": "application/json" });
+  if (token) headers.set("Authorization", `Bearer ${token}`);
+  let reply;
+  try {
+    const sentAt = Date.now();
+    const response = await fetch("/graphql", {
+      method: "POST",
+      headers,
+      body: JSON.stringify({ query, variables }),
+      signal: AbortSignal.timeout(timeoutMs),
+    });
+    noteServerTime(response, sentAt);
+    reply = await response.json();
+  } catch {
+    // No reply, or a proxy's error page: the operation may have run all the same.
+  }
+  const error = reply?.errors?.[0];
+  if (error) {
+    throw new ApiError(error.extensions?.code, error.message, error.extensions?.retryAfterSeconds);
+  }
+  if (!reply?.data) throw new ApiError("UNAVAILABLE", "the server did not answer");
+  const userError = Object.values(reply.data)[0]?.userErrors?.[0];
+  if (userError) throw new Refusal(userError);
+  return reply.data;
+}
+
+/**
+ * Sends an operation until its outcome is known. It must be one that is safe to repeat: a query, or
+ * a mutation whose variables hold an idempotency key.
+ * @param {string} query @param {object} [variables] @param {Options} [options]
+ * @returns {Promise<any>}
+ */
+export async function insist(query, variables, options = {}) {
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await request(query, variables, options);
+    } catch (error) {
+      if (attempt === MAX_ATTEMPTS || !(error instanceof ApiError)) throw error;
+      const seconds = error.retryAfterSeconds ?? 0;
+      const passing = error.code === "UNAVAILABLE" || error.code === "RATE_LIMITED";
+      if (!passing || seconds > MAX_RATE_WAIT_SECONDS) throw error;
+      options.onRepeat?.();
+      await pause(attempt, seconds);
+    }
+  }
+}
+
+/**
+ * Waits longer after each attempt, and at random, so that a hall of phones does not return at once.
+ * @param {number} attempt @param {number} [leastSeconds]
+ * @returns {Promise<void>}
+ */
+export function pause(attempt, leastSeconds = 0) {
+  const longest = Math.min(250 * 2 ** attempt, MAX_PAUSE_MS);
+  const wait = leastSeconds * 1000 + (longest * (1 + Math.random())) / 2;
+  return new Promise((resolve) => setTimeout(resolve, wait));
+}
+
+/** Returns an idempotency key. A page on plain http has no crypto.randomUUID. */
+export function newKey() {
+  return crypto.getRandomValues(new Uint32Array(4)).join("-");
+}
+
+/** @param {unknown} error @param {string[]} codes */
+export function hasCode(error, ...codes) {
+  return error instanceof ApiError && codes.includes(error.code);
+}

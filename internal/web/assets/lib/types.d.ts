@@ -1,0 +1,80 @@
+// The parts of schema.graphqls that the pages select.
+
+export interface Viewer {
+  id: string;
+  name: string | null;
+  guest: boolean;
+  roles: ("ADMIN" | "OBSERVER" | "CHECKOUT")[];
+}
+
+export interface Account {
+  token: string;
+  viewer: Viewer;
+}
+
+export interface PollOption {
+  id: string;
+  label: string;
+  imageUrl: string | null;
+  votes: number | null;
+  percent: number | null;
+}
+
+export interface Poll {
+  id: string;
+  question: string;
+  options: PollOption[];
+  status: "SCHEDULED" | "OPEN" | "CLOSED";
+  opensAt: string;
+  closesAt: string | null;
+  finalizedAt: string | null;
+  maxChoices: number;
+  ballotsPerVoter: number;
+  allowGuests: boolean;
+  listed: boolean;
+  resultsVisibility: "ALWAYS" | "AFTER_VOTE" | "AFTER_CLOSE" | "HIDDEN";
+  ballotCount: number;
+}
+
+export interface Article {
+  id: string;
+  title: string;
+  link: string;
+  poster: string;
+  posterName: string | null;
+  groups: string[];
+  postedAt: string;
+  votingOpen: boolean;
+  votes: number;
+}
+
+export interface Money {
+  amount: string;
+  currency: string;
+}
+
+export interface Coupon {
+  id: string;
+  code: string;
+  name: string;
+  amountOff: Money | null;
+  percentOff: string | null;
+  maxDiscount: Money | null;
+  minSubtotal: Money | null;
+  startsAt: string;
+  endsAt: string;
+  status: "EXPIRED" | "PAUSED" | "SCHEDULED" | "SOLD_OUT" | "ACTIVE";
+  totalCount: number;
+  leftCount: number;
+}
+
+export interface Claim {
+  id: string;
+  status: "AVAILABLE" | "REDEEMED" | "EXPIRED";
+  coupon: Coupon;
+}
+
+export interface Page<Node> {
+  nodes: Node[];
+  pageInfo: { hasNextPage: boolean; endCursor: string | null };
+}

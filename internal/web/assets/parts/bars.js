@@ -1,0 +1,84 @@
+// A poll's results, as a bar for each option.
+/** @import { Poll, PollOption } from "../lib/types.js" */
+import { h, setText } from "../lib/dom.js";
+import { count, plural, share } from "../lib/format.js";
+import { keyedList } from "../lib/list.js";
+import { winnersOf } from "./poll.js";
+
+export const COLOURS = 8;
+// The bars' full width is the leader's share rounded up to this, so that small shares still differ.
+const SCALE_STEP_PERCENT = 10;
+
+/** @typedef {PollOption & {position: number, length: number, won: boolean, chosen: boolean}} Bar */
+
+/** @param {number} position The class that gives an option its colour on every page. */
+export function colourOf(position) {
+  return `colour-${position % COLOURS}`;
+}
+
+/**
+ * An option's picture, over its number, which shows if there is none or it does not load.
+ * @param {PollOption} option @param {number} position
+ */
+export function pictureOf(option, position) {
+  const frame = h("span", { class: "picture", "aria-hidden": "true" }, String(position + 1));
+  if (option.imageUrl) {
+    const image = h("img", { alt: "", loading: "lazy", src: option.imageUrl });
+    image.addEventListener("error", () => image.remove());
+    frame.append(image);
+  }
+  return frame;
+}
+
+/**
+ * Returns a function that shows a poll in list, leader first.
+ * @param {HTMLElement} list @param {number} [limit]
+ * @returns {(poll: Poll, chosenIds?: string[]) => void}
+ */
+export function bars(list, limit = Infinity) {
+  const show = keyedList(list, barRow);
+  return (poll, chosenIds = []) => {
+    const winners = winnersOf(poll);
+    const lead = Math.max(...poll.options.map((option) => option.percent ?? 0));
+    const scale = Math.min(100, (Math.floor(lead / SCALE_STEP_PERCENT) + 1) * SCALE_STEP_PERCENT);
+    const all = poll.options.map((option, position) => ({
+      ...option,
+      position,
+      length: (option.percent ?? 0) / scale,
+      won: winners.includes(option),
+      chosen: chosenIds.includes(option.id),
+    }));
+    list.classList.toggle("decided", winners.length > 0);
+    show(all.sort((a, b) => (b.votes ?? 0) - (a.votes ?? 0)).slice(0, limit));
+  };
+}
+
+/** @param {Bar} first @returns {import("../lib/list.js").Row<Bar>} */
+function barRow(first) {
+  const mark = h("span", { class: "mark" });
+  const votes = h("span", { class: "votes", "aria-hidden": "true" });
+  const spoken = h("span", { class: "spoken" });
+  const percent = h("strong", { class: "percent" });
+  const fill = h("span", { class: "fill" });
+  const element = h(
+    "li",
+    { class: colourOf(first.position) },
+    pictureOf(first, first.position),
+    h("span", { class: "label" }, h("bdi", {}, first.label), mark),
+    votes,
+    spoken,
+    percent,
+    h("span", { class: "track" }, fill),
+  );
+  return {
+    element,
+    update(bar) {
+      element.classList.toggle("won", bar.won);
+      setText(mark, bar.chosen ? "Your choice" : "");
+      setText(votes, bar.votes === null ? "" : count(bar.votes));
+      setText(spoken, bar.votes === null ? "" : plural(bar.votes, "vote"));
+      setText(percent, bar.percent === null ? "" : share(bar.percent));
+      fill.style.width = `${bar.length * 100}%`;
+    },
+  };
+}

@@ -1,0 +1,31 @@
+// The QR code that leads phones to the ballot, or why they cannot get there.
+import { byId, h, setText, showOnly } from "../lib/dom.js";
+
+const LOOPBACK_HOST = /^(localhost|.+\.localhost|127(\.\d+){3}|\[::1?\]|0\.0\.0\.0)$/;
+
+/** @param {string} pollId */
+export function showInvitation(pollId) {
+  const { loopback, localOrigin, port } = byId("main").dataset;
+  // On a phone, localhost is the phone. Any other name works there as it does here, also through a
+  // proxy to a server that listens on loopback.
+  const origin = LOOPBACK_HOST.test(location.hostname) ? localOrigin : location.origin;
+  const path = `/polls/${pollId}`;
+  byId("ballot-link", HTMLAnchorElement).href = path;
+  showOnly({ "ballot-link": origin });
+  if (origin) {
+    byId("qr", HTMLImageElement).src = `${path}/qr.svg?${new URLSearchParams({ origin })}`;
+    setText("host", new URL(origin).host);
+  } else if (loopback === "true") {
+    byId("unreachable").append(
+      h("strong", {}, "Phones cannot reach this server."),
+      " It listens on this machine only. Start it with ",
+      h("code", {}, `OVATION_ADDR=:${port}`),
+      " to get a QR code here.",
+    );
+  } else {
+    byId("unreachable").append(
+      h("strong", {}, "Phones cannot reach localhost."),
+      " Open this page at the machine's network address to get a QR code here.",
+    );
+  }
+}

@@ -1,0 +1,78 @@
+package web
+
+import (
+	"maps"
+	"slices"
+	"strings"
+)
+
+const (
+	// trustedTypes makes the browser refuse innerHTML and its kin. Other people's scripts need them.
+	trustedTypes = "require-trusted-types-for"
+
+	hcaptchaHosts = "https://hcaptcha.com https://*.hcaptcha.com"
+)
+
+var captchaSources = map[string]policy{
+	"turnstile": {"script-src": "https://challenges.cloudflare.com", "frame-src": "https://challenges.cloudflare.com"},
+	"hcaptcha":  {"script-src": hcaptchaHosts, "frame-src": hcaptchaHosts, "style-src": hcaptchaHosts, "connect-src": hcaptchaHosts},
+	"recaptcha": {
+		"script-src":  "https://www.google.com/recaptcha/ https://www.gstatic.com/recaptcha/",
+		"frame-src":   "https://www.google.com/recaptcha/ https://recaptcha.google.com/recaptcha/",
+		"connect-src": "https://www.google.com/recaptcha/",
+	},
+}
+
+// policy is a content security policy: the sources of each directive.
+type policy map[string]string
+
+func ownFilesOnly() policy {
+	return policy{
+		"default-src": "'none'", "base-uri": "'none'", "form-action": "'none'", "frame-ancestors": "'none'",
+		"script-src": "'self'", "style-src": "'self'", "img-src": "'self'", "connect-src": "'self'",
+		trustedTypes: "'script'",
+	}
+}
+
+func (p policy) allow(more policy) policy {
+	for directive, sources := range more {
+		p[directive] = strings.TrimSpace(p[directive] + " " + sources)
+	}
+	return p
+}
+
+// withPictures allows a poll's pictures, which an admin may take from any host.
+func (p policy) withPictures() policy { return p.allow(policy{"img-src": "http: https:"}) }
+
+// inAnyFrame is for a page on which a click does nothing.
+func (p policy) inAnyFrame() policy {
+	delete(p, "frame-ancestors")
+	return p
+}
+
+func (p policy) withCaptcha(provider string) policy {
+	if provider != "" {
+		delete(p, trustedTypes)
+	}
+	return p.allow(captchaSources[provider])
+}
+
+// withGraphiQL allows the files that templates/playground.html pins by their hashes.
+func (p policy) withGraphiQL() policy {
+	const packages = "https://cdn.jsdelivr.net/npm/"
+	delete(p, trustedTypes)
+	return p.allow(policy{
+		"script-src": packages + "react@18.2.0/umd/ " + packages + "react-dom@18.2.0/umd/ " + packages + "graphiql@4.1.2/",
+		"style-src":  packages + "graphiql@4.1.2/ 'unsafe-inline'",
+		"font-src":   "data:",
+		"img-src":    "data:",
+	})
+}
+
+func (p policy) String() string {
+	var directives []string
+	for _, directive := range slices.Sorted(maps.Keys(p)) {
+		directives = append(directives, directive+" "+p[directive])
+	}
+	return strings.Join(directives, "; ")
+}
