@@ -28,7 +28,13 @@ function entryRow({ at, actorId, action, targetId, detail }) {
     h("bdi", {}, actorId),
     h("strong", {}, action),
     h("code", {}, target),
-    h("code", {}, detail === "{}" ? "" : detail),
+    detail === "{}" ? "" : folded(detail),
   ];
   return h("tr", {}, ...cells.map((cell) => h("td", {}, cell)));
+}
+
+/** @param {string} json */
+function folded(json) {
+  const indented = JSON.stringify(JSON.parse(json), null, 2);
+  return h("details", {}, h("summary", {}, h("code", {}, json)), h("code", {}, indented));
 }

@@ -22,7 +22,7 @@ export function sources(id, token, openVoid) {
     const attributes = { class: "small changes", "aria-label": `Void ${network}`, click };
     const action = h("td", { class: "number" }, h("button", attributes, "Void…"));
     return {
-      element: h("tr", {}, h("td", { class: "network" }, network), votes, voters, action),
+      element: h("tr", {}, h("td", {}, network), votes, voters, action),
       update(source) {
         setText(votes, count(source.votes));
         setText(voters, count(source.voters));

@@ -35,7 +35,9 @@ export function unlockedCoupons(unlocks, user) {
   return (hasVoted, canStillVote) => {
     if (hasVoted && !watching) startWatching();
     const prize = ids.length === 1 ? "a coupon" : "coupons";
-    setText("unlocked-title", hasVoted ? `Your ballot unlocks ${prize}` : `Vote to unlock ${prize}`);
-    showOnly({ unlocked: ids.length > 0 && (hasVoted || canStillVote) });
+    setText("unlocked-title", `Your ballot unlocks ${prize}`);
+    setText("promise", `A ballot in this poll unlocks ${prize}.`);
+    const any = ids.length > 0;
+    showOnly({ unlocked: any && hasVoted, promise: any && !hasVoted && canStillVote });
   };
 }

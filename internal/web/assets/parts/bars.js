@@ -6,8 +6,9 @@ import { keyedList } from "../lib/list.js";
 import { winnersOf } from "./poll.js";
 
 export const COLOURS = 8;
-// The bars' full width is the leader's share rounded up to this, so that small shares still differ.
-const SCALE_STEP_PERCENT = 10;
+// With many options every share is small, so the full width stands for this many even shares, or
+// for the leader's if that is more.
+const EVEN_SHARES_IN_FULL_WIDTH = 4;
 
 /** @typedef {PollOption & {position: number, length: number, won: boolean, chosen: boolean}} Bar */
 
@@ -16,12 +17,18 @@ export function colourOf(position) {
   return `colour-${position % COLOURS}`;
 }
 
+/** @param {number} position @returns {string} A to Z, then AA. A number would read as a rank. */
+function letterOf(position) {
+  const last = String.fromCharCode("A".charCodeAt(0) + (position % 26));
+  return position < 26 ? last : letterOf(Math.floor(position / 26) - 1) + last;
+}
+
 /**
- * An option's picture, over its number, which shows if there is none or it does not load.
+ * An option's picture, over its letter, which shows if there is none or it does not load.
  * @param {PollOption} option @param {number} position
  */
 export function pictureOf(option, position) {
-  const frame = h("span", { class: "picture", "aria-hidden": "true" }, String(position + 1));
+  const frame = h("span", { class: "picture", "aria-hidden": "true" }, letterOf(position));
   if (option.imageUrl) {
     const image = h("img", { alt: "", loading: "lazy", src: option.imageUrl });
     image.addEventListener("error", () => image.remove());
@@ -40,7 +47,8 @@ export function bars(list, limit = Infinity) {
   return (poll, chosenIds = []) => {
     const winners = winnersOf(poll);
     const lead = Math.max(...poll.options.map((option) => option.percent ?? 0));
-    const scale = Math.min(100, (Math.floor(lead / SCALE_STEP_PERCENT) + 1) * SCALE_STEP_PERCENT);
+    const even = 100 / poll.options.length;
+    const scale = Math.min(100, Math.max(lead, even * EVEN_SHARES_IN_FULL_WIDTH));
     const all = poll.options.map((option, position) => ({
       ...option,
       position,
