@@ -1,0 +1,29 @@
+import { createClient } from "graphql-ws";
+
+/**
+ * @param {string} url
+ * @param {() => string | undefined} getToken asked again for each connection
+ */
+export function connect(url, getToken) {
+  return createClient({
+    url: url.replace(/^http/, "ws"),
+    connectionParams: () => ({ Authorization: getToken() }),
+    // By default the client gives up after five tries, or at once if a server is not there.
+    retryAttempts: Infinity,
+    shouldRetry: () => true,
+    // A random wait keeps a crowd from coming back at the same instant.
+    retryWait: (tries) =>
+      new Promise((done) => setTimeout(done, Math.random() * Math.min(2 ** tries, 30) * 1000)),
+  });
+}
+
+/**
+ * @param {import("graphql-ws").Client} client
+ * @param {string} id
+ */
+export function watchPoll(client, id) {
+  return client.iterate({
+    query: "subscription ($id: ID!) { livePoll(id: $id) { options { label votes } } }",
+    variables: { id },
+  });
+}
