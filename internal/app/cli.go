@@ -24,9 +24,10 @@ const (
 type commandLine struct {
 	Settings
 
-	Serve serveCommand `cmd:"" default:"1" help:"Serve the API. This is what runs when no command is given."`
-	Token tokenCommand `cmd:"" help:"Print a token for a user."`
-	Demo  demoCommand  `cmd:"" help:"Serve a poll, articles and a coupon on throwaway data, with a simulated crowd."`
+	Serve  serveCommand  `cmd:"" default:"1" help:"Serve the API. This is what runs when no command is given."`
+	Token  tokenCommand  `cmd:"" help:"Print a token for a user."`
+	Demo   demoCommand   `cmd:"" help:"Serve a poll, articles and a coupon on throwaway data, with a simulated crowd."`
+	Verify verifyCommand `cmd:"" help:"Recount every total from the records, and compare it with the counters in SQL and Redis."`
 }
 
 // The parser quotes an argument that it did not expect, which may be a store's URL.

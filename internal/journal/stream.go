@@ -48,6 +48,10 @@ func (j *Journal) After(ctx context.Context, generation string, last Link) (*Tai
 	if err != nil {
 		return nil, err
 	}
+	return j.parseTail(reply, last)
+}
+
+func (j *Journal) parseTail(reply any, last Link) (*Tail, error) {
 	parts := reply.([]any)
 	tail := &Tail{ReadAt: clock.Time(Integer(parts[0]))}
 	for _, entry := range parts[2].([]any) {

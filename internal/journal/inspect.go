@@ -1,0 +1,24 @@
+package journal
+
+import (
+	"context"
+
+	"github.com/redis/go-redis/v9"
+)
+
+// NewInspection makes a script for Inspect of Lua that only reads. That Lua's own arguments are ARGV[3..].
+func NewInspection(lua string) *redis.Script {
+	return NewScript("local function tail()", tailLua, "end", "local function look()", lua, "end",
+		"return usable and { tail(), look() }")
+}
+
+// Inspect is After, and also returns what an inspection found at the same instant.
+func (j *Journal) Inspect(ctx context.Context, inspection *redis.Script, generation string, last Link, args ...any) (*Tail, any, error) {
+	reply, err := j.Run(ctx, inspection, generation, append([]any{last.Position + 1}, args...)...)
+	if err != nil {
+		return nil, nil, err
+	}
+	parts := reply.([]any)
+	tail, err := j.parseTail(parts[0], last)
+	return tail, parts[1], err
+}
