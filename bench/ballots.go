@@ -23,17 +23,34 @@ const (
 func ballots(ctx context.Context, r *rig) error {
 	return r.compare(ctx, comparison{
 		title:      fmt.Sprintf("Ballots in a %d-option poll, %d connections, a new voter each", pollOptions, r.Connections),
-		contenders: []*contender{ovation, plain, noop},
-		columns:    []string{"ballots a second", "p50 ms", "p99 ms"},
+		contenders: []*contender{ovation, plain, noop, embedded},
+		columns:    append([]string{"ballots a second", "p50 ms", "p99 ms"}, usageColumns...),
 		round: func(ctx context.Context, s *server) ([]float64, error) {
 			if _, err := s.voteFor(ctx, r.Connections, scaled(r, warmUp)); err != nil {
 				return nil, err
 			}
+			before := s.usage(ctx)
 			cast, err := s.voteFor(ctx, r.Connections, scaled(r, r.Duration))
 			if err != nil {
 				return nil, err
 			}
-			return []float64{float64(len(cast)) / cast.Span().Seconds(), milliseconds(cast.Latency(0.5)), milliseconds(cast.Latency(0.99))}, nil
+			return append(rateAndLatency(cast), s.usage(ctx).since(before, len(cast))...), nil
+		},
+	})
+}
+
+// lone measures a ballot that has the server to itself.
+func lone(ctx context.Context, r *rig) error {
+	return r.compare(ctx, comparison{
+		title:      "A lone ballot: one connection",
+		contenders: []*contender{ovation, plain, embedded},
+		columns:    []string{"p50 µs", "p99 µs"},
+		round: func(ctx context.Context, s *server) ([]float64, error) {
+			cast, err := s.voteFor(ctx, 1, scaled(r, r.Duration/3))
+			if err != nil {
+				return nil, err
+			}
+			return []float64{float64(cast.Latency(0.5).Microseconds()), float64(cast.Latency(0.99).Microseconds())}, nil
 		},
 	})
 }
@@ -43,7 +60,7 @@ func (s *server) voteFor(ctx context.Context, connections int, duration time.Dur
 	if err != nil {
 		return nil, err
 	}
-	return s.vote(ctx, target, load.Plan{Connections: connections, Requests: int(duration.Seconds() * maxRate), Duration: duration})
+	return s.vote(ctx, target, timed(connections, duration))
 }
 
 type poll struct {
@@ -52,35 +69,28 @@ type poll struct {
 }
 
 // vote spreads ballots evenly over the options, which is the plain design's best case.
-// It fails unless each is accepted and is a row in PostgreSQL.
+// It fails unless each is accepted and is a row in SQL.
 func (s *server) vote(ctx context.Context, target poll, plan load.Plan) (load.Samples, error) {
 	voters := s.rig.users(plan.Requests)
 	var bodies [][]byte
 	for _, option := range target.options {
 		bodies = append(bodies, operation(castBallot, map[string]any{"id": target.id, "optionIds": []string{option}}))
 	}
-	plan.Addr = s.addr
 	plan.Request = func(number int) (string, []byte) { return voters[number], bodies[number%len(bodies)] }
-	cast, err := load.Run(ctx, plan)
-	if err != nil {
-		return nil, err
-	}
-	if outcomes := cast.Outcomes(); outcomes[load.OK] != len(cast) {
-		return nil, fmt.Errorf("not every ballot was accepted: %v", outcomes)
-	}
-	if s.contender == noop {
-		return cast, nil
+	cast, err := s.run(ctx, plan)
+	if err != nil || s.contender == noop {
+		return cast, err
 	}
 	return cast, s.expectRows(ctx, len(cast), "votes WHERE target_id = $1", target.id)
 }
 
 func (s *server) createPoll(ctx context.Context) (created poll, err error) {
-	if s.contender != ovation {
+	if !s.isOvation() {
 		created.id = rand.Text()
 		for range pollOptions {
 			created.options = append(created.options, rand.Text())
 		}
-		_, err = s.db.Exec(ctx, "INSERT INTO options (id, poll_id, votes) SELECT unnest($1::text[]), $2, 0", created.options, created.id)
+		_, err = s.db.ExecContext(ctx, "INSERT INTO options (id, poll_id, votes) SELECT unnest($1::text[]), $2, 0", created.options, created.id)
 		return created, err
 	}
 	var labels []map[string]string

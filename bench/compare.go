@@ -41,17 +41,16 @@ func (r *rig) compare(ctx context.Context, c comparison) error {
 		}
 	}
 
-	fmt.Printf("\n### %s\n\n", c.title)
-	printRow(slices.Concat([]string{""}, c.columns, []string{"range of rounds", "Ovation's ratio"}))
-	printRow(slices.Repeat([]string{"---"}, len(c.columns)+3))
+	var rows [][]string
 	for i, who := range c.contenders {
 		row, compared := []string{who.name}, figures[i][0]
 		for _, rounds := range figures[i] {
 			row = append(row, format(median(rounds)))
 		}
-		printRow(append(row, format(slices.Min(compared))+" to "+format(slices.Max(compared)),
+		rows = append(rows, append(row, format(slices.Min(compared))+" to "+format(slices.Max(compared)),
 			fmt.Sprintf("%.2f", median(figures[0][0])/median(compared))))
 	}
+	printTable(c.title, slices.Concat([]string{""}, c.columns, []string{"range of rounds", "Ovation's ratio"}), rows)
 	return nil
 }
 
@@ -70,3 +69,12 @@ func median(figures []float64) float64 {
 }
 
 func milliseconds(d time.Duration) float64 { return float64(d) / float64(time.Millisecond) }
+
+func printTable(title string, header []string, rows [][]string) {
+	fmt.Printf("\n### %s\n\n", title)
+	printRow(header)
+	printRow(slices.Repeat([]string{"---"}, len(header)))
+	for _, row := range rows {
+		printRow(row)
+	}
+}

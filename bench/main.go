@@ -26,7 +26,13 @@ type scenario struct {
 
 var scenarios = []scenario{
 	{"ballots", ballots},
+	{"lone", lone},
+	{"articles", articleVotes},
 	{"rush", rush},
+	{"front", frontPage},
+	{"watchers", watchers},
+	{"event", event},
+	{"growth", growth},
 }
 
 type options struct {

@@ -60,9 +60,9 @@ func (s *server) drop(ctx context.Context, users, stock int) (load.Samples, erro
 
 func (s *server) createCoupon(ctx context.Context, stock int) (string, error) {
 	endsAt := time.Now().Add(time.Hour).Truncate(time.Second)
-	if s.contender != ovation {
+	if !s.isOvation() {
 		id := rand.Text()
-		_, err := s.db.Exec(ctx, "INSERT INTO coupons (id, ends_at, left_count) VALUES ($1, $2, $3)", id, endsAt, stock)
+		_, err := s.db.ExecContext(ctx, "INSERT INTO coupons (id, ends_at, left_count) VALUES ($1, $2, $3)", id, endsAt, stock)
 		return id, err
 	}
 	data, err := s.admin(ctx, `mutation($stock: Int!, $endsAt: Time!) {

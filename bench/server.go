@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"bytes"
 	"context"
+	"database/sql"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -11,12 +12,16 @@ import (
 	"net/http"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/jackc/pgx/v5"
+	_ "github.com/jackc/pgx/v5/stdlib"
 	"github.com/tidwall/gjson"
+	_ "modernc.org/sqlite"
+
+	"github.com/ovation/ovation/bench/load"
 )
 
 const (
@@ -30,12 +35,16 @@ type contender struct {
 	name    string
 	program string
 	args    []string
+	// embedded runs with no URLs set, on a data folder of the round's own.
+	embedded bool
 }
 
 var (
-	ovation = &contender{name: "Ovation", program: "ovation"}
-	plain   = &contender{name: "plain", program: "peer"}
-	noop    = &contender{name: "no-op", program: "peer", args: []string{"-noop"}}
+	ovation    = &contender{name: "Ovation", program: "ovation"}
+	plain      = &contender{name: "plain", program: "peer"}
+	embedded   = &contender{name: "Ovation, embedded", program: "ovation", embedded: true}
+	centrifuge = &contender{name: "Centrifuge", program: "centrifuge"}
+	noop       = &contender{name: "no-op", program: "peer", args: []string{"-noop"}}
 )
 
 // server is a contender, running in its own process on an empty Redis and a new database.
@@ -44,7 +53,7 @@ type server struct {
 	rig     *rig
 	process *exec.Cmd
 	addr    string
-	db      *pgx.Conn
+	db      *sql.DB
 }
 
 // with runs work on a new server, so that no round inherits another's rows, vacuum or checkpoint.
@@ -57,7 +66,30 @@ func (r *rig) with(ctx context.Context, who *contender, work func(*server) error
 	if err := r.redis.FlushAll(ctx).Err(); err != nil {
 		return err
 	}
-	s := &server{contender: who, rig: r, process: r.command(ctx, who.program, who.args...)}
+	if err := os.RemoveAll(r.dataDir()); err != nil {
+		return err
+	}
+	s := &server{contender: who, rig: r}
+	defer s.kill()
+	err := s.start(ctx)
+	if err != nil {
+		return err
+	}
+	driver, source := "pgx", r.roundURL()
+	if who.embedded {
+		driver, source = "sqlite", filepath.Join(r.dataDir(), "ovation.db?_pragma=busy_timeout(10000)")
+	}
+	if s.db, err = sql.Open(driver, source); err != nil {
+		return err
+	}
+	return errors.Join(work(s), s.db.Close())
+}
+
+func (s *server) start(ctx context.Context) error {
+	s.process, s.addr = s.rig.command(ctx, s.program, s.args...), ""
+	if s.embedded {
+		s.process.Env = append(s.process.Env, "OVATION_REDIS_URL=", "OVATION_DATABASE_URL=")
+	}
 	output, err := s.process.StdoutPipe()
 	if err != nil {
 		return err
@@ -65,15 +97,16 @@ func (r *rig) with(ctx context.Context, who *contender, work func(*server) error
 	if err := s.process.Start(); err != nil {
 		return err
 	}
-	defer func() { _, _ = s.process.Process.Kill(), s.process.Wait() }()
-	if err := s.awaitReady(output); err != nil {
-		return err
-	}
-	if s.db, err = pgx.Connect(ctx, r.roundURL()); err != nil {
-		return err
-	}
-	return errors.Join(work(s), s.db.Close(ctx))
+	return s.awaitReady(output)
 }
+
+func (s *server) kill() {
+	if s.process != nil && s.process.Process != nil {
+		_, _ = s.process.Process.Kill(), s.process.Wait()
+	}
+}
+
+func (r *rig) dataDir() string { return filepath.Join(r.dir, "ovation-data") }
 
 func (r *rig) roundURL() string {
 	return strings.Replace(r.databaseURL, "/postgres?", "/"+roundDatabase+"?", 1)
@@ -127,14 +160,14 @@ func (s *server) admin(ctx context.Context, query string, variables map[string]a
 	return reply.Get("data"), err
 }
 
-// expectRows fails unless PostgreSQL has exactly want rows in from, which is a table and a WHERE clause.
+// expectRows fails unless SQL has exactly want rows in from, which is a table and a WHERE clause.
 func (s *server) expectRows(ctx context.Context, want int, from string, args ...any) error {
 	var rows int
-	if err := s.db.QueryRow(ctx, "SELECT count(*) FROM "+from, args...).Scan(&rows); err != nil {
+	if err := s.db.QueryRowContext(ctx, "SELECT count(*) FROM "+from, args...).Scan(&rows); err != nil {
 		return err
 	}
 	if rows != want {
-		return fmt.Errorf("%d were acknowledged, and PostgreSQL has %d rows in %s", want, rows, from)
+		return fmt.Errorf("%d were acknowledged, and SQL has %d rows in %s", want, rows, from)
 	}
 	return nil
 }
@@ -145,4 +178,29 @@ func operation(query string, variables map[string]any) []byte {
 		panic(err)
 	}
 	return body
+}
+
+func (c *contender) isOvation() bool { return c.program == ovation.program }
+
+// run sends a plan's requests, and fails unless every one is accepted.
+func (s *server) run(ctx context.Context, plan load.Plan) (load.Samples, error) {
+	plan.Addr = s.addr
+	samples, err := load.Run(ctx, plan)
+	if err != nil {
+		return nil, err
+	}
+	if outcomes := samples.Outcomes(); outcomes[load.OK] != len(samples) {
+		return nil, fmt.Errorf("not every request was accepted: %v", outcomes)
+	}
+	return samples, nil
+}
+
+// timed is a plan that sends as fast as it can for a while.
+func timed(connections int, duration time.Duration) load.Plan {
+	return load.Plan{Connections: connections, Requests: int(duration.Seconds() * maxRate), Duration: duration}
+}
+
+// rateAndLatency gives the columns that most comparisons begin with.
+func rateAndLatency(samples load.Samples) []float64 {
+	return []float64{samples.PerSecond(), milliseconds(samples.Latency(0.5)), milliseconds(samples.Latency(0.99))}
 }

@@ -18,6 +18,10 @@ type Plan struct {
 	// Requests is the most to send. With a Duration, sending also stops once that has passed.
 	Requests int
 	Duration time.Duration
+	// PerSecond, if set, holds each request back until its turn at that rate.
+	PerSecond int
+	// Reply, if set, sees each reply as it comes.
+	Reply func(number int, body []byte)
 	// Request returns the token and the body of a request. Both should have been built beforehand.
 	Request func(number int) (token string, body []byte)
 }
@@ -46,6 +50,10 @@ func Run(ctx context.Context, plan Plan) (Samples, error) {
 				if number >= plan.Requests {
 					return
 				}
+				if plan.PerSecond > 0 {
+					time.Sleep(time.Duration(number)*time.Second/time.Duration(plan.PerSecond) - now)
+					now = time.Since(start)
+				}
 				reply, err := conn.post(plan.Request(number))
 				if err != nil {
 					failures[i] = err
@@ -53,6 +61,9 @@ func Run(ctx context.Context, plan Plan) (Samples, error) {
 				}
 				samples[number] = Sample{Sent: now, Answered: time.Since(start), Outcome: outcomeOf(reply)}
 				now = samples[number].Answered
+				if plan.Reply != nil {
+					plan.Reply(number, reply)
+				}
 			}
 		})
 	}

@@ -58,6 +58,14 @@ func (s Samples) Latency(share float64) time.Duration {
 	for i, sample := range s {
 		waits[i] = sample.Answered - sample.Sent
 	}
+	return Percentile(waits, share)
+}
+
+// PerSecond is the rate of replies.
+func (s Samples) PerSecond() float64 { return float64(len(s)) / s.Span().Seconds() }
+
+// Percentile sorts waits, and returns the one that a share of them do not pass.
+func Percentile(waits []time.Duration, share float64) time.Duration {
 	slices.Sort(waits)
 	return waits[int(share*float64(len(waits)-1))]
 }

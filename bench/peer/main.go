@@ -36,9 +36,9 @@ func serve(noop bool) error {
 	if err != nil {
 		return err
 	}
-	resolvers := root{mutations: store}
+	resolvers := root{mutations: store, queries: store}
 	if noop {
-		resolvers.mutations = noStore{}
+		resolvers.mutations = noStore{store}
 	}
 	api := handler.New(generated.NewExecutableSchema(generated.Config{Resolvers: resolvers}))
 	api.AddTransport(transport.POST{})
@@ -55,11 +55,13 @@ func serve(noop bool) error {
 	return http.Serve(listener, mux)
 }
 
-type root struct{ mutations generated.MutationResolver }
+type root struct {
+	mutations generated.MutationResolver
+	queries   generated.QueryResolver
+}
 
 func (r root) Mutation() generated.MutationResolver { return r.mutations }
-func (r root) Query() generated.QueryResolver       { return r }
-func (root) Ready(context.Context) (bool, error)    { return true, nil }
+func (r root) Query() generated.QueryResolver       { return r.queries }
 
 type callerKey struct{}
 
@@ -81,13 +83,9 @@ func authenticate(secret []byte, next http.Handler) http.Handler {
 	})
 }
 
-// noStore shows what HTTP, the token and gqlgen cost by themselves.
-type noStore struct{}
+// noStore shows, with a ballot, what HTTP, the token and gqlgen cost by themselves.
+type noStore struct{ generated.MutationResolver }
 
 func (noStore) PollVote(ctx context.Context, _ string, _ []string) (*generated.BallotPayload, error) {
 	return &generated.BallotPayload{Ballot: &generated.Ballot{ID: callerOf(ctx).id}}, nil
-}
-
-func (noStore) CouponClaim(ctx context.Context, _ string) (*generated.ClaimPayload, error) {
-	return &generated.ClaimPayload{Claim: &generated.Claim{ID: callerOf(ctx).id}}, nil
 }

@@ -34,8 +34,8 @@ type option struct {
 
 type vote struct {
 	ID        int64
-	TargetID  string `gorm:"uniqueIndex:votes_once"`
-	VoterID   string `gorm:"uniqueIndex:votes_once"`
+	TargetID  string `gorm:"uniqueIndex:votes_once,priority:2"`
+	VoterID   string `gorm:"uniqueIndex:votes_once,priority:1"`
 	OptionID  string
 	Address   string
 	CreatedAt time.Time
@@ -70,7 +70,7 @@ func openPlain() (*plain, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &plain{db: db, redis: redis.NewClient(options)}, db.AutoMigrate(&option{}, &vote{}, &coupon{}, &claim{})
+	return &plain{db: db, redis: redis.NewClient(options)}, db.AutoMigrate(&option{}, &vote{}, &coupon{}, &claim{}, &article{})
 }
 
 func (p *plain) PollVote(ctx context.Context, id string, optionIDs []string) (*generated.BallotPayload, error) {

@@ -2,6 +2,29 @@
 
 package generated
 
+import (
+	"time"
+)
+
+type Article struct {
+	ID             string    `json:"id"`
+	Title          string    `json:"title"`
+	Link           string    `json:"link"`
+	Poster         string    `json:"poster"`
+	PostedAt       time.Time `json:"postedAt"`
+	Votes          int       `json:"votes"`
+	ViewerHasVoted bool      `json:"viewerHasVoted"`
+}
+
+type ArticleConnection struct {
+	Nodes []*Article `json:"nodes"`
+}
+
+type ArticlePayload struct {
+	Article    *Article     `json:"article,omitempty"`
+	UserErrors []*UserError `json:"userErrors"`
+}
+
 type Ballot struct {
 	ID string `json:"id"`
 }

@@ -1,0 +1,163 @@
+package main
+
+import (
+	"context"
+	"encoding/base64"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"github.com/ovation/ovation/bench/load"
+)
+
+const (
+	growthRepeats = 31
+	// deepShare is how far into a list the deep page lies.
+	deepShare = 0.9
+	settleFor = 5 * time.Minute
+
+	rankedPage = `query($order: ArticleOrder! = HOT, $group: String, $poster: ID, $since: Time, $after: String, $offset: Int) {
+		articles(order: $order, group: $group, poster: $poster, postedSince: $since, after: $after, offset: $offset) {
+			nodes { id title votes } pageInfo { startCursor } } }`
+	votesPage = `query($id: ID!, $after: String) { votes(filter: {pollId: $id}, after: $after) { nodes { id voterId castAt } } }`
+)
+
+var growthSizes = []int{100_000, 1_000_000}
+
+// growth times single requests on small and large data, to show what grows with it.
+func growth(ctx context.Context, r *rig) error {
+	header, table := []string{""}, &timings{}
+	for _, who := range []*contender{ovation, embedded} {
+		for _, size := range growthSizes {
+			size = scaled(r, size)
+			header, table.next = append(header, fmt.Sprintf("%s, %d", who.name, size)), 0
+			if err := r.with(ctx, who, func(s *server) error { return s.grow(ctx, size, table) }); err != nil {
+				return fmt.Errorf("%s at %d: %w", who.name, size, err)
+			}
+		}
+	}
+	printTable("Growth: milliseconds, with so many articles and as many ballots in one poll", header, table.rows)
+	return nil
+}
+
+// timings fills a table a column at a time, and keeps the first error.
+type timings struct {
+	rows [][]string
+	next int
+	err  error
+}
+
+func (t *timings) add(name string, took time.Duration, err error) {
+	if t.next == len(t.rows) {
+		t.rows = append(t.rows, []string{name})
+	}
+	t.rows[t.next] = append(t.rows[t.next], format(milliseconds(took)))
+	t.next++
+	if t.err == nil && err != nil {
+		t.err = fmt.Errorf("%s: %w", name, err)
+	}
+}
+
+func (s *server) grow(ctx context.Context, size int, table *timings) error {
+	target, err := s.createPoll(ctx)
+	if err != nil {
+		return err
+	}
+	s.kill()
+	if err := s.seedArticles(ctx, size); err != nil {
+		return err
+	}
+	if err := s.seedBallots(ctx, target, size); err != nil {
+		return err
+	}
+	if err := s.rig.redis.FlushAll(ctx).Err(); err != nil {
+		return err
+	}
+	began := time.Now()
+	err = s.start(ctx)
+	if table.add("Start, to ready", time.Since(began), err); err != nil {
+		return err
+	}
+	began = time.Now()
+	err = s.awaitRankings(ctx)
+	table.add("Load the rankings, while SQL serves them", time.Since(began), err)
+
+	ballot := operation(castBallot, map[string]any{"id": target.id, "optionIds": target.options[:1]})
+	users := s.rig.users(growthRepeats + 1)
+	took, err := s.untilAccepted(ctx, users[growthRepeats], ballot)
+	table.add("Cold load: the first ballot", took, err)
+	for _, vote := range []struct {
+		name string
+		body []byte
+	}{{"A ballot", ballot}, {"A vote on an article", operation(voteOnArticle, map[string]any{"id": strconv.Itoa(size)})}} {
+		took, err := s.medianOf(ctx, func(number int) (string, []byte) { return users[number], vote.body })
+		table.add(vote.name, took, err)
+	}
+	s.timePages(ctx, target, size, table)
+	return table.err
+}
+
+func (s *server) timePages(ctx context.Context, target poll, size int, table *timings) {
+	admin := s.rig.admin()
+	page := func(name, query string, variables map[string]any) {
+		body := operation(query, variables)
+		took, err := s.medianOf(ctx, func(int) (string, []byte) { return admin, body })
+		table.add(name, took, err)
+	}
+	for _, ranking := range []struct {
+		name, argument, value string
+		share                 float64
+	}{
+		{"HOT", "order", "HOT", 1}, {"TOP", "order", "TOP", 1}, {"NEW", "order", "NEW", 1},
+		{"HOT in a group of a tenth", "group", "group0", 0.1}, {"HOT by a poster of a thousandth", "poster", "poster0", 0.001},
+		{"HOT since the middle", "since", seededAt(size, size/2).Format(time.RFC3339), 0.5},
+	} {
+		page(ranking.name+", first page", rankedPage, map[string]any{ranking.argument: ranking.value})
+		byOffset := map[string]any{ranking.argument: ranking.value, "offset": int(deepShare * ranking.share * float64(size))}
+		deep, _ := s.admin(ctx, rankedPage, byOffset) // Without its cursor, the next line fails.
+		page(ranking.name+", deep by cursor", rankedPage, map[string]any{ranking.argument: ranking.value, "after": deep.Get("articles.pageInfo.startCursor").String()})
+		if ranking.name == "HOT" {
+			page("HOT, deep by offset", rankedPage, byOffset)
+		}
+	}
+	page("votes, first page", votesPage, map[string]any{"id": target.id})
+	// The list has no offset to get there by, so this relies on the form of its cursors.
+	cursor := base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "votes:0:%d", int(deepShare*float64(size))))
+	page("votes, deep by cursor", votesPage, map[string]any{"id": target.id, "after": cursor})
+}
+
+// medianOf gives a slow request fewer repeats.
+func (s *server) medianOf(ctx context.Context, request func(int) (string, []byte)) (time.Duration, error) {
+	samples, err := s.run(ctx, load.Plan{Connections: 1, Requests: growthRepeats, Duration: time.Second, Request: request})
+	if err != nil {
+		return 0, err
+	}
+	return samples.Latency(0.5), nil
+}
+
+// untilAccepted repeats a request while its outcome is unknown, as a client would.
+func (s *server) untilAccepted(ctx context.Context, token string, body []byte) (time.Duration, error) {
+	began := time.Now()
+	for time.Since(began) < settleFor {
+		samples, err := load.Run(ctx, load.Plan{Addr: s.addr, Connections: 1, Requests: 1, Request: func(int) (string, []byte) { return token, body }})
+		if err != nil || slices.Contains([]string{load.OK, "ALREADY_VOTED"}, samples[0].Outcome) {
+			return time.Since(began), err
+		}
+	}
+	return 0, context.DeadlineExceeded
+}
+
+func (s *server) awaitRankings(ctx context.Context) error {
+	for deadline := time.Now().Add(settleFor); time.Now().Before(deadline); time.Sleep(readyInterval) {
+		if s.embedded || s.rig.rankingsLoaded(ctx) {
+			return nil
+		}
+	}
+	return context.DeadlineExceeded
+}
+
+func (r *rig) rankingsLoaded(ctx context.Context) bool {
+	keys := r.redis.Keys(ctx, "*:ranking:load").Val()
+	return len(keys) == 1 && r.redis.HExists(ctx, keys[0], "loaded").Val()
+}
