@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	"github.com/prometheus/client_golang/prometheus"
 
 	"github.com/ovation/ovation/graph"
 	"github.com/ovation/ovation/internal/archive"
@@ -24,6 +25,7 @@ type features struct {
 	graph.Services
 	schema      graphql.ExecutableSchema
 	hintChannel string
+	metrics     *prometheus.Registry
 }
 
 func newFeatures(ctx context.Context, sql *store.SQL, redis *store.Redis, authority *identity.Authority, votingWindow time.Duration, log *slog.Logger) (*features, error) {
@@ -41,7 +43,7 @@ func newFeatures(ctx context.Context, sql *store.SQL, redis *store.Redis, author
 	if services.Coupons, err = coupon.Start(ctx, stores, services.Polls); err != nil {
 		return nil, err
 	}
-	return &features{Services: services, schema: graph.NewSchema(services), hintChannel: journal.HintChannel(stores.Installation)}, nil
+	return &features{Services: services, schema: graph.NewSchema(services), hintChannel: journal.HintChannel(stores.Installation), metrics: stores.Metrics}, nil
 }
 
 // run blocks until ctx ends, which must not be before the last request has been answered.

@@ -18,6 +18,7 @@ import (
 	"github.com/ovation/ovation/internal/live"
 	"github.com/ovation/ovation/internal/store"
 	"github.com/ovation/ovation/internal/transport"
+	"github.com/ovation/ovation/internal/vote"
 	"github.com/ovation/ovation/migrations"
 )
 
@@ -37,6 +38,8 @@ type Server struct {
 	Authority *identity.Authority
 	Hub       *live.Hub
 	API       *transport.Server
+	// MetricsURL is empty unless metrics are served.
+	MetricsURL string
 
 	log      *slog.Logger
 	features *features
@@ -80,6 +83,9 @@ func (s *Server) start(ctx context.Context, settings *Settings, options Options)
 	}
 	s.background(s.features.run)
 	s.background(func(ctx context.Context) { s.Hub.Listen(ctx, s.Stores.Redis.UniversalClient, s.features.hintChannel) })
+	s.background(func(ctx context.Context) {
+		vote.EraseAddressesOften(ctx, s.Stores.SQL, settings.AddressRetention, s.log)
+	})
 	return s.listen(settings, options.Limits)
 }
 
@@ -93,6 +99,9 @@ func (s *Server) listen(settings *Settings, limits transport.Limits) error {
 		TrustedProxies: proxies, AllowedOrigins: items(settings.AllowedOrigins), Log: s.log, Limits: limits,
 	})
 	if err != nil {
+		return err
+	}
+	if err := s.serveMetrics(settings.MetricsAddr); err != nil {
 		return err
 	}
 	listener, err := net.Listen("tcp", settings.Addr)

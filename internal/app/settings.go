@@ -29,6 +29,9 @@ type Settings struct {
 	VotingWindow time.Duration `env:"OVATION_VOTING_WINDOW" default:"168h" help:"How long a new article takes votes."`
 	LogLevel     slog.Level    `env:"OVATION_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
 
+	MetricsAddr      string        `env:"OVATION_METRICS_ADDR" placeholder:"HOST:PORT" help:"Where to serve Prometheus metrics. By default, nowhere."`
+	AddressRetention time.Duration `env:"OVATION_ADDRESS_RETENTION" default:"2160h" help:"How long a voter's address is kept after the vote."`
+
 	TrustedProxies []string `env:"OVATION_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`
 	AllowedOrigins []string `env:"OVATION_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Other origins whose pages may call the API."`
 
@@ -66,7 +69,12 @@ func (s *Settings) check() error {
 	if _, port, err := net.SplitHostPort(s.Addr); err != nil || port == "" {
 		return errors.New("OVATION_ADDR must be a host and a port, like 127.0.0.1:8080, or :8080 for every interface")
 	}
+	if _, port, err := net.SplitHostPort(s.MetricsAddr); s.MetricsAddr != "" && (err != nil || port == "") {
+		return errors.New("OVATION_METRICS_ADDR must be a host and a port, like 127.0.0.1:9464")
+	}
 	switch {
+	case s.AddressRetention < time.Second:
+		return errors.New("OVATION_ADDRESS_RETENTION must be at least 1s; 90 days are 2160h")
 	case (s.RedisURL == "") != (s.DatabaseURL == ""):
 		return errors.New("set both OVATION_REDIS_URL and OVATION_DATABASE_URL, or neither for the embedded stores")
 	case s.DataDir == "":

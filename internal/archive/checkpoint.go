@@ -140,6 +140,7 @@ func (p *Partition[T]) reset(ctx context.Context, broken checkpoint, cause error
 		return p.journal.Begin(ctx, r.Generation, r.last())
 	})
 	if err == nil && done.checked != nil && !expected {
+		p.metrics.resets.Inc()
 		p.Log.Warn("Redis was started afresh and will be loaded from SQL", "cause", cause)
 	}
 	return err

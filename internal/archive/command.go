@@ -35,6 +35,7 @@ func (p *Partition[T]) Do(ctx context.Context, command journal.Command) (Outcome
 			outcome, err = p.afterDecline(ctx, command, outcome.At)
 		}
 	}
+	p.metrics.countCommand(outcome.Verdict, err, start)
 	return outcome, fault.Outage(err)
 }
 

@@ -170,6 +170,7 @@ func (p *Partition[T]) take(ctx context.Context, r *round, id string, why purpos
 	if err != nil || reply == "needless" {
 		return nil, err
 	}
+	p.metrics.holds.WithLabelValues(string(why)).Inc()
 	fields := journal.Strings(reply)
 	entry := journal.Link{Position: journal.Integer(fields[0]), ID: fields[1]}
 	hold := &Hold[T]{

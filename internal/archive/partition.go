@@ -8,6 +8,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/prometheus/client_golang/prometheus"
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/singleflight"
 	"gorm.io/gorm"
@@ -22,13 +23,15 @@ type Stores struct {
 	SQL   *store.SQL
 	Redis *store.Redis
 	Log   *slog.Logger
+	// Metrics is this server's own, so that several can run in one process.
+	Metrics *prometheus.Registry
 	// Installation is in every Redis key, so that two databases can share one Redis.
 	Installation string
 }
 
 // Join reads the installation's id, which the first server on a database makes up.
 func Join(ctx context.Context, sql *store.SQL, client *store.Redis, log *slog.Logger) (Stores, error) {
-	stores := Stores{SQL: sql, Redis: client, Log: log}
+	stores := Stores{SQL: sql, Redis: client, Log: log, Metrics: prometheus.NewRegistry()}
 	err := sql.Write(ctx, func(tx *gorm.DB) error {
 		if err := tx.Exec("INSERT INTO installation (only_row, id) VALUES (1, ?) ON CONFLICT DO NOTHING", journal.RandomID()).Error; err != nil {
 			return err
@@ -61,6 +64,7 @@ type Partition[T any] struct {
 	queue   *journal.Queue[*decided[T]]
 	waiting waiting[T]
 	loads   singleflight.Group
+	metrics metrics
 }
 
 // Open joins a partition, and makes sure that Redis follows from its checkpoint.
@@ -78,6 +82,7 @@ func Open[T any](ctx context.Context, stores Stores, name journal.Name, rules st
 	}
 	p.life, p.end = context.WithCancel(context.WithoutCancel(ctx))
 	p.trust.Store(&trust{})
+	p.metrics = p.newMetrics()
 	if err := p.SQL.Write(ctx, func(tx *gorm.DB) error {
 		return tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&checkpoint{PartitionName: name.Text}).Error
 	}); err != nil {

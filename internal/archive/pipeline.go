@@ -33,6 +33,7 @@ func (p *Partition[T]) sendBatches(ctx context.Context) {
 
 // send never tries twice: the batch may have been decided although no reply says so.
 func (p *Partition[T]) send(ctx context.Context, batch *journal.Batch[*decided[T]]) error {
+	p.metrics.batchCommands.Observe(float64(len(batch.Commands)))
 	decision, err := p.journal.Decide(ctx, p.trust.Load().generation, batch.Commands)
 	if errors.Is(err, journal.ErrBroken) || errors.Is(err, journal.ErrFull) {
 		// Mended before the callers hear of it, their very next try succeeds.

@@ -2,9 +2,23 @@ package journal
 
 import (
 	"context"
+	_ "embed"
 
 	"github.com/redis/go-redis/v9"
 )
+
+var (
+	//go:embed length.lua
+	lengthLua    string
+	lengthScript = NewScript(lengthLua)
+)
+
+// Length returns the number of entries that have not been trimmed.
+func (j *Journal) Length(ctx context.Context, generation string) (int64, error) {
+	reply, err := j.Run(ctx, lengthScript, generation)
+	length, _ := reply.(int64)
+	return length, err
+}
 
 // NewInspection makes a script for Inspect of Lua that only reads. That Lua's own arguments are ARGV[3..].
 func NewInspection(lua string) *redis.Script {

@@ -65,19 +65,32 @@ func (s *Stores) claimDataDir(dataDir string) error {
 	if err := os.MkdirAll(dataDir, 0o700); err != nil {
 		return badDataDir(err)
 	}
-	lock := flock.New(filepath.Join(dataDir, lockFile), flock.SetPermissions(0o600))
-	locked, err := lock.TryLock()
-	if err != nil {
-		return badDataDir(err)
-	}
-	if !locked {
-		return fmt.Errorf("another server is using the data folder %q; stop it, or set OVATION_DATA_DIR to another folder", dataDir)
+	lock, err := LockDataDir(dataDir)
+	if errors.Is(err, ErrDataDirInUse) {
+		return fmt.Errorf("%w %q; stop it, or set OVATION_DATA_DIR to another folder", err, dataDir)
+	} else if err != nil {
+		return err
 	}
 	s.opened = append(s.opened, lock)
 	if err := createSQLite(dataDir); err != nil {
 		return badDataDir(err)
 	}
 	return nil
+}
+
+// ErrDataDirInUse says that the data folder is locked.
+var ErrDataDirInUse = errors.New("another server is using the data folder")
+
+// LockDataDir keeps every server off a data folder until the result is closed.
+func LockDataDir(dataDir string) (io.Closer, error) {
+	lock := flock.New(filepath.Join(dataDir, lockFile), flock.SetPermissions(0o600))
+	switch locked, err := lock.TryLock(); {
+	case err != nil:
+		return nil, badDataDir(err)
+	case !locked:
+		return nil, ErrDataDirInUse
+	}
+	return lock, nil
 }
 
 // OpenSQL opens a database that exists, for a command that may run beside a server:

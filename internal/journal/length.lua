@@ -1,0 +1,3 @@
+-- Returns how many entries the journal has.
+
+return usable and redis.call('XLEN', JOURNAL)
