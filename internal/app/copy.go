@@ -47,6 +47,6 @@ func (c *copyCommand) Run(ctx context.Context, settings *Settings) error {
 	if err := verifyAll(ctx, target, nil); err != nil {
 		return fmt.Errorf("copied, but the copy does not verify: %w", err)
 	}
-	_, err = fmt.Printf("Copied and verified %d rows. Start the servers with the same OVATION_JWT_SECRET, so that tokens stay good.\n", rows)
+	_, err = fmt.Printf("Copied and verified %d rows. Keep the JWT secret, so that tokens stay good; a generated one is in the data folder.\n", rows)
 	return err
 }
