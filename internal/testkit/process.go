@@ -122,6 +122,9 @@ func (p *Process) AwaitReady() *Process {
 // Kill is kill -9.
 func (p *Process) Kill() { p.End(os.Kill) }
 
+// Printed returns what the process has written to standard output.
+func (p *Process) Printed() string { return p.stdout.String() }
+
 // Log returns what the process has written to standard error.
 func (p *Process) Log() string { return p.stderr.String() }
 

@@ -1,0 +1,159 @@
+// A server and Chromium for a test. Each page that it opens is also checked for uncaught errors,
+// breaches of the content security policy, and subscriptions that could not be shared.
+/** @import { BrowserContextOptions, Locator, Page } from "playwright-core" */
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+import { eventually, Site } from "../../../clients/test/site.js";
+
+// Plain http under a name other than localhost is no secure context, as on a hall's Wi-Fi.
+const HOST = "hall.test";
+
+const executablePath =
+  process.env.CHROMIUM ??
+  process.env.PATH?.split(delimiter)
+    .map((folder) => join(folder, "chromium"))
+    .find(existsSync);
+assert(executablePath, "install chromium, or set CHROMIUM to a browser's path");
+
+const browser = await chromium.launch({
+  executablePath,
+  args: [
+    "--disable-gpu",
+    "--disable-quic",
+    "--no-proxy-server",
+    `--host-resolver-rules=MAP ${HOST} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1`,
+  ],
+});
+after(() => browser.close());
+
+export const PHONE = { viewport: { width: 360, height: 740 }, hasTouch: true, isMobile: true };
+export const PROJECTOR = { viewport: { width: 1920, height: 1080 } };
+
+/** @typedef {{id: string, options: {id: string}[]}} Poll */
+/** @typedef {Awaited<ReturnType<typeof openHall>>} Hall */
+
+/** @param {import("node:test").TestContext} t @param {Record<string, string>} [settings] */
+export async function openHall(t, settings = {}) {
+  const site = new Site(t);
+  Object.assign(site.env, { OVATION_TRUSTED_PROXIES: "127.0.0.1" }, settings);
+  let server = await site.start();
+  const { host, port, origin: loopback } = new URL(server.url);
+  const admin = site.token("producer", "--role", "admin");
+  /** @type {string[]} */
+  const faults = [];
+  t.after(() => assert.deepEqual(faults, []));
+
+  /** @param {string} query @param {object} [variables] @param {string} [token] */
+  async function api(query, variables, token = admin, address = "192.0.2.1") {
+    const response = await fetch(server.url, {
+      method: "POST",
+      headers: {
+        "Content-Type": "application/json",
+        Authorization: `Bearer ${token}`,
+        "X-Forwarded-For": address,
+      },
+      body: JSON.stringify({ query, variables }),
+    });
+    const { data, errors } = await response.json();
+    assert.equal(errors, undefined);
+    return data;
+  }
+
+  /** @param {"Poll" | "Coupon"} kind @param {object} input @param {string} fields */
+  async function create(kind, input, fields) {
+    const name = kind.toLowerCase();
+    const query = `mutation($input: ${kind}CreateInput!) {
+      made: ${name}Create(input: $input) { it: ${name} { ${fields} } userErrors { message } } }`;
+    const { made } = await api(query, { input });
+    assert.deepEqual(made.userErrors, []);
+    return made.it;
+  }
+
+  /** A browser of its own, with its own storage. @param {BrowserContextOptions} [options] */
+  async function device(options) {
+    const baseURL = `http://${HOST}:${port}`;
+    const context = await browser.newContext({ baseURL, locale: "en-US", ...options });
+    site.atEnd(() => context.close());
+    context.on("page", (page) => reportFaults(page, faults));
+    return context.newPage();
+  }
+
+  return {
+    site,
+    admin,
+    api,
+    device,
+    loopback,
+    stop: () => server.stop(),
+    async start() {
+      server = await site.start(host);
+    },
+    /** @param {string} path @param {BrowserContextOptions} [options] */
+    async open(path, options) {
+      const page = await device(options);
+      await page.goto(path);
+      return page;
+    },
+    /** @param {object} [input] @returns {Promise<Poll>} */
+    poll(input) {
+      const options = ["Tea", "Coffee", "Water"].map((label) => ({ label }));
+      const usual = { question: "Which drink?", options, allowGuests: true };
+      return create("Poll", { ...usual, ...input }, "id options { id }");
+    },
+    /** @param {object} [input] */
+    coupon(input) {
+      const usual = { name: "Cake", currency: "USD", amountOff: "2.50", totalCount: 5 };
+      const endsAt = new Date(Date.now() + 86_400_000);
+      return create("Coupon", { ...usual, endsAt, listed: true, ...input }, "id");
+    },
+    /** @param {string} title @param {object} [input] @returns {Promise<string>} */
+    async article(title, input, token = admin) {
+      const query = "mutation($in: ArticlePostInput!) { articlePost(input: $in) { article { id } } }";
+      const link = `https://example.com/${encodeURIComponent(title)}`;
+      return (await api(query, { in: { title, link, ...input } }, token)).articlePost.article.id;
+    },
+    /** Casts a new guest's ballot for each position. @param {Poll} poll @param {number[]} positions */
+    async cast({ id, options }, positions, address = "192.0.2.1") {
+      const query = "mutation($id: ID!, $o: ID!) { pollVote(id: $id, optionIds: [$o]) { ballot { id } } }";
+      for (const position of positions) {
+        const { token } = (await api("mutation { guestSignIn { token } }")).guestSignIn;
+        assert((await api(query, { id, o: options[position].id }, token, address)).pollVote.ballot);
+      }
+    },
+    /** @param {Poll} poll @returns {Promise<number[]>} */
+    async counts({ id }) {
+      const { poll } = await api("query($id: ID!) { poll(id: $id) { options { votes } } }", { id });
+      return poll.options.map((/** @type {{votes: number}} */ option) => option.votes);
+    },
+  };
+}
+
+/** @param {Page} page @param {string[]} faults */
+function reportFaults(page, faults) {
+  page.on("pageerror", (error) => faults.push(String(error.stack)));
+  page.on("console", (message) => {
+    if (/Content Security Policy|Trusted/i.test(message.text())) faults.push(message.text());
+  });
+  page.on("websocket", (socket) =>
+    socket.on("framesent", ({ payload }) => {
+      if (/subscription.*viewer/s.test(String(payload))) faults.push(`not shared: ${payload}`);
+    }),
+  );
+}
+
+/** Waits until the visible elements have these texts. @param {Locator} elements @param {string[]} texts */
+export function shows(elements, ...texts) {
+  const read = async () => {
+    const seen = await elements.filter({ visible: true }).allInnerTexts();
+    return seen.map((text) => text.replace(/\s+/g, " ").trim()).filter(Boolean);
+  };
+  return eventually(read, texts);
+}
+
+/** @param {Page | Locator} within @param {string | RegExp} name */
+export function button(within, name) {
+  return within.getByRole("button", { name, exact: true });
+}

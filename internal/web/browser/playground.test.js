@@ -1,0 +1,69 @@
+import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { eventually } from "../../../clients/test/site.js";
+import { openHall, PROJECTOR, shows } from "./hall.js";
+
+const modules = join(import.meta.dirname, "../../../node_modules");
+
+/** The page pins these files by their hashes, so npm's copies load only if they are the same. */
+async function openPlayground(/** @type {import("./hall.js").Hall} */ hall, fragment = "") {
+  const page = await hall.device(PROJECTOR);
+  await page.route("https://cdn.jsdelivr.net/npm/**", (route) => {
+    const file = new URL(route.request().url()).pathname.replace(/^\/npm\/([^@]+)@[^/]+/, "$1");
+    const headers = { "Access-Control-Allow-Origin": "*" };
+    return route.fulfill({ path: join(modules, file), headers });
+  });
+  await page.goto(`/playground${fragment}`);
+  const result = () => page.locator(".result-window .CodeMirror-code").innerText();
+  return {
+    tabs: page.locator(".graphiql-tab-button"),
+    result,
+    /** @param {string} name @param {RegExp} awaited */
+    async run(name, awaited) {
+      await page.locator(".graphiql-tab-button", { hasText: name }).click();
+      await page.locator(".graphiql-query-editor", { hasText: new RegExp(`${name} {`) }).waitFor();
+      await page.getByRole("button", { name: /^Execute query/ }).click();
+      await page.locator(".result-window", { hasText: awaited }).waitFor();
+      assert.doesNotMatch(await result(), /"errors"|"code"/);
+    },
+  };
+}
+
+test("with no token, the playground runs a subscription that follows ballots", async (t) => {
+  const hall = await openHall(t);
+  const poll = await hall.poll({ listed: true });
+  const { tabs, run, result } = await openPlayground(hall);
+  await shows(tabs, "Overview", "LiveRanking", "LivePoll", "Guest");
+  await run("LivePoll", /"ballotCount": 0/);
+  await hall.cast(poll, [0, 1]);
+  await eventually(async () => /"ballotCount": 2/.test(await result()), true);
+});
+
+test("each of an admin's examples runs as it is", async (t) => {
+  const hall = await openHall(t);
+  await hall.poll({ listed: true });
+  const { run } = await openPlayground(hall, `#token=${hall.admin}`);
+  await run("Overview", /"ADMIN"/);
+  await run("Vote", /"castAt"/);
+  await run("Post", /"score": 432/);
+  await run("CreatePoll", /"Coffee"/);
+  await run("Guest", /"expiresAt"/);
+  await run("LiveRanking", /"Learn GraphQL"/);
+});
+
+test("without the internet, the playground says so", async (t) => {
+  const page = await (await openHall(t)).open("/playground");
+  await shows(page.locator("h1"), "The playground needs the internet");
+});
+
+test("the pages' graphql-ws is the official client, unchanged", () => {
+  const copy = join(import.meta.dirname, "../assets/third_party/graphql-ws");
+  const names = readdirSync(copy).filter((name) => name !== "client.d.ts");
+  assert(names.includes("LICENSE.md") && names.includes("client.js"));
+  for (const name of names) {
+    const original = join(modules, "graphql-ws", name.endsWith(".js") ? "dist" : "", name);
+    assert.equal(readFileSync(join(copy, name), "utf8"), readFileSync(original, "utf8"), name);
+  }
+});
