@@ -90,6 +90,7 @@ export class Site {
     const restart = () => stop().then(() => this.start(base.host));
     return {
       url: new URL("/graphql", base).href,
+      stop,
       restart: /** @type {() => Promise<unknown>} */ (restart),
     };
   }

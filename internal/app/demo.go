@@ -30,13 +30,13 @@ func (demoCommand) Run(ctx context.Context, given *Settings, log *slog.Logger) (
 	if err != nil {
 		return err
 	}
-	if err := playDemo(ctx, server); err != nil {
+	if err := playDemo(ctx, server, log); err != nil {
 		return errors.Join(err, server.Stop())
 	}
 	return server.Wait(ctx)
 }
 
-func playDemo(ctx context.Context, server *Server) error {
+func playDemo(ctx context.Context, server *Server, log *slog.Logger) error {
 	client := demo.Client{URL: server.URL(), Authority: server.Authority}
 	show, err := demo.Stage(ctx, client)
 	if err != nil {
@@ -58,5 +58,8 @@ func playDemo(ctx context.Context, server *Server) error {
   As admin    %[4]s
 A simulated crowd is voting. Ctrl-C stops the demo and deletes its data.
 `, client.URL, show.PollID, web.SignInLink(client.URL+"/", user), web.SignInLink(client.URL+"/admin", admin))
-	return show.Play(ctx)
+	if err := show.Play(ctx); err != nil {
+		log.Warn("the crowd has stopped voting", "error", err)
+	}
+	return nil
 }

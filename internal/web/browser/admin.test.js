@@ -48,7 +48,8 @@ test("an admin creates a poll, voids ballots, closes it and finalizes it", async
   await shows(page.locator("#status"), "FINAL");
 
   await page.getByRole("link", { name: "Audit log" }).click();
-  const actions = "pollFinalize pollClose pollOpen votesRestore pollClose pollUpdate votesVoid pollCreate";
+  const actions =
+    "pollFinalize pollClose pollOpen votesRestore pollClose pollUpdate votesVoid pollCreate";
   await shows(page.locator("#audit strong"), ...actions.split(" "));
 });
 
@@ -68,14 +69,18 @@ test("the chart keeps the gaps between ballots", async (t) => {
   });
   await page.goto(`/admin#token=${hall.admin}`);
   await page.getByText(/^Peak: 5 votes/).waitFor();
-  const titles = await page.locator("#chart div").evaluateAll((all) => all.map((one) => one.title));
+  const titles = await page
+    .locator("#chart div")
+    .evaluateAll((all) => all.map((one) => one.getAttribute("title") ?? ""));
   const totals = titles.slice(0, 5).map((title) => title.split(": ")[1]);
   assert.deepEqual(totals, ["1 vote", "0 votes", "0 votes", "5 votes", "0 votes"]);
 });
 
 test("an admin creates, edits and pauses a coupon", async (t) => {
   const hall = await openHall(t);
-  const page = await hall.open(`/admin?view=coupons#token=${hall.admin}`, { timezoneId: "Asia/Shanghai" });
+  const page = await hall.open(`/admin?view=coupons#token=${hall.admin}`, {
+    timezoneId: "Asia/Shanghai",
+  });
   const dialog = page.getByRole("dialog");
   await button(page, "New coupon").click();
   await dialog.getByLabel("Name").fill("满100减10");
@@ -95,7 +100,10 @@ test("an admin creates, edits and pauses a coupon", async (t) => {
   await button(page, "Pause").click();
   await button(page, "Resume").waitFor();
   const { coupons } = await hall.api("{ coupons { nodes { status endsAt } } }");
-  const stored = coupons.nodes.map((/** @type {any} */ one) => [one.status, Date.parse(one.endsAt)]);
+  const stored = coupons.nodes.map((/** @type {any} */ one) => [
+    one.status,
+    Date.parse(one.endsAt),
+  ]);
   assert.deepEqual(stored, [["PAUSED", Date.parse("2099-01-01T00:00Z")]]);
 });
 

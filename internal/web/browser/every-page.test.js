@@ -15,7 +15,11 @@ async function fillPages(hall, text, optionCount) {
   const options = Array.from({ length: optionCount }, () => ({ label: text }));
   const closed = await hall.poll({ question: text, options });
   await hall.cast(closed, [0]);
-  await hall.api("mutation($id: ID!) { pollClose(id: $id) { poll { id } } }", { id: closed.id }, token);
+  await hall.api(
+    "mutation($id: ID!) { pollClose(id: $id) { poll { id } } }",
+    { id: closed.id },
+    token,
+  );
   const closesAt = new Date(Date.now() + 3_600_000);
   const open = await hall.poll({ question: text, options, maxChoices: 2, listed: true, closesAt });
   await hall.cast(open, [0, 1]);
@@ -28,7 +32,11 @@ async function fillPages(hall, text, optionCount) {
     { path: `/polls/${open.id}/scoreboard`, ready: ".label" },
     { path: `/polls/${closed.id}/scoreboard`, ready: ".won" },
     { path: "/", ready: "main:has(.vote):has(.ticket)" },
-    { path: `/?order=new#token=${token}`, ready: "main:has(.vote):has(#wallet li)", opener: "Post an article" },
+    {
+      path: `/?order=new#token=${token}`,
+      ready: "main:has(.vote):has(#wallet li)",
+      opener: "Post an article",
+    },
     { path: "/admin", ready: "main:has(#sources tr):has(#chart div)", opener: "New poll" },
     { path: `/admin?poll=${closed.id}`, ready: "#sources tr", opener: "Void or restore…" },
     { path: "/admin?view=coupons", ready: ".ticket", opener: "New coupon" },
@@ -63,7 +71,9 @@ for (const [name, device, colorScheme] of /** @type {const} */ ([
       const { violations } = await page.evaluate(() => Reflect.get(window, "axe").run());
       const serious = /** @type {import("axe-core").Result[]} */ (violations)
         .filter(({ impact }) => impact === "serious" || impact === "critical")
-        .flatMap(({ id, nodes }) => nodes.map((node) => `${id} ${node.target} ${node.failureSummary}`));
+        .flatMap(({ id, nodes }) =>
+          nodes.map((node) => `${id} ${node.target} ${node.failureSummary}`),
+        );
       assert.deepEqual(serious, [], where);
       const { scrollWidth, scrollHeight } = await page.evaluate(() => {
         const { scrollWidth, scrollHeight } = document.documentElement;

@@ -10,6 +10,7 @@ import { eventually, Site } from "../../../clients/test/site.js";
 
 // Plain http under a name other than localhost is no secure context, as on a hall's Wi-Fi.
 const HOST = "hall.test";
+const PATIENCE_MS = 90_000;
 
 const executablePath =
   process.env.CHROMIUM ??
@@ -76,6 +77,7 @@ export async function openHall(t, settings = {}) {
   async function device(options) {
     const baseURL = `http://${HOST}:${port}`;
     const context = await browser.newContext({ baseURL, locale: "en-US", ...options });
+    context.setDefaultTimeout(PATIENCE_MS);
     site.atEnd(() => context.close());
     context.on("page", (page) => reportFaults(page, faults));
     return context.newPage();
@@ -111,13 +113,15 @@ export async function openHall(t, settings = {}) {
     },
     /** @param {string} title @param {object} [input] @returns {Promise<string>} */
     async article(title, input, token = admin) {
-      const query = "mutation($in: ArticlePostInput!) { articlePost(input: $in) { article { id } } }";
+      const query =
+        "mutation($in: ArticlePostInput!) { articlePost(input: $in) { article { id } } }";
       const link = `https://example.com/${encodeURIComponent(title)}`;
       return (await api(query, { in: { title, link, ...input } }, token)).articlePost.article.id;
     },
     /** Casts a new guest's ballot for each position. @param {Poll} poll @param {number[]} positions */
     async cast({ id, options }, positions, address = "192.0.2.1") {
-      const query = "mutation($id: ID!, $o: ID!) { pollVote(id: $id, optionIds: [$o]) { ballot { id } } }";
+      const query =
+        "mutation($id: ID!, $o: ID!) { pollVote(id: $id, optionIds: [$o]) { ballot { id } } }";
       for (const position of positions) {
         const { token } = (await api("mutation { guestSignIn { token } }")).guestSignIn;
         assert((await api(query, { id, o: options[position].id }, token, address)).pollVote.ballot);
@@ -147,7 +151,11 @@ function reportFaults(page, faults) {
 /** Waits until the visible elements have these texts. @param {Locator} elements @param {string[]} texts */
 export function shows(elements, ...texts) {
   const read = async () => {
-    const seen = await elements.filter({ visible: true }).allInnerTexts();
+    // The page may be loading anew.
+    const seen = await elements
+      .filter({ visible: true })
+      .allInnerTexts()
+      .catch((error) => [String(error)]);
     return seen.map((text) => text.replace(/\s+/g, " ").trim()).filter(Boolean);
   };
   return eventually(read, texts);

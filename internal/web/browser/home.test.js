@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { button, openHall, PHONE, shows } from "./hall.js";
 
-const TITLES = "#ranking div > a";
+const TITLES = ".title";
 const VOTE = "mutation($id: ID!) { articleVote(id: $id) { article { id } } }";
 
 test("a user posts, votes and claims", async (t) => {

@@ -54,14 +54,19 @@ test("hidden results stay off the wall in an admin's browser, unless the link ha
 
   const path = `/polls/${poll.id}/scoreboard`;
   await page.goto(path);
-  await shows(page.locator("#withheld"), "The results are hidden until the organizer reveals them.");
+  await shows(
+    page.locator("#withheld"),
+    "The results are hidden until the organizer reveals them.",
+  );
   await shows(page.locator(".label"), "Tea", "Coffee", "Water");
   await shows(page.locator(".votes"));
 
   await page.goto(`${path}?transparent#token=${hall.site.token("overlay", "--role", "observer")}`);
   await shows(page.locator(".votes"), "1", "0", "0");
   assert(page.url().endsWith(`${path}?transparent`));
-  const ground = await page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
+  const ground = await page.evaluate(
+    () => getComputedStyle(document.documentElement).backgroundColor,
+  );
   assert.equal(ground, "rgba(0, 0, 0, 0)");
 });
 

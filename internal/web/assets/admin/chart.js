@@ -8,8 +8,24 @@ import { COLOURS, colourOf } from "../parts/bars.js";
 const MAX_COLUMNS = 60;
 const MIN_COLUMNS = 20;
 const DAY_SECONDS = 86_400;
-const BUCKET_SECONDS = [1, 2, 5, 10, 30, 60, 120, 300, 600, 1800, 3600, 10_800, 21_600, DAY_SECONDS];
-const FIRST_BALLOT = "query($id: ID!) { votes(filter: {pollId: $id}, first: 1) { nodes { castAt } } }";
+const BUCKET_SECONDS = [
+  1,
+  2,
+  5,
+  10,
+  30,
+  60,
+  120,
+  300,
+  600,
+  1800,
+  3600,
+  10_800,
+  21_600,
+  DAY_SECONDS,
+];
+const FIRST_BALLOT =
+  "query($id: ID!) { votes(filter: {pollId: $id}, first: 1) { nodes { castAt } } }";
 const TIMELINE = `query($id: ID!, $seconds: Int!) {
   poll(id: $id) { timeline(bucketSeconds: $seconds) { start votes } }
 }`;

@@ -37,7 +37,10 @@ export async function showCoupons(token) {
     );
     onPress(edit, () => openEdit(coupon));
     onPress(pause, () =>
-      updateCoupon(coupon.id, { paused: coupon.status !== "PAUSED" }, token).then(refresh, complain),
+      updateCoupon(coupon.id, { paused: coupon.status !== "PAUSED" }, token).then(
+        refresh,
+        complain,
+      ),
     );
     return {
       element: row.element,

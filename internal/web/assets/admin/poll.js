@@ -24,7 +24,11 @@ const UPDATE = `mutation($id: ID!, $input: PollUpdateInput!) {
 
 /** @param {string} id @param {string} token @param {() => Promise<unknown>} refreshList */
 export async function showPoll(id, token, refreshList) {
-  const start = await load(`query($id: ID!) { poll(id: $id) { ${polls.POLL_FIELDS} } }`, { id }, token);
+  const start = await load(
+    `query($id: ID!) { poll(id: $id) { ${polls.POLL_FIELDS} } }`,
+    { id },
+    token,
+  );
   if (!start.poll) return toast("There is no such poll.");
   /** @type {Poll} */
   let poll = start.poll;
@@ -100,7 +104,11 @@ function offerControls(id, token, refreshList) {
     update({ closesAt: new Date(serverNow() + Number(minutes) * 60_000) }),
   );
   onSubmit(byId("poll-settings", HTMLFormElement), async ({ resultsVisibility, ...ticked }) => {
-    await update({ resultsVisibility, allowGuests: "allowGuests" in ticked, listed: "listed" in ticked });
+    await update({
+      resultsVisibility,
+      allowGuests: "allowGuests" in ticked,
+      listed: "listed" in ticked,
+    });
     toast("Saved.");
   });
 }

@@ -31,7 +31,7 @@ export function voidDialog(currentPoll, token) {
     const end = Math.min(serverNow(), until ? Date.parse(until) : Infinity);
     return {
       pollId: currentPoll().id,
-      status: /** @type {keyof CHANGES} */ (status),
+      status: /** @type {keyof typeof CHANGES} */ (status),
       network,
       optionId,
       from: toInstant(from),

@@ -28,7 +28,11 @@ export async function signInAsGuest(captcha, waitFor) {
     waitFor();
   }
   try {
-    const { guestSignIn } = await insist(SIGN_IN, { challenge }, { onRepeat: () => waitFor("server") });
+    const { guestSignIn } = await insist(
+      SIGN_IN,
+      { challenge },
+      { onRepeat: () => waitFor("server") },
+    );
     // Another tab may have been quicker, and one browser is one guest.
     const token = guestToken() ?? guestSignIn.token;
     rememberGuest(token);
@@ -67,6 +71,8 @@ function loadWidget({ name, url }) {
       loading = undefined;
       reject(new ApiError("CAPTCHA", "the check could not load. Get online, then choose again"));
     };
-    document.head.append(h("script", { src: `${url}?render=explicit&onload=captchaLoaded`, error }));
+    document.head.append(
+      h("script", { src: `${url}?render=explicit&onload=captchaLoaded`, error }),
+    );
   });
 }

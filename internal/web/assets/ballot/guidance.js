@@ -10,7 +10,10 @@ export function guidanceFor(poll, voter, choosing) {
     return { tone: "plain", text: "Pass this check, and your ballot will be sent." };
   }
   if (voter.waitingFor === "server") {
-    return { tone: "waiting", text: "Still sending. Keep this page open; it will count only once." };
+    return {
+      tone: "waiting",
+      text: "Still sending. Keep this page open; it will count only once.",
+    };
   }
   if (voter.sending) return { tone: "waiting", text: "Sending your ballot…" };
   if (voter.problem) return { tone: "bad", text: voter.problem };

@@ -22,7 +22,7 @@ export function articleRows(user) {
   /** @param {Article} first @returns {import("../lib/list.js").Row<Article>} */
   function create({ id, link, poster, posterName }) {
     const button = h("button", { type: "button", class: "vote", "aria-pressed": "false" });
-    const title = h("a", { href: link, rel: "noopener nofollow ugc", dir: "auto" });
+    const title = h("a", { class: "title", href: link, rel: "noopener nofollow ugc", dir: "auto" });
     const age = h("span");
     const tags = h("span", { class: "tags" });
     const host = link.split(/[/?#]/)[2].replace(/^(.*@)?(www\.)?/, "");

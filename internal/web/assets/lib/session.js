@@ -21,7 +21,7 @@ addEventListener("hashchange", () => tokenInAddress() === undefined || location.
 export async function signIn(memory = browserMemory, name = "token") {
   if (linkToken !== undefined) {
     const account = await accountOf(linkToken);
-    if (account) {
+    if (account && !account.viewer.guest) {
       memory.set(name, linkToken);
       return account;
     }

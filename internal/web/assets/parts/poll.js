@@ -45,7 +45,8 @@ export function countdown(show) {
   let shown;
   function tick() {
     if (shown?.status === "SCHEDULED") show(timeUntil(shown.opensAt), "Opens");
-    else show(shown?.status === "OPEN" && shown.closesAt ? timeUntil(shown.closesAt) : "", "Closes");
+    else
+      show(shown?.status === "OPEN" && shown.closesAt ? timeUntil(shown.closesAt) : "", "Closes");
   }
   setInterval(tick, TICK_MS);
   return (poll) => {

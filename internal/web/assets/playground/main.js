@@ -23,7 +23,9 @@ run(async () => {
   ReactDOM.createRoot(byId("main")).render(
     React.createElement(GraphiQL, {
       fetcher: fetcherWith(GraphiQL, headers),
-      defaultTabs: examplesFor(account, polls.nodes[0], Boolean(captcha)).map((query) => ({ query })),
+      defaultTabs: examplesFor(account, polls.nodes[0], Boolean(captcha)).map((query) => ({
+        query,
+      })),
       // A reload keeps what was typed, and a new tab gets the examples again.
       storage: sessionStorage,
     }),

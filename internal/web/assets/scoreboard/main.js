@@ -60,7 +60,10 @@ function fitToScreen({ options, question }) {
   list.style.setProperty("--columns", String(columns));
   list.style.setProperty("--rows", String(Math.ceil(shown / columns)));
   list.classList.toggle("dense", shown > 5);
-  list.classList.toggle("wordy", options.some(({ label }) => label.length > 36));
+  list.classList.toggle(
+    "wordy",
+    options.some(({ label }) => label.length > 36),
+  );
   byId("question").classList.toggle("modest", question.length > 60 || columns > 1);
   byId("question").classList.toggle("long", question.length > 140);
 }
