@@ -4,16 +4,12 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"time"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
 
 	"github.com/ovation/ovation/internal/fault"
 )
-
-// defaultTimeout lets a caller hear of an outage within ten seconds.
-const defaultTimeout = 8 * time.Second
 
 // SQL is the archive's database. Readers and writers have separate pools, so slow reads cannot hold up a vote.
 //
@@ -41,36 +37,24 @@ func newPool(conns *sql.DB, size int, dialector gorm.Dialector) (pool, error) {
 	return pool{conns: conns, orm: orm}, nil
 }
 
-type patientKey struct{}
-
-// Patient marks long work, such as an export, which gets no default timeout.
-func Patient(ctx context.Context) context.Context {
-	return context.WithValue(ctx, patientKey{}, true)
-}
-
-func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	if _, has := ctx.Deadline(); has || ctx.Value(patientKey{}) != nil {
-		return ctx, func() {}
-	}
-	return context.WithTimeout(ctx, defaultTimeout)
-}
-
 // Read runs fn with no transaction.
 func (s *SQL) Read(ctx context.Context, fn func(*gorm.DB) error) error {
-	ctx, cancel := bounded(ctx)
+	ctx, cancel := s.bounded(ctx)
 	defer cancel()
 	return classify(ctx, fn(s.reader.orm.WithContext(ctx)))
 }
 
 // Snapshot runs fn in one read-only transaction, whose queries all see the same instant.
 func (s *SQL) Snapshot(ctx context.Context, fn func(*gorm.DB) error) error {
+	ctx, cancel := s.bounded(ctx)
+	defer cancel()
 	return s.reader.transact(ctx, &sql.TxOptions{ReadOnly: true, Isolation: sql.LevelRepeatableRead}, fn)
 }
 
 // Write runs fn in one transaction. A nil result means that the commit is on disk.
 // SQLite has one writing connection, so fn must not call Write.
 func (s *SQL) Write(ctx context.Context, fn func(*gorm.DB) error) error {
-	ctx, cancel := bounded(ctx)
+	ctx, cancel := s.bounded(ctx)
 	defer cancel()
 	// The level is named because a database's default may be stricter, and then waiting for a row lock ends in an error.
 	err := s.writer.transact(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(tx *gorm.DB) error {
@@ -89,8 +73,6 @@ func (s *SQL) Write(ctx context.Context, fn func(*gorm.DB) error) error {
 }
 
 func (p pool) transact(ctx context.Context, options *sql.TxOptions, fn func(*gorm.DB) error) error {
-	ctx, cancel := bounded(ctx)
-	defer cancel()
 	tx := p.orm.WithContext(ctx).Begin(options)
 	if tx.Error != nil {
 		return fault.Outage(tx.Error)

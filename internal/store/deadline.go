@@ -1,0 +1,61 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+const (
+	// defaultTimeout lets a caller hear of an outage within ten seconds. So do the next two together.
+	defaultTimeout = 8 * time.Second
+	pingEvery      = time.Second
+	pingTimeout    = defaultTimeout - pingEvery
+)
+
+type patientKey struct{}
+
+// Patient marks long work, such as an export. It has no timeout for as long as the database answers.
+func Patient(ctx context.Context) context.Context {
+	return context.WithValue(ctx, patientKey{}, true)
+}
+
+func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	if _, has := ctx.Deadline(); has {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, defaultTimeout)
+}
+
+func (s *SQL) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
+	if ctx.Value(patientKey{}) == nil {
+		return bounded(ctx)
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	if !s.Embedded {
+		go func() {
+			defer cancel()
+			s.awaitSilence(ctx)
+		}()
+	}
+	return ctx, cancel
+}
+
+// awaitSilence returns when ctx ends or a ping goes unanswered, which tells a lost database from a slow query.
+func (s *SQL) awaitSilence(ctx context.Context) {
+	for silent := false; !silent; {
+		select {
+		case <-time.After(pingEvery):
+		case <-ctx.Done():
+			return
+		}
+		ping, cancel := context.WithTimeout(ctx, pingTimeout)
+		// Patient readers may have taken every connection of the other pool.
+		err := s.writer.conns.PingContext(ping)
+		cancel()
+		_, refused := errors.AsType[*pgconn.PgError](err)
+		silent = err != nil && !refused
+	}
+}
