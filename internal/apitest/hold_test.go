@@ -117,8 +117,9 @@ func TestAChangeWhoseCommitFailsNeverReachesRedis(t *testing.T) {
 	site.Exec(`CREATE CONSTRAINT TRIGGER at_commit AFTER INSERT ON audit_entries INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION fail()`)
 
 	assertRefused(t, server.Admin().Do(pollUpdate, vars{"id": poll.id, "input": vars{"question": "Other?"}}), unavailable)
-	server.As("alice").Must(pollVote, poll.ballot(0))
-	assert.Equal(t, "Which?", poll.read(server.Anonymous()).Text("poll.question"))
+	// The reply to a ballot shows the head, where a query might be answered from SQL.
+	voted := server.As("alice").Must(`mutation($id: ID!, $options: [ID!]!) { pollVote(id: $id, optionIds: $options) { poll { question } } }`, poll.ballot(0))
+	assert.Equal(t, "Which?", voted.Text("pollVote.poll.question"))
 }
 
 func TestAPollThatReopensRemembersItsVoters(t *testing.T) {

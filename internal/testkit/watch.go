@@ -23,6 +23,7 @@ type Watcher struct {
 	// values is closed when the subscription ends, and ended then says why.
 	values chan *Reply
 	ended  error
+	latest *Reply
 }
 
 // Watch subscribes over graphql-transport-ws. The test's end closes the socket.
@@ -78,6 +79,7 @@ func (w *Watcher) receive(timeout <-chan time.Time) *Reply {
 		if !open {
 			return &Reply{Err: w.ended}
 		}
+		w.latest = value
 		return value
 	case <-timeout:
 		return &Reply{Err: errNoValue}
@@ -107,6 +109,14 @@ func (w *Watcher) Until(wanted func(*Reply) bool) *Reply {
 func (w *Watcher) UntilIs(path, json string) *Reply {
 	w.t.Helper()
 	return w.Until(func(value *Reply) bool { return value.Get(path).Raw == json })
+}
+
+// Latest returns the last value that has come, without waiting. Call Next first.
+func (w *Watcher) Latest() *Reply {
+	for len(w.values) > 0 {
+		w.receive(nil)
+	}
+	return w.latest
 }
 
 // Quiet fails the test if anything comes within d.

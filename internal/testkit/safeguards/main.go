@@ -28,6 +28,7 @@ type safeguard struct{ name, file, on, off string }
 type proof struct {
 	safeguard
 	pkg, test string
+	flags     []string
 }
 
 func (p proof) String() string { return p.pkg + ": " + p.name }
@@ -84,7 +85,7 @@ func (p proof) try() (string, error) {
 	if err := errors.Join(err, os.WriteFile(changed, text, 0o600), os.WriteFile(overlay, replacements, 0o600)); err != nil {
 		return "", err
 	}
-	command := exec.Command("go", "test", "-count=1", "-failfast", "-run", p.test, "./internal/"+p.pkg)
+	command := exec.Command("go", append([]string{"test", "./internal/" + p.pkg, "-count=1", "-failfast", "-run", p.test}, p.flags...)...)
 	// Through the environment the overlay also reaches the program that the tests build.
 	command.Env = append(os.Environ(), "OVATION_TEST_REQUIRE_STORES=1", fmt.Sprintf("GOFLAGS=%s '-overlay=%s'", quickBuild, overlay))
 	said, err := command.CombinedOutput()

@@ -1,6 +1,9 @@
 package main
 
-// table has, for each safeguard, its test in apitest and the fault under which the failure suite must miss it.
+// faultsToNotice is enough for the failure suite to meet a race; it stops at the first round that fails.
+const faultsToNotice = "30"
+
+// table has, for each safeguard, the test in apitest and the fault of the failure suite that must fail without it.
 var table = []struct {
 	safeguard
 	test, fault string
@@ -68,7 +71,7 @@ var table = []struct {
 		"TestAFlushBetweenTwoVotesOfOneUserCountsOne/real", "flush",
 	}, {
 		safeguard{"an abandoned hold is taken over", "journal/prelude.lua", "math.abs(now - at) < tonumber(patience)", "true"},
-		"TestAChangeWhoseCommitFailsNeverReachesRedis", "freeze-with-hold",
+		"TestAChangeWhoseCommitFailsNeverReachesRedis", "",
 	}, {
 		safeguard{"a takeover gets more time", "archive/hold.lua", "2 * patience", "patience"},
 		"TestALoadThatIsAlwaysSlowGetsMoreTime", "",
@@ -99,13 +102,25 @@ var table = []struct {
 	}, {
 		safeguard{"the rankings' loader skips the removed", "article/ranking_load.lua", "redis.call('SISMEMBER', RANKING_REMOVED, member) == 0", "true"},
 		"TestAVoteAndARemovalDuringTheRankingsLoadStand", "",
+	}, {
+		safeguard{"a hold takes the head away", "archive/hold.lua", "redis.call('DEL', head_key(entity))", ""},
+		"", "delay",
+	}, {
+		safeguard{"a stalled writer is ended", "store/postgres.go", "pg_terminate_backend(pid)", "pid"},
+		"", "freeze-mid-statement",
+	}, {
+		safeguard{"watchers look every second", "live/feed.go", "regardless: time.Second}", "regardless: time.Hour}"},
+		"", "lost-hints",
 	},
 }
 
 func proofs() (all []proof) {
 	for _, row := range table {
 		if row.test != "" {
-			all = append(all, proof{row.safeguard, "apitest", row.test})
+			all = append(all, proof{row.safeguard, "apitest", row.test, nil})
+		}
+		if row.fault != "" {
+			all = append(all, proof{row.safeguard, "failuretest", "TestFaults", []string{"-only", row.fault, "-faults", faultsToNotice}})
 		}
 	}
 	return all
