@@ -21,7 +21,7 @@ import (
 )
 
 func TestWatchersThatVanishAreDropped(t *testing.T) {
-	server := start(t, transport.Limits{PingEvery: 2 * time.Second})
+	server := start(t, transport.Limits{PingEvery: 4 * time.Second})
 	p := openPoll(server, "ALWAYS")
 	staying := server.Anonymous().Watch(watchCounts, p.vars())
 	staying.Next()
@@ -103,9 +103,10 @@ func TestRepliesThatAreNotReadDoNotPileUp(t *testing.T) {
 }
 
 func TestAnExpiredTokenClosesTheSocket(t *testing.T) {
+	t.Parallel()
 	server := start(t, transport.Limits{PingEvery: time.Hour})
 	p := openPoll(server, "ALWAYS")
-	expiry := time.Now().Add(3 * time.Second).Truncate(time.Second)
+	expiry := time.Now().Add(6 * time.Second).Truncate(time.Second)
 	token := server.AsCaller(identity.Caller{ID: "alice", ExpiresAt: expiry}).Token
 	watcher := dial(t, server.Base, current)
 	watcher.say(`{"type":"connection_init","payload":{"Authorization":"Bearer ` + token + `"}}`)
@@ -119,7 +120,7 @@ func TestAnExpiredTokenClosesTheSocket(t *testing.T) {
 	assert.True(t, websocket.IsCloseError(err, 4403), err)
 }
 
-// brake holds back the next script that a server runs with a marker in its arguments.
+// brake holds back the next Redis command that names the user "held-voter".
 type brake struct {
 	armed            atomic.Bool
 	reached, release chan struct{}

@@ -60,6 +60,8 @@ func (st *stream) subscribe(ctx context.Context, who client, op operation) {
 		return
 	}
 	defer watcher.Stop()
+	// The end of the body is one more write, perhaps long after the last.
+	defer st.allowWrite()
 
 	heartbeat := time.NewTimer(st.server.limits.PingEvery)
 	defer heartbeat.Stop()
@@ -107,8 +109,12 @@ func (st *stream) next(response []byte) (open bool) {
 	return st.write([]byte("event: next\ndata: "), response, []byte("\n\n"))
 }
 
-func (st *stream) write(parts ...[]byte) (open bool) {
+func (st *stream) allowWrite() {
 	_ = st.control.SetWriteDeadline(time.Now().Add(st.server.limits.WriteTimeout))
+}
+
+func (st *stream) write(parts ...[]byte) (open bool) {
+	st.allowWrite()
 	for _, part := range parts {
 		// The writer keeps its first error for Flush.
 		_, _ = st.w.Write(part)

@@ -32,8 +32,9 @@ func TestAStreamThatIsDoneSaysSo(t *testing.T) {
 }
 
 func TestAStreamEndsUnfinishedWhenItsTokenExpires(t *testing.T) {
-	server := start(t, transport.Limits{})
-	alice := server.AsCaller(identity.Caller{ID: "alice", ExpiresAt: time.Now().Add(3 * time.Second)})
+	t.Parallel()
+	server := start(t, transport.Limits{WriteTimeout: 2 * time.Second})
+	alice := server.AsCaller(identity.Caller{ID: "alice", ExpiresAt: time.Now().Add(6 * time.Second)})
 	reply := send(t, server, "POST", "", streamRanking, "Accept", "application/json, text/event-stream", "Authorization", "Bearer "+alice.Token)
 	assert.Equal(t, emptyRanking, reply.Body)
 	assert.Zero(t, server.Hub.Watchers())
