@@ -33,6 +33,7 @@ var scenarios = []scenario{
 	{"watchers", watchers},
 	{"event", event},
 	{"growth", growth},
+	{"archive", archive},
 }
 
 type options struct {

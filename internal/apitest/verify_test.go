@@ -55,6 +55,7 @@ func TestVerifyNamesEachDamagedCounterInSQL(t *testing.T) {
 		site.Exec("UPDATE polls SET option_votes = '[2,1,7]', ballot_count = 4, voter_count = 1")
 		site.Exec("UPDATE articles SET votes = 9")
 		site.Exec("UPDATE coupons SET claimed_count = 3, used_count = 0")
+		site.Exec("INSERT INTO votes VALUES ('77', 1, 'bob', false, 0, '', '', NULL, 1, 'COUNTED', NULL)")
 		site.Exec("INSERT INTO claims VALUES (999993, 'gone', 'bob', 0, '', NULL, 1)")
 		assertDifferences(t, site,
 			"article 1: votes: the counter in SQL is 9, the records give 2",
@@ -63,7 +64,8 @@ func TestVerifyNamesEachDamagedCounterInSQL(t *testing.T) {
 			"poll "+s.poll.id+": option "+s.poll.options[2]+` "C": the counter in SQL is 7, the records give 0`,
 			"coupon "+s.coupon+": claimed: the counter in SQL is 3, the records give 2",
 			"coupon "+s.coupon+": used: the counter in SQL is 0, the records give 1",
-			"coupon gone: SQL has 1 of its records, but not the coupon")
+			"article or poll 77: SQL has its votes, but no row for it",
+			"coupon gone: SQL has its claims, but no row for it")
 		if site.Real {
 			assert.Zero(t, site.Redis().DBSize(t.Context()).Val(), "verify resets nothing")
 		}

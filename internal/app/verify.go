@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 
+	"gorm.io/gorm"
+
 	"github.com/ovation/ovation/internal/article"
 	"github.com/ovation/ovation/internal/coupon"
 	"github.com/ovation/ovation/internal/fault"
@@ -43,7 +45,7 @@ func (verifyCommand) Run(ctx context.Context, settings *Settings) error {
 func verifyAll(ctx context.Context, sql *store.SQL, redis *store.Redis) error {
 	run := &verify.Run{SQL: sql, Redis: redis, Out: os.Stdout, Notes: os.Stderr, Bar: progress.Start("verifying", progress.Unknown)}
 	defer run.Bar.Close()
-	for _, feature := range []func(context.Context, *verify.Run) error{article.Verify, poll.Verify, coupon.Verify} {
+	for _, feature := range []func(context.Context, *verify.Run) error{article.Verify, poll.Verify, verifyTargets, coupon.Verify} {
 		if err := feature(ctx, run); err != nil {
 			return fmt.Errorf("could not finish verifying: %w", causeOf(err))
 		}
@@ -52,6 +54,12 @@ func verifyAll(ctx context.Context, sql *store.SQL, redis *store.Redis) error {
 		return fmt.Errorf("differences found: %d", found)
 	}
 	return nil
+}
+
+func verifyTargets(ctx context.Context, run *verify.Run) error {
+	return run.Recount(ctx, func(db *gorm.DB) error {
+		return run.Strays(db, "votes", "target_id", "article or poll", article.Row{}.TableName(), poll.Row{}.TableName())
+	})
 }
 
 // openBesideServer opens the database as it is, so it disturbs no server that runs on it.

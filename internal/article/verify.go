@@ -31,15 +31,12 @@ func Verify(ctx context.Context, run *verify.Run) error {
 		Votes, Recount int
 	}
 	if err := run.Recount(ctx, func(db *gorm.DB) error {
-		if err := verify.Each(db.Raw(`SELECT CAST(id AS TEXT) AS id, votes, (SELECT COUNT(*) FROM votes AS vote
+		return verify.Each(db.Raw(`SELECT CAST(id AS TEXT) AS id, votes, (SELECT COUNT(*) FROM votes AS vote
 			WHERE vote.target_id = CAST(articles.id AS TEXT) AND vote.status = ?) AS recount FROM articles`, vote.Counted), func(article counts) error {
 			run.Counter("article "+article.ID+": votes", article.Votes, article.Recount)
 			run.Bar.Add(article.Recount)
 			return nil
-		}); err != nil {
-			return err
-		}
-		return run.Strays(vote.InPartition(db, Partition), "target_id", Partition.Text, Row{}.TableName())
+		})
 	}); err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ func Verify(ctx context.Context, run *verify.Run) error {
 		}); err != nil {
 			return err
 		}
-		return run.Strays(db.Model(&ClaimRow{}), "coupon_id", Partition.Text, table)
+		return run.Strays(db, "claims", "coupon_id", Partition.Text, table)
 	}); err != nil {
 		return err
 	}

@@ -18,17 +18,14 @@ const pollsPerRecount = 100
 func Verify(ctx context.Context, run *verify.Run) error {
 	if err := run.Recount(ctx, func(db *gorm.DB) error {
 		var rows []*Row
-		if err := db.FindInBatches(&rows, pollsPerRecount, func(*gorm.DB, int) error {
+		return db.FindInBatches(&rows, pollsPerRecount, func(*gorm.DB, int) error {
 			for _, row := range rows {
 				if err := row.verifyCounts(db, run); err != nil {
 					return err
 				}
 			}
 			return nil
-		}).Error; err != nil {
-			return err
-		}
-		return run.Strays(vote.InPartition(db, Partition), "target_id", Partition.Text, table)
+		}).Error
 	}); err != nil {
 		return err
 	}

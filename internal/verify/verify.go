@@ -61,17 +61,17 @@ func (r *Run) Recount(ctx context.Context, work func(*gorm.DB) error) error {
 	return r.SQL.Snapshot(store.Patient(ctx), work)
 }
 
-// Strays names the entities that have records and no row. The query finds those records, and column has their entity.
-func (r *Run) Strays(records *gorm.DB, column, kind, table string) error {
-	var strays []struct {
-		ID      string
-		Records int
+// Strays names the entities that a column of the table records refers to, and that none of their own tables has.
+func (r *Run) Strays(db *gorm.DB, records, column, kind string, tables ...string) error {
+	// Unlike NOT IN and NOT EXISTS, EXCEPT is never quadratic on either database.
+	query := "SELECT " + column + " FROM " + records + " GROUP BY 1"
+	for _, table := range tables {
+		query += " EXCEPT SELECT CAST(id AS TEXT) FROM " + table
 	}
-	err := records.Session(&gorm.Session{NewDB: true}).Raw(
-		"SELECT id, records FROM (?) AS tally WHERE NOT EXISTS (SELECT 1 FROM "+table+" AS entity WHERE CAST(entity.id AS TEXT) = tally.id)",
-		records.Select(column+" AS id, COUNT(*) AS records").Group(column)).Scan(&strays).Error
-	for _, stray := range strays {
-		r.Differ(Difference{kind + " " + stray.ID, fmt.Sprintf("SQL has %d of its records, but not the %s", stray.Records, kind)})
+	var strays []string
+	err := db.Raw(query).Scan(&strays).Error
+	for _, id := range strays {
+		r.Differ(Difference{kind + " " + id, "SQL has its " + records + ", but no row for it"})
 	}
 	return err
 }

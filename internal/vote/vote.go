@@ -113,8 +113,3 @@ func Records(db *gorm.DB, targetID string, only []journal.Voter, each func(archi
 	}
 	return rows.Err()
 }
-
-// InPartition returns a query for the votes on articles, or for the ballots in polls. A record's id tells which it is.
-func InPartition(db *gorm.DB, name journal.Name) *gorm.DB {
-	return db.Model(&Vote{}).Where("id % 10 = ?", name.Digit)
-}
