@@ -26,9 +26,15 @@ func (s *Service) Timeline(ctx context.Context, poll *Poll, bucketSeconds int) (
 	}
 	width := clock.Time(bucketSeconds) * 1000
 	buckets := []*Bucket{}
-	err := s.SQL.Read(ctx, func(db *gorm.DB) error {
-		rows, err := db.Raw(`SELECT cast_at / ?, option_ids, COUNT(*) FROM votes WHERE target_id = ? AND status = ?
-			GROUP BY 1, 2 ORDER BY 1`, width, poll.ID, vote.Counted).Rows()
+	err := s.SQL.Snapshot(ctx, func(db *gorm.DB) error {
+		if !s.SQL.Embedded {
+			// PostgreSQL expects a bucket for each ballot, and would sort them all on disk. Hashing takes half the time.
+			if err := db.Exec("SELECT set_config('enable_sort', 'off', true), set_config('jit', 'off', true)").Error; err != nil {
+				return err
+			}
+		}
+		rows, err := db.Raw(`WITH tally AS MATERIALIZED (SELECT cast_at / ?, option_ids, COUNT(*) FROM votes
+			WHERE target_id = ? AND status = ? GROUP BY 1, 2) SELECT * FROM tally ORDER BY 1`, width, poll.ID, vote.Counted).Rows()
 		if err != nil {
 			return err
 		}
