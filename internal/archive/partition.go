@@ -14,6 +14,7 @@ import (
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
+	"github.com/ovation/ovation/internal/gather"
 	"github.com/ovation/ovation/internal/journal"
 	"github.com/ovation/ovation/internal/store"
 )
@@ -64,6 +65,7 @@ type Partition[T any] struct {
 	queue   *journal.Queue[*decided[T]]
 	waiting waiting[T]
 	loads   singleflight.Group
+	reads   gather.Group[struct{}, Found[T]]
 	metrics metrics
 }
 

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"maps"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/redis/go-redis/v9"
@@ -67,8 +68,15 @@ func (p *Partition[T]) Read(ctx context.Context, id string) (Seen[T], error) {
 	return Seen[T]{Entity: found.Entities[id], At: found.At}, err
 }
 
-// ReadAll returns entities from their heads, and from SQL those that have none.
+// ReadAll returns entities from their heads, and from SQL those that have none. Callers who ask at
+// once share them, so nobody may change one.
 func (p *Partition[T]) ReadAll(ctx context.Context, ids []string) (Found[T], error) {
+	return p.reads.Do(ctx, strings.Join(ids, " "), struct{}{}, func(ctx context.Context, _ []struct{}) (Found[T], error) {
+		return p.readAlone(ctx, ids)
+	})
+}
+
+func (p *Partition[T]) readAlone(ctx context.Context, ids []string) (Found[T], error) {
 	args := make([]any, len(ids))
 	for i, id := range ids {
 		args[i] = id

@@ -3,6 +3,7 @@ package article
 import (
 	"context"
 	_ "embed"
+	"encoding/json"
 
 	"gorm.io/gorm"
 
@@ -63,11 +64,31 @@ func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request 
 	if err := check.Err(); err != nil {
 		return nil, err
 	}
-	if filter == (Filter{}) && s.ranksInRedis() {
-		if ranked, err := s.rankFromRedis(ctx, order, request); ranked != nil || err != nil {
-			return ranked, err
-		}
+	key, err := json.Marshal([]any{order, filter, request})
+	if err != nil {
+		return nil, err
 	}
+	ranked, err := s.pages.Do(ctx, string(key), struct{}{}, func(ctx context.Context, _ []struct{}) (*rankedPage, error) {
+		if filter == (Filter{}) && s.ranksInRedis() {
+			if ranked, err := s.rankFromRedis(ctx, order, request); ranked != nil || err != nil {
+				return ranked, err
+			}
+		}
+		return s.rankFromSQL(ctx, order, filter, request)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return page.Map(ranked.rows, together(ranked.at)), nil
+}
+
+// rankedPage has nothing of any one caller, so those who ask at once share it.
+type rankedPage struct {
+	rows *page.Connection[*Row]
+	at   clock.Time
+}
+
+func (s *Service) rankFromSQL(ctx context.Context, order Order, filter Filter, request page.Request) (*rankedPage, error) {
 	rows, err := rankings[order].Read(ctx, s.SQL, request, func(db *gorm.DB) *gorm.DB {
 		query := page.Where(present(db), "id IN (SELECT article_id FROM article_groups WHERE name = ?)", filter.Group)
 		query = page.Where(query, "poster = ?", filter.Poster)
@@ -76,11 +97,11 @@ func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request 
 	if err != nil {
 		return nil, err
 	}
-	return page.Map(rows, together(s.Now(ctx))), nil
+	return &rankedPage{rows: rows, at: s.Now(ctx)}, nil
 }
 
 // rankFromRedis returns nil where SQL must answer.
-func (s *Service) rankFromRedis(ctx context.Context, order Order, request page.Request) (*page.Connection[*Article], error) {
+func (s *Service) rankFromRedis(ctx context.Context, order Order, request page.Request) (*rankedPage, error) {
 	after, err := request.Start(string(order))
 	if err != nil {
 		return nil, err
@@ -98,12 +119,11 @@ func (s *Service) rankFromRedis(ctx context.Context, order Order, request page.R
 		// One of them is being removed, and the page would be short.
 		return nil, err
 	}
-	articles, places := make([]*Article, len(reading.Heads)), make([]page.Place, len(reading.Heads))
-	article := together(found.At)
+	rows, places := make([]*Row, len(reading.Heads)), make([]page.Place, len(reading.Heads))
 	for i, head := range reading.Heads {
-		articles[i] = article(found.Entities[head.Entity])
-		places[i] = page.Place{Key: journal.Integer(reading.Extra[i+1]), ID: articles[i].ID}
+		rows[i] = found.Entities[head.Entity]
+		places[i] = page.Place{Key: journal.Integer(reading.Extra[i+1]), ID: rows[i].ID}
 	}
-	total := int(journal.Integer(reading.Extra[0]))
-	return page.New(string(order), request, articles, places, func(context.Context) (int, error) { return total, nil }), nil
+	count := func(context.Context) (int, error) { return int(journal.Integer(reading.Extra[0])), nil }
+	return &rankedPage{rows: page.New(string(order), request, rows, places, count), at: found.At}, nil
 }

@@ -9,8 +9,10 @@ import (
 
 	"github.com/ovation/ovation/internal/archive"
 	"github.com/ovation/ovation/internal/fault"
+	"github.com/ovation/ovation/internal/gather"
 	"github.com/ovation/ovation/internal/input"
 	"github.com/ovation/ovation/internal/journal"
+	"github.com/ovation/ovation/internal/vote"
 )
 
 var (
@@ -29,6 +31,8 @@ var errNotFound = fault.Refuse(fault.NotFound, "there is no such article").At("i
 type Service struct {
 	*archive.Partition[Row]
 	votingWindow time.Duration
+	pages        gather.Group[struct{}, *rankedPage]
+	votes        vote.Lookup
 }
 
 // Start joins the articles' partition. The service works once Run is running.

@@ -4,8 +4,6 @@ import (
 	"context"
 	"net/netip"
 
-	"gorm.io/gorm"
-
 	"github.com/ovation/ovation/internal/archive"
 	"github.com/ovation/ovation/internal/fault"
 	"github.com/ovation/ovation/internal/journal"
@@ -53,13 +51,10 @@ func (s *Service) HasVoted(ctx context.Context, callerID string, article *Articl
 		return *article.callerHasVoted, nil
 	}
 	return article.voted.Get(article.Key(), func(ids []string) (map[string]bool, error) {
-		var found []string
-		err := s.SQL.Read(ctx, func(db *gorm.DB) error {
-			return vote.Standing(db, ids, journal.Voter{ID: callerID}).Pluck("target_id", &found).Error
-		})
-		voted := make(map[string]bool, len(found))
-		for _, id := range found {
-			voted[id] = true
+		votes, err := s.votes.Of(ctx, s.SQL, journal.Voter{ID: callerID}, ids)
+		voted := make(map[string]bool, len(votes))
+		for _, cast := range votes {
+			voted[cast.TargetID] = true
 		}
 		return voted, err
 	})

@@ -25,12 +25,13 @@ var errNotFound = fault.Refuse(fault.NotFound, "there is no such poll").At("id")
 // Service is one server's access to polls. Its callers have checked the actor's role.
 type Service struct {
 	*archive.Partition[Row]
+	ballots vote.Lookup
 }
 
 // Start joins the polls' partition. The service works once Run is running.
 func Start(ctx context.Context, stores archive.Stores) (*Service, error) {
 	partition, err := archive.Open(ctx, stores, Partition, rulesLua, feature{})
-	return &Service{partition}, err
+	return &Service{Partition: partition}, err
 }
 
 // Get returns a poll, or nil.

@@ -12,13 +12,10 @@ import (
 
 // What a voter has done is read from SQL, which has every ballot that was acknowledged and none that can be lost.
 
-const votersPerLookup = 1000
-
 // BallotsOf returns the caller's ballots in a poll, oldest first, voided ones too.
 func (s *Service) BallotsOf(ctx context.Context, caller journal.Voter, poll *Poll) ([]*vote.Vote, error) {
 	return poll.ballots.Get(poll.ID, func(ids []string) (map[string][]*vote.Vote, error) {
-		var ballots []*vote.Vote
-		err := s.SQL.Read(ctx, func(db *gorm.DB) error { return vote.Standing(db, ids, caller).Order("slot").Find(&ballots).Error })
+		ballots, err := s.ballots.Of(ctx, s.SQL, caller, ids)
 		byPoll := map[string][]*vote.Vote{}
 		for _, ballot := range ballots {
 			byPoll[ballot.TargetID] = append(byPoll[ballot.TargetID], ballot)
@@ -47,7 +44,7 @@ func (s *Service) readBallotCounts(ctx context.Context, pollID string, voters []
 
 func ballotCounts(db *gorm.DB, pollID string, voters []journal.Voter, statuses ...vote.Status) (map[journal.Voter]int, error) {
 	counts := map[journal.Voter]int{}
-	for some := range slices.Chunk(voters, votersPerLookup) {
+	for some := range slices.Chunk(voters, vote.VotersPerQuery) {
 		var found []struct {
 			VoterID string
 			Guest   bool
