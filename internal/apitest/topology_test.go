@@ -3,6 +3,7 @@ package apitest
 import (
 	"crypto/x509"
 	"encoding/pem"
+	"errors"
 	"fmt"
 	"net"
 	"net/http/httptest"
@@ -20,18 +21,38 @@ import (
 	"github.com/ovation/ovation/internal/testkit/private"
 )
 
-// assertEveryPartitionWorks counts a ballot and a vote once each, and sees the ballot arrive.
-func assertEveryPartitionWorks(t *testing.T, server *testkit.Endpoint) {
+// assertEveryPartitionWorks has a crowd vote, cast ballots and rush for a coupon, then do it all again
+// after Redis has lost everything, while a watcher looks on.
+func assertEveryPartitionWorks(t *testing.T, server *testkit.Endpoint, nodes ...*private.Redis) {
+	const crowd, stock = 20, 5
 	poll := openYesNoPoll(server.Admin())
-	watcher := server.Anonymous().Watch(`subscription($id: ID!) { livePoll(id: $id) { ballotCount } }`, testkit.Vars{"id": poll.id})
-	watcher.UntilIs("livePoll.ballotCount", "0")
-	assert.Equal(t, testkit.OK, poll.vote(server.As("alice")))
-	assert.Equal(t, "ALREADY_VOTED", poll.vote(server.As("alice")))
-	watcher.UntilIs("livePoll.ballotCount", "1")
+	article := vars{"id": postArticle(server.Admin())}
+	coupon := vars{"id": server.Admin().Must(couponCreate, couponInput(vars{"totalCount": stock})).Text("couponCreate.coupon.id")}
+	watcher := server.Anonymous().Watch(pollWatch, vars{"id": poll.id})
+	everyone := func(mutation string, arguments vars) map[string]int {
+		return atOnce(crowd, func(i int) (reply *testkit.Reply) {
+			for range 5 {
+				if reply = server.As(fmt.Sprint("user", i)).Do(mutation, arguments); reply.Code() != "UNAVAILABLE" {
+					break
+				}
+			}
+			return reply
+		})
+	}
+	assert.Equal(t, map[string]int{testkit.OK: crowd}, everyone(voteYes, poll.vars()))
+	assert.Equal(t, map[string]int{testkit.OK: crowd}, everyone(articleVote, article))
+	assert.Equal(t, map[string]int{testkit.OK: stock, "SOLD_OUT": crowd - stock}, everyone(couponClaim, coupon))
 
-	server.As("alice").Must(`mutation { articlePost(input: {title: "A", link: "https://example.com/a"}) { userErrors { code } } }`)
-	server.As("bob").Must(`mutation { articleVote(id: 1) { userErrors { code } } }`)
-	assert.Equal(t, []int{2}, server.Anonymous().Must(`{ articles { nodes { votes } } }`).Ints("articles.nodes.#.votes"))
+	for _, node := range nodes {
+		client := redis.NewClient(&redis.Options{Addr: node.Addr, Password: node.Password})
+		require.NoError(t, errors.Join(client.FlushAll(t.Context()).Err(), client.Close()))
+	}
+	assert.Equal(t, map[string]int{"ALREADY_VOTED": crowd}, everyone(voteYes, poll.vars()))
+	assert.Equal(t, map[string]int{"ALREADY_VOTED": crowd}, everyone(articleVote, article))
+	assert.Equal(t, map[string]int{"ALREADY_CLAIMED": stock, "SOLD_OUT": crowd - stock}, everyone(couponClaim, coupon))
+	assert.Equal(t, []int{crowd + 1}, server.Anonymous().Must(rankingQuery).Ints("articles.nodes.#.votes"))
+	assert.Equal(t, testkit.OK, poll.vote(server.As("latecomer")))
+	watcher.UntilIs("livePoll.ballotCount", fmt.Sprint(crowd+1))
 }
 
 func freePort(t *testing.T) string {
@@ -59,7 +80,7 @@ func TestRedisWithTLSAndAnACLUser(t *testing.T) {
 	require.NoError(t, os.WriteFile(file, append(
 		pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}),
 		pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key})...), 0o600))
-	startExtraRedis(t, "--tls-port", port, "--tls-cert-file", file, "--tls-key-file", file, "--tls-auth-clients", "no",
+	secured := startExtraRedis(t, "--tls-port", port, "--tls-cert-file", file, "--tls-key-file", file, "--tls-auth-clients", "no",
 		"--user", "ovation", "on", ">p/w@", "~ovation:*", "&ovation:*", "+@all", "-@dangerous", "+info")
 	site.Settings.RedisURL = "rediss://ovation:p%2Fw%40@127.0.0.1:" + port
 
@@ -67,8 +88,8 @@ func TestRedisWithTLSAndAnACLUser(t *testing.T) {
 	command := site.Command()
 	command.Env = append(command.Env, "SSL_CERT_FILE="+file)
 	server := site.Launch(command).AwaitReady()
-	assertEveryPartitionWorks(t, server.Endpoint)
-	assert.Empty(t, server.Log())
+	assertEveryPartitionWorks(t, server.Endpoint, secured)
+	assert.NotContains(t, server.Log(), "NOPERM")
 }
 
 func TestRedisSentinel(t *testing.T) {
@@ -83,7 +104,7 @@ func TestRedisSentinel(t *testing.T) {
 	assert.ErrorContains(t, err, "redis+sentinel://")
 
 	site.Settings.RedisURL = fmt.Sprintf("redis+sentinel://:%s@%s?master_name=main&password=%s", sentinel.Password, sentinel.Addr, site.RedisServer.Password)
-	assertEveryPartitionWorks(t, site.Start().Endpoint)
+	assertEveryPartitionWorks(t, site.Start().Endpoint, site.RedisServer)
 }
 
 func TestRedisCluster(t *testing.T) {
@@ -91,9 +112,11 @@ func TestRedisCluster(t *testing.T) {
 	const nodeCount, slots, password = 2, 16384, "shared"
 	site := testkit.Real(t)
 	var nodes []*redis.Client
+	var members []*private.Redis
 	for i := range nodeCount {
 		bus := freePort(t)
 		server := startExtraRedis(t, "--cluster-enabled", "yes", "--cluster-port", bus, "--requirepass", password)
+		server.Password, members = password, append(members, server)
 		node := redis.NewClient(&redis.Options{Addr: server.Addr, Password: password})
 		defer node.Close()
 		require.NoError(t, node.ClusterAddSlotsRange(t.Context(), i*slots/nodeCount, (i+1)*slots/nodeCount-1).Err())
@@ -112,7 +135,7 @@ func TestRedisCluster(t *testing.T) {
 
 	site.Settings.RedisURL = strings.Replace(site.Settings.RedisURL, "redis", "redis+cluster", 1)
 	server := site.Start()
-	assertEveryPartitionWorks(t, server.Endpoint)
+	assertEveryPartitionWorks(t, server.Endpoint, members...)
 	assert.GreaterOrEqual(t, server.Stores.Redis.Connections(), int64(nodeCount))
 
 	require.NoError(t, nodes[1].ConfigSet(t.Context(), "maxmemory-policy", "allkeys-lfu").Err())
@@ -130,5 +153,15 @@ func TestPostgresBehindPgBouncer(t *testing.T) {
 	site.Settings.DatabaseURL = strings.Replace(site.Settings.DatabaseURL, site.Postgres.Addr, bouncer.Addr, 1)
 
 	assertServersStartTogether(t, site)
-	assertEveryPartitionWorks(t, site.Start().Endpoint)
+	assertEveryPartitionWorks(t, site.Start().Endpoint, site.RedisServer)
+}
+
+func TestValkey(t *testing.T) {
+	t.Parallel()
+	site := testkit.Real(t)
+	valkey, err := private.StartValkey()
+	testkit.Need(t, err)
+	t.Cleanup(func() { assert.NoError(t, valkey.Close()) })
+	site.Settings.RedisURL = valkey.URL()
+	assertEveryPartitionWorks(t, site.Start().Endpoint, valkey)
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/redis/go-redis/v9"
 )
 
+const acceptsConnections = "Ready to accept connections"
+
 // Redis is a redis-server that saves only when told to, so a restart brings back the last SAVE or nothing.
 type Redis struct {
 	Addr     string
@@ -27,19 +29,22 @@ type Redis struct {
 
 // StartRedis starts redis-server with extra arguments.
 func StartRedis(args ...string) (*Redis, error) {
-	return startRedis("", "Ready to accept connections", args)
+	return startRedis("redis-server", "", acceptsConnections, args)
 }
+
+// StartValkey starts valkey-server.
+func StartValkey() (*Redis, error) { return startRedis("valkey-server", "", acceptsConnections, nil) }
 
 // StartSentinel starts a Sentinel that watches master under the name "main", and alone decides on a failover.
 func StartSentinel(master *Redis) (*Redis, error) {
 	config := fmt.Sprintf("sentinel monitor main 127.0.0.1 %d 1\nsentinel auth-pass main %s\n", master.port, master.Password)
-	return startRedis(config, "+monitor master", []string{"--sentinel"})
+	return startRedis("redis-server", config, "+monitor master", []string{"--sentinel"})
 }
 
-func startRedis(config, readyLine string, args []string) (*Redis, error) {
-	program, err := exec.LookPath("redis-server")
+func startRedis(name, config, readyLine string, args []string) (*Redis, error) {
+	program, err := exec.LookPath(name)
 	if err != nil {
-		return nil, fmt.Errorf("redis-server is %w", ErrNotInstalled)
+		return nil, fmt.Errorf("%s is %w", name, ErrNotInstalled)
 	}
 	r := &Redis{program: program, args: args, readyLine: readyLine, Password: rand.Text()}
 	if r.dir, err = os.MkdirTemp("", "ovation-redis-"); err != nil {
