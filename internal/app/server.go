@@ -82,7 +82,9 @@ func (s *Server) start(ctx context.Context, settings *Settings, options Options)
 		return fmt.Errorf("cannot start on these stores: %w", err)
 	}
 	s.background(s.features.run)
-	s.background(func(ctx context.Context) { s.Hub.Listen(ctx, s.Stores.Redis.UniversalClient, s.features.hintChannel) })
+	s.background(func(ctx context.Context) {
+		s.Stores.Redis.Listen(ctx, s.features.hintChannel, s.Hub.Hint, s.Hub.HintAll)
+	})
 	s.background(func(ctx context.Context) {
 		vote.EraseAddressesOften(ctx, s.Stores.SQL, settings.AddressRetention, s.log)
 	})

@@ -11,6 +11,7 @@ import (
 	"github.com/ovation/ovation/internal/article"
 	"github.com/ovation/ovation/internal/coupon"
 	"github.com/ovation/ovation/internal/fault"
+	"github.com/ovation/ovation/internal/journal"
 	"github.com/ovation/ovation/internal/poll"
 	"github.com/ovation/ovation/internal/progress"
 	"github.com/ovation/ovation/internal/store"
@@ -27,12 +28,13 @@ func (verifyCommand) Run(ctx context.Context, settings *Settings) error {
 		return err
 	}
 	defer sql.Close()
-	var redis *store.Redis
+	var redis journal.Redis
 	if !settings.embedded() {
-		if redis, err = store.OpenRedis(ctx, settings.RedisURL); err != nil {
+		if client, err := store.OpenRedis(ctx, settings.RedisURL); err != nil {
 			fmt.Fprintln(os.Stderr, "note: Redis was not compared:", err)
 		} else {
-			defer redis.Close()
+			defer client.Close()
+			redis = client
 		}
 	}
 	if err := verifyAll(ctx, sql, redis); err != nil {
@@ -42,7 +44,7 @@ func (verifyCommand) Run(ctx context.Context, settings *Settings) error {
 	return err
 }
 
-func verifyAll(ctx context.Context, sql *store.SQL, redis *store.Redis) error {
+func verifyAll(ctx context.Context, sql *store.SQL, redis journal.Redis) error {
 	run := &verify.Run{SQL: sql, Redis: redis, Out: os.Stdout, Notes: os.Stderr, Bar: progress.Start("verifying", progress.Unknown)}
 	defer run.Bar.Close()
 	for _, feature := range []func(context.Context, *verify.Run) error{article.Verify, poll.Verify, verifyTargets, coupon.Verify} {

@@ -128,7 +128,7 @@ func (p *Partition[T]) catchUp(ctx context.Context, r *round, own string) error 
 // reset starts an empty generation. What that discards was never acknowledged, since it is not in SQL.
 func (p *Partition[T]) reset(ctx context.Context, broken checkpoint, cause error) error {
 	// A new database has no generation yet, and the embedded Redis is empty at every start.
-	expected := broken.Generation == "" || (p.Redis.Embedded && p.Generation() == "")
+	expected := broken.Generation == "" || (p.SQL.Embedded && p.Generation() == "")
 	_, done, err := p.commit(ctx, func(r *round) error {
 		if r.checkpoint != broken {
 			// Another server has been here between our two transactions, and has seen to it.

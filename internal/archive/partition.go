@@ -22,7 +22,7 @@ import (
 // Stores is what all partitions of one installation share.
 type Stores struct {
 	SQL   *store.SQL
-	Redis *store.Redis
+	Redis journal.Redis
 	Log   *slog.Logger
 	// Metrics is this server's own, so that several can run in one process.
 	Metrics *prometheus.Registry
@@ -31,7 +31,7 @@ type Stores struct {
 }
 
 // Join reads the installation's id, which the first server on a database makes up.
-func Join(ctx context.Context, sql *store.SQL, client *store.Redis, log *slog.Logger) (Stores, error) {
+func Join(ctx context.Context, sql *store.SQL, client journal.Redis, log *slog.Logger) (Stores, error) {
 	stores := Stores{SQL: sql, Redis: client, Log: log, Metrics: prometheus.NewRegistry()}
 	err := sql.Write(ctx, func(tx *gorm.DB) error {
 		if err := tx.Exec("INSERT INTO installation (only_row, id) VALUES (1, ?) ON CONFLICT DO NOTHING", journal.RandomID()).Error; err != nil {

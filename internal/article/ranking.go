@@ -50,7 +50,7 @@ type Filter struct {
 }
 
 // ranksInRedis is false for miniredis, which sorts a whole set for every read.
-func (s *Service) ranksInRedis() bool { return !s.Redis.Embedded }
+func (s *Service) ranksInRedis() bool { return !s.SQL.Embedded }
 
 // Rank returns a page of a ranking.
 func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request page.Request) (*page.Connection[*Article], error) {

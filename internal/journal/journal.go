@@ -32,6 +32,16 @@ var (
 	ErrRedis = errors.New("redis")
 )
 
+// Redis is all that the features' side needs of a client. Naming go-redis's own client here would
+// add seconds to the build of every package that imports this one.
+type Redis interface {
+	redis.Scripter
+	Time(ctx context.Context) *redis.TimeCmd
+	Publish(ctx context.Context, channel string, message any) *redis.IntCmd
+	// Connections goes up with every new connection, before that serves a command.
+	Connections() int64
+}
+
 // Name tells one partition from the others.
 type Name struct {
 	Text string
@@ -47,7 +57,7 @@ func HintChannel(installation string) string { return "ovation:" + installation 
 
 // Journal runs scripts on one partition's keys.
 type Journal struct {
-	redis   redis.UniversalClient
+	redis   Redis
 	name    Name
 	keys    []string
 	channel string
@@ -58,7 +68,7 @@ type Journal struct {
 }
 
 // New returns the journal of a partition whose commands the Lua in rules decides.
-func New(client redis.UniversalClient, installation string, name Name, rules string) *Journal {
+func New(client Redis, installation string, name Name, rules string) *Journal {
 	return &Journal{
 		redis:   client,
 		name:    name,

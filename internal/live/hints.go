@@ -1,17 +1,11 @@
 package live
 
 import (
-	"context"
 	"hash/maphash"
 	"strings"
-
-	"github.com/redis/go-redis/v9"
 )
 
-const (
-	maxQueuedHints = 1024
-	topicBuckets   = 4096
-)
+const topicBuckets = 4096
 
 // hints says which feeds wait for which topics. The hub's lock guards it.
 type hints struct {
@@ -26,23 +20,8 @@ type hints struct {
 	seed   maphash.Seed
 }
 
-// Listen passes on the hints published on a channel until ctx ends. A message is a list of topics
-// with spaces between them.
-func (h *Hub) Listen(ctx context.Context, client redis.UniversalClient, channel string) {
-	subscription := client.Subscribe(ctx, channel)
-	stop := context.AfterFunc(ctx, func() { _ = subscription.Close() })
-	defer stop()
-	for received := range subscription.ChannelWithSubscriptions(redis.WithChannelSize(maxQueuedHints)) {
-		switch message := received.(type) {
-		case *redis.Message:
-			h.hint(message.Payload)
-		case *redis.Subscription:
-			h.hintAll()
-		}
-	}
-}
-
-func (h *Hub) hint(topics string) {
+// Hint wakes the watchers of some topics, which have spaces between them.
+func (h *Hub) Hint(topics string) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	h.hints.count++
@@ -55,8 +34,8 @@ func (h *Hub) hint(topics string) {
 	}
 }
 
-// hintAll stands in for the hints that were published while the connection was down.
-func (h *Hub) hintAll() {
+// HintAll stands in for the hints that were published while the connection was down.
+func (h *Hub) HintAll() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, doc := range h.documents {

@@ -8,6 +8,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/journal"
 	"github.com/ovation/ovation/internal/progress"
 	"github.com/ovation/ovation/internal/store"
 )
@@ -16,7 +17,7 @@ import (
 type Run struct {
 	SQL *store.SQL
 	// Redis is nil where it cannot be reached.
-	Redis *store.Redis
+	Redis journal.Redis
 	// Out gets a line for each difference, and Notes one for each thing that could not be compared.
 	Out, Notes io.Writer
 	Bar        progress.Bar
