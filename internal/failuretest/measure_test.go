@@ -38,6 +38,8 @@ func TestAMillionVotersReload(t *testing.T) {
 		}
 		return db.Exec("UPDATE polls SET ballot_count = ?, voter_count = ?, option_votes = ?", voters, voters, fmt.Sprintf("[%d,0]", voters)).Error
 	}))
+	// A slow machine should get its figure too.
+	r.patience = 5 * time.Minute
 	for range flushes {
 		r.tell(r.master, "FLUSHALL")
 		t.Logf("votes flow again after %.1f s", r.awaitVotes("a flush").Seconds())

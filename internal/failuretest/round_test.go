@@ -31,6 +31,8 @@ type round struct {
 	began   time.Time
 	ids     map[entity]string
 	options []string
+	// patience is how long votes may take to flow again before the round fails.
+	patience time.Duration
 
 	numbers atomic.Int64
 	// mayBeStale is set once there have been two masters.
@@ -47,7 +49,7 @@ type round struct {
 }
 
 func newRound(t *testing.T, withSentinel bool, dice *rand.Rand, report *report) *round {
-	r := &round{rig: newRig(t, withSentinel), dice: dice, began: time.Now(), report: report, hintWires: map[*server]*tripwire{}}
+	r := &round{rig: newRig(t, withSentinel), dice: dice, began: time.Now(), patience: testkit.Patience, report: report, hintWires: map[*server]*tripwire{}}
 	made := r.servers[0].process.Load().Admin().Must(`mutation($limit: Int!, $stock: Int!) {
 		articlePost(input: {title: "A title", link: "https://example.com/"}) { article { id } }
 		pollCreate(input: {question: "Which?", options: [{label: "A"}, {label: "B"}], ballotsPerVoter: $limit}) { poll { id options { id } } }
@@ -77,6 +79,15 @@ func (r *round) watch(s *server) {
 	}
 }
 
+// drainWatchers keeps a slow round from filling their buffers, and their servers from taking them for gone.
+func (r *round) drainWatchers() {
+	for _, s := range r.servers {
+		for _, watcher := range s.watchers {
+			watcher.Latest()
+		}
+	}
+}
+
 func (r *round) revive(s *server) {
 	r.launch(s)
 	r.watch(s)
@@ -98,6 +109,7 @@ func (r *round) play(schedule []fault) {
 	}
 	for _, f := range schedule {
 		time.Sleep(calmTime)
+		r.drainWatchers()
 		f.strike(r)
 		r.report.recoveries[f.name] = append(r.report.recoveries[f.name], r.awaitVotes(f.name))
 		if r.finishFault() {
@@ -127,7 +139,7 @@ func (r *round) awaitVotes(after string) time.Duration {
 					if c := r.send(s, q); c == nil || !c.unknown() {
 						return
 					}
-					if time.Since(start) > testkit.Patience {
+					if time.Since(start) > r.patience {
 						stuck.Store(true)
 						return
 					}
