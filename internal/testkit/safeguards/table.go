@@ -26,7 +26,7 @@ var table = []struct {
 		"TestAnotherEntryAtTheSamePositionConfirmsNothing", "two-masters",
 	}, {
 		safeguard{"the journal must chain from the checkpoint", "journal/stream.go", "if last.ID != parts[1] {", "if false {"},
-		"TestARedisThatGoesBackToASnapshotIsNotBelieved", "old-snapshot",
+		"TestARedisThatGoesBackToASnapshotIsNotBelieved", "",
 	}, {
 		safeguard{"the journal's cap by age", "journal/batch.lua", "now - backlog.at > MAX_BACKLOG_MS", "false"},
 		"TestAJournalThatSQLIsNotDrainingTakesNoMoreStock/age", "",
