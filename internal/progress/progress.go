@@ -23,7 +23,7 @@ type Bar struct{ bar *progressbar.ProgressBar }
 
 // Start returns a bar that must be closed.
 func Start(label string, total int64) Bar {
-	var screen io.Writer = io.Discard
+	screen := io.Discard
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		screen = lateWriter{from: time.Now().Add(quietFor)}
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net/http"
 	"net/http/httptest"
 	"strings"
 	"testing"
@@ -45,7 +46,7 @@ func TestCausesAreLoggedSparinglyAndNeverShown(t *testing.T) {
 			const requests = 200
 			for range requests {
 				recorder := httptest.NewRecorder()
-				server.ServeHTTP(recorder, httptest.NewRequest("GET", "/graphql?query={a}", nil))
+				server.ServeHTTP(recorder, httptest.NewRequest(http.MethodGet, "/graphql?query={a}", nil))
 				reply := testkit.Reply{Body: recorder.Body.String()}
 				require.Equal(t, row.code, reply.Outcome())
 				require.NotContains(t, reply.Body, "secret")
