@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/stretchr/testify/require"
+	"go.uber.org/goleak"
 
 	"github.com/ovation/ovation/internal/testkit"
 )
@@ -29,7 +30,12 @@ var (
 	measure    = flag.Bool("measure", false, "also run the measurements that load the machine")
 )
 
-func TestMain(m *testing.M) { testkit.Main(m) }
+// Toxiproxy can strand a link's goroutines when a connection ends just as a toxic is added.
+func TestMain(m *testing.M) {
+	const toxiproxy = "github.com/Shopify/toxiproxy/v2"
+	testkit.Main(m, goleak.IgnoreAnyFunction(toxiproxy+"/toxics.(*ToxicStub).Run"),
+		goleak.IgnoreAnyFunction(toxiproxy+".(*ToxicLink).read"), goleak.IgnoreAnyFunction(toxiproxy+".(*ToxicLink).write"))
+}
 
 func TestFaults(t *testing.T) {
 	seed := cmp.Or(*chosenSeed, uint64(rand.Uint32()))

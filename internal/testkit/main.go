@@ -40,7 +40,7 @@ var (
 )
 
 // Main runs a package's tests, stops the stores that they shared, and fails if a goroutine is left.
-func Main(m *testing.M) {
+func Main(m *testing.M, tolerated ...goleak.Option) {
 	var err error
 	if scratch, err = os.MkdirTemp("", "ovation-test-"); err != nil {
 		panic(err)
@@ -52,7 +52,7 @@ func Main(m *testing.M) {
 	err = errors.Join(err, os.RemoveAll(scratch))
 	if status == 0 && err == nil {
 		// After an outage, go-redis's prober sleeps for a second before it sees that its client is closed.
-		err = goleak.Find(goleak.IgnoreAnyFunction("github.com/redis/go-redis/v9/internal/pool.(*ConnPool).tryDial"))
+		err = goleak.Find(append(tolerated, goleak.IgnoreAnyFunction("github.com/redis/go-redis/v9/internal/pool.(*ConnPool).tryDial"))...)
 	}
 	if err != nil {
 		fmt.Fprintln(os.Stderr, err)
