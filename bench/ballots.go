@@ -14,7 +14,7 @@ const (
 	// warmUp fills the pools and caches, on a poll that is not measured.
 	warmUp = time.Second
 	// maxRate sizes the supply of voters. A server that is faster only ends its round early.
-	maxRate = 50_000
+	maxRate = 30_000
 
 	castBallot = `mutation($id: ID!, $optionIds: [ID!]!) { pollVote(id: $id, optionIds: $optionIds) { ballot { id } userErrors { code } } }`
 )
@@ -29,6 +29,7 @@ func ballots(ctx context.Context, r *rig) error {
 			if _, err := s.voteFor(ctx, r.Connections, scaled(r, warmUp)); err != nil {
 				return nil, err
 			}
+			r.users(timed(r.Connections, scaled(r, r.Duration)).Requests) // Signing them is no part of the load.
 			before := s.usage(ctx)
 			cast, err := s.voteFor(ctx, r.Connections, scaled(r, r.Duration))
 			if err != nil {

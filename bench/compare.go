@@ -20,6 +20,9 @@ type comparison struct {
 
 // compare gives the contenders their rounds in turn, so that a drift in the machine's speed falls on all alike.
 func (r *rig) compare(ctx context.Context, c comparison) error {
+	if r.Alone {
+		c.contenders = c.contenders[:1]
+	}
 	// figures[contender][column] has a value for each round.
 	figures := make([][][]float64, len(c.contenders))
 	for i := range figures {

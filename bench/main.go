@@ -41,6 +41,7 @@ type options struct {
 	Rounds      int           `default:"5" help:"Rounds for each contender."`
 	Duration    time.Duration `default:"10s" help:"The length of a timed round."`
 	Connections int           `default:"256" help:"Connections that send at once."`
+	Alone       bool          `help:"Measure Ovation without its peers, as for a profile."`
 	Smoke       bool          `help:"One round, at a twentieth of the size. Its figures mean nothing."`
 }
 

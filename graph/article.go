@@ -45,12 +45,13 @@ func (m mutation) ArticlePost(ctx context.Context, in article.PostInput) (*gener
 	if err != nil {
 		return nil, err
 	}
-	var posted *article.Article
-	if tooMany := limited(m.posts, user, func() bool {
-		posted, err = m.services.Articles.Post(ctx, user, identity.Address(ctx), in)
-		return err == nil
-	}); tooMany != nil {
-		return nil, tooMany
+	posts := allowanceOf(m.posts, user, user.ID)
+	if err := posts.spend(); err != nil {
+		return nil, err
+	}
+	posted, err := m.services.Articles.Post(ctx, user, identity.Address(ctx), in)
+	if err != nil {
+		posts.refund()
 	}
 	return articlePayload(posted, err)
 }

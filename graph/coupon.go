@@ -16,18 +16,24 @@ func (q query) Coupon(ctx context.Context, id string) (*coupon.Coupon, error) {
 	return q.services.Coupons.Get(ctx, id)
 }
 
-func (q query) CouponByCode(ctx context.Context, code string) (found *coupon.Coupon, err error) {
+func (q query) CouponByCode(ctx context.Context, code string) (*coupon.Coupon, error) {
 	user, err := identity.RequireUser(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if tooMany := limited(q.codeMisses, user, func() bool {
-		found, err = q.services.Coupons.GetByCode(ctx, code)
-		return found == nil && err == nil
-	}); tooMany != nil {
-		return nil, tooMany
+	misses := allowanceOf(q.codeMisses, user, user.ID)
+	if err := misses.check(); err != nil {
+		return nil, err
 	}
-	return found, err
+	found, err := q.services.Coupons.GetByCode(ctx, code)
+	if err != nil {
+		return nil, err
+	}
+	if found == nil {
+		return nil, misses.spend()
+	}
+	// Guesses sent at once all pass the first check, so a hit is shown only while misses are left.
+	return found, misses.check()
 }
 
 func (q query) Coupons(ctx context.Context, status *coupon.Status, first int, after *string) (*model.CouponConnection, error) {

@@ -23,7 +23,7 @@ func (q query) Captcha(context.Context) (*generated.Captcha, error) {
 }
 
 func (m mutation) GuestSignIn(ctx context.Context, challenge *string) (*generated.GuestSignInPayload, error) {
-	if err := m.guestSignIns.Take(rate.AddressKey(identity.Address(ctx))); err != nil {
+	if err := allowanceOf(m.guestSignIns, identity.From(ctx), rate.AddressKey(identity.Address(ctx))).spend(); err != nil {
 		return nil, err
 	}
 	var answer string
@@ -49,20 +49,4 @@ func takesPart(caller *identity.Caller) bool { return caller != nil && !onlyObse
 
 func voterOf(caller *identity.Caller) journal.Voter {
 	return journal.Voter{ID: caller.ID, Guest: caller.Guest}
-}
-
-// limited runs an attempt that spends one of a user's allowance only if it reports that it counts.
-// Admin and checkout have no allowance to spend.
-func limited(limiter *rate.Limiter, caller *identity.Caller, attempt func() (counts bool)) error {
-	if caller.Has(identity.Checkout) {
-		attempt()
-		return nil
-	}
-	if err := limiter.Take(caller.ID); err != nil {
-		return err
-	}
-	if !attempt() {
-		limiter.Refund(caller.ID)
-	}
-	return nil
 }

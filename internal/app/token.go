@@ -3,6 +3,7 @@ package app
 import (
 	"errors"
 	"fmt"
+	"os"
 	"time"
 
 	"github.com/ovation/ovation/internal/identity"
@@ -29,6 +30,9 @@ func (c *tokenCommand) Run(settings *Settings) error {
 			return fmt.Errorf("--role must be admin, observer or checkout, not %q", name)
 		}
 		caller.Roles = append(caller.Roles, role)
+	}
+	if _, err := os.Stat(settings.DataDir); settings.JWTSecret == "" && err != nil {
+		fmt.Fprintf(os.Stderr, "note: no server has used the data folder %q. If one is running, set OVATION_DATA_DIR to its folder.\n", settings.DataDir)
 	}
 	secret, err := settings.secret()
 	if err != nil {

@@ -1,6 +1,6 @@
 -- Tidies what needs no hold, and lists what does.
 --   ARGV[2]  how many closed entities to list at most
--- Returns {entities whose hold is abandoned, entities that have closed, whether litter remains}.
+-- Returns {entities whose hold is abandoned, entities that have closed, whether litter remains, entities that have opened}.
 -- It runs only in the current generation, so it can never delete that one's keys.
 
 local SENDER_MEMORY_MS = 3600000
@@ -18,6 +18,9 @@ for sender, last in pairs(fields_of(redis.call('HGETALL', SENDERS))) do
   if now - string.match(last, '%d+$') > SENDER_MEMORY_MS then redis.call('HDEL', SENDERS, sender) end
 end
 
+local opened = redis.call('ZRANGEBYSCORE', OPENING, '-inf', digits(now))
+if #opened > 0 then redis.call('ZREMRANGEBYSCORE', OPENING, '-inf', digits(now)) end
+
 local litter = '0'
 if state.litter then
   even_if_full()
@@ -30,4 +33,5 @@ if state.litter then
   if litter == '0' then redis.call('HDEL', STATE, 'litter') else redis.call('HSET', STATE, 'litter', litter) end
 end
 
-return { abandoned, redis.call('ZRANGEBYSCORE', CLOSING, '-inf', digits(now), 'LIMIT', 0, ARGV[2]), litter == '0' and 0 or 1 }
+local closed = redis.call('ZRANGEBYSCORE', CLOSING, '-inf', digits(now), 'LIMIT', 0, ARGV[2])
+return { abandoned, closed, litter == '0' and 0 or 1, opened }

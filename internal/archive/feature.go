@@ -12,6 +12,9 @@ import (
 // Closes names the figure that every head has: the first instant at which the entity is closed.
 const Closes = "closes"
 
+// Opens names the figure of an entity that can be scheduled. Its watchers get a hint when that instant passes.
+const Opens = "opens"
+
 // Never is the value of Closes for an entity with no deadline.
 const Never = int64(1) << 52
 

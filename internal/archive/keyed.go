@@ -7,12 +7,14 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/clock"
 	"github.com/ovation/ovation/internal/fault"
 )
 
 // Creation is the columns by which a keyed create knows its own repeat, and lists go newest first.
 type Creation struct {
-	// Number counts up from 1 within a table.
+	// Number grows with each row of a table. It is about the time of creation, since a count would tell
+	// from the gaps between cursors how many rows are unlisted.
 	Number         int64
 	CreatedBy      string  `json:"-"`
 	IdempotencyKey *string `json:"-"`
@@ -29,7 +31,7 @@ func NewCreation(actorID string, key *string, input any) (Creation, error) {
 
 // Earlier is the start of a Plan. It returns the id that the same request made before, or else ""
 // and gives the creation its number.
-func (c *Creation) Earlier(tx *gorm.DB, table string) (string, error) {
+func (c *Creation) Earlier(tx *gorm.DB, table string, now clock.Time) (string, error) {
 	var earlier struct{ ID, InputDigest string }
 	if c.IdempotencyKey != nil {
 		if err := tx.Table(table).Where("created_by = ? AND idempotency_key = ?", c.CreatedBy, *c.IdempotencyKey).
@@ -39,7 +41,9 @@ func (c *Creation) Earlier(tx *gorm.DB, table string) (string, error) {
 	}
 	switch {
 	case earlier.ID == "":
-		return "", tx.Table(table).Select("COALESCE(MAX(number), 0) + 1").Scan(&c.Number).Error
+		err := tx.Table(table).Select("COALESCE(MAX(number), 0) + 1").Scan(&c.Number).Error
+		c.Number = max(c.Number, int64(now))
+		return "", err
 	case earlier.InputDigest != c.InputDigest:
 		return "", ErrKeyReused
 	}

@@ -6,7 +6,9 @@ if ARGV[5] ~= 'open' then even_if_full() end
 
 return guarded(function()
   local head = fields_of({ unpack(ARGV, 6) })
+  redis.call('ZREM', OPENING, entity)
   if ARGV[5] == 'open' then
+    if tonumber(head.opens or 0) > now then redis.call('ZADD', OPENING, head.opens, entity) end
     redis.call('HSET', head_key(entity), unpack(ARGV, 6))
     redis.call('ZADD', CLOSING, head.closes, entity)
     redis.call('SADD', COMPLETE, entity)

@@ -104,7 +104,7 @@ func (p *Partition[T]) doChoresOften(ctx context.Context) {
 	}
 }
 
-// doChores finishes abandoned holds, cools down what has closed, and deletes old generations' keys.
+// doChores announces what has opened, finishes abandoned holds, cools down what has closed, and deletes old generations' keys.
 func (p *Partition[T]) doChores(ctx context.Context) (more bool, err error) {
 	reply, err := p.journal.Run(ctx, choresScript, p.Generation(), coolDownsPerPass)
 	if err != nil {
@@ -112,6 +112,9 @@ func (p *Partition[T]) doChores(ctx context.Context) (more bool, err error) {
 	}
 	lists := reply.([]any)
 	abandoned, closed, litter := journal.Strings(lists[0]), journal.Strings(lists[1]), lists[2] == int64(1)
+	for _, id := range journal.Strings(lists[3]) {
+		p.journal.Hint(ctx, id)
+	}
 	for _, id := range abandoned {
 		if err := p.maintain(ctx, id, forLoad); err != nil {
 			return false, err

@@ -53,10 +53,10 @@ func (feature) Records(db *gorm.DB, row *Row, only []journal.Voter, each func(ar
 }
 
 func (feature) Judge(db *gorm.DB, row *Row, command journal.Command) (journal.Verdict, error) {
-	if row != nil && row.Poster == command.Voter.ID {
-		return journal.Verdict(fault.OwnArticle), nil
+	var own, earlier int64
+	if err := db.Model(&Row{}).Where("id IN ? AND poster = ?", numbers([]string{command.Entity}), command.Voter.ID).Count(&own).Error; own > 0 || err != nil {
+		return journal.Verdict(fault.OwnArticle), err
 	}
-	var earlier int64
 	err := vote.Standing(db, []string{command.Entity}, command.Voter).Count(&earlier).Error
 	switch {
 	case earlier > 0 && command.Detail == actionVote:

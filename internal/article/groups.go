@@ -3,8 +3,9 @@ package article
 import (
 	"slices"
 	"strconv"
-	"strings"
 
+	"golang.org/x/text/cases"
+	"golang.org/x/text/language"
 	"golang.org/x/text/unicode/norm"
 	"gorm.io/gorm"
 
@@ -24,7 +25,7 @@ type articleGroup struct {
 
 // cleanGroup returns the one spelling of a group's name.
 func cleanGroup(check *input.Check, path, name string) string {
-	return norm.NFC.String(strings.ToLower(check.Text(path, name, maxGroupName)))
+	return norm.NFC.String(cases.Lower(language.Und).String(check.Text(path, name, maxGroupName)))
 }
 
 func cleanGroups(check *input.Check, names []string) []string {

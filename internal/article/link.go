@@ -3,9 +3,10 @@ package article
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"net/url"
 	"slices"
 	"strings"
+
+	"github.com/ovation/ovation/internal/input"
 )
 
 var (
@@ -22,7 +23,7 @@ func linkDigest(link string) string {
 
 // plainLink drops only what cannot change the page, so that two different pages are never taken for one.
 func plainLink(link string) string {
-	parsed, err := url.Parse(link)
+	parsed, err := input.ParseLink(link)
 	if err != nil {
 		return link
 	}

@@ -18,6 +18,8 @@ func TestLinksToOnePageHaveOnePlainForm(t *testing.T) {
 		"https://example.com/a?UTM_x=1&b=2&fbclid=3": "https://example.com/a?b=2",
 		"https://example.com/#/inbox":                "https://example.com/#/inbox",
 		"https://example.com/café":                   "https://example.com/caf%C3%A9",
+		"https://example.com/caf%c3%a9":              "https://example.com/caf%C3%A9",
+		"https://example.com/100%":                   "https://example.com/100%25",
 	} {
 		assert.Equal(t, want, plainLink(link))
 	}

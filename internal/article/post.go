@@ -46,7 +46,7 @@ func (s *Service) Post(ctx context.Context, poster *identity.Caller, address net
 		if in.PostedAt != nil && *in.PostedAt > now {
 			return "", false, input.Invalid("input.postedAt", "is in the future")
 		}
-		return row.plan(tx, now)
+		return row.plan(tx, now, in.PostedAt)
 	}, func(hold *archive.Hold[Row]) error {
 		row.PostedAt = hold.At
 		input.Set(&row.PostedAt, in.PostedAt)
@@ -60,13 +60,14 @@ func (s *Service) Post(ctx context.Context, poster *identity.Caller, address net
 }
 
 // plan takes the next id under the partition's lock. A sequence would leave a gap for each failed post.
-func (r *Row) plan(tx *gorm.DB, now clock.Time) (id string, exists bool, err error) {
+func (r *Row) plan(tx *gorm.DB, now clock.Time, postedAt *clock.Time) (id string, exists bool, err error) {
 	var first Row
-	if err := present(tx).Where("link_digest = ? AND voting_ends_at > ?", r.LinkDigest, now).Limit(1).Find(&first).Error; err != nil {
+	// An old article is known by its time, so that bringing it in can be repeated too.
+	if err := present(tx).Where("link_digest = ? AND (voting_ends_at > ? OR posted_at = ?)", r.LinkDigest, now, postedAt).Limit(1).Find(&first).Error; err != nil {
 		return "", false, err
 	}
 	if first.ID != 0 {
-		return first.Key(), true, fault.Refuse(fault.DuplicateLink, "article %d has this link and is open for voting", first.ID).At("input", "link")
+		return first.Key(), true, fault.Refuse(fault.DuplicateLink, "article %d already has this link", first.ID).At("input", "link")
 	}
 	err = tx.Model(&Row{}).Select("COALESCE(MAX(id), 0) + 1").Scan(&r.ID).Error
 	return r.Key(), false, err

@@ -55,7 +55,7 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in CreateInpu
 		return nil, err
 	}
 	seen, err := s.Create(ctx, func(tx *gorm.DB, now clock.Time) (string, bool, error) {
-		if earlier, err := row.Earlier(tx, table); earlier != "" || err != nil {
+		if earlier, err := row.Earlier(tx, table, now); earlier != "" || err != nil {
 			return earlier, earlier != "", err
 		}
 		switch taken, err := idOfCode(tx, row.Code); {

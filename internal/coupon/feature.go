@@ -21,7 +21,7 @@ func (feature) Find(db *gorm.DB, ids []string) (map[string]*Row, error) {
 
 func (feature) Figures(row *Row) journal.Figures {
 	return journal.Figures{
-		archive.Closes: int64(row.EndsAt), "starts": int64(row.StartsAt), "paused": archive.Flag(row.Paused),
+		archive.Closes: int64(row.EndsAt), archive.Opens: int64(row.StartsAt), "paused": archive.Flag(row.Paused),
 		"claims_per_user": int64(row.ClaimsPerUser), "total": int64(row.TotalCount), "claimed": int64(row.ClaimedCount),
 	}
 }

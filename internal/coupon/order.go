@@ -36,6 +36,9 @@ type order struct {
 func (s *Service) withOrder(ctx context.Context, claimID, orderID string, work func(*order) error) (*Redemption, error) {
 	var check input.Check
 	o := &order{id: check.Exact("orderId", orderID, maxOrderID)}
+	if input.Trim(orderID) == "" {
+		check.Fail("orderId", "must not be blank")
+	}
 	if err := check.Err(); err != nil {
 		return nil, err
 	}

@@ -9,7 +9,7 @@ function rules.decide(head, user, digest, proof)
   if records_in(member) >= head.claims_per_user then return 'ALREADY_CLAIMED' end
   if now >= head.closes then return 'EXPIRED' end
   if head.paused == 1 then return 'PAUSED' end
-  if now < head.starts then return 'NOT_STARTED' end
+  if now < head.opens then return 'NOT_STARTED' end
   if head.claimed >= head.total then return 'SOLD_OUT' end
   if digest == '' and head.claims_per_user > 1 then return 'KEY_NEEDED' end
   if proof == 'none' then return 'NOT_ELIGIBLE' end

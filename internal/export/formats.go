@@ -34,6 +34,8 @@ func csvRows(out *bufio.Writer, columns []string) func([]any) error {
 	}
 }
 
+var listEscapes = strings.NewReplacer(`\`, `\\`, `|`, `\|`)
+
 func cellText(cell any) string {
 	switch cell := cell.(type) {
 	case nil:
@@ -46,7 +48,11 @@ func cellText(cell any) string {
 		}
 		return *cell
 	case []string:
-		return strings.Join(cell, "|")
+		escaped := make([]string, len(cell))
+		for i, item := range cell {
+			escaped[i] = listEscapes.Replace(item)
+		}
+		return strings.Join(escaped, "|")
 	}
 	return fmt.Sprint(cell)
 }

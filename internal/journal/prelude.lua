@@ -16,6 +16,7 @@ local SENDERS = key('senders')   -- hash: sender -> "last batch number, time"
 local HOLDS = key('holds')       -- hash: entity -> "token, last chunk number, time of that chunk, patience"
 local COMPLETE = key('complete') -- set: the entities whose members are all loaded
 local CLOSING = key('closing')   -- sorted set: the entities that have a head, by when they close
+local OPENING = key('opening')   -- sorted set: the scheduled entities, by when they open
 
 -- A hold that has made no progress for this long is taken over.
 local HOLD_PATIENCE_MS = 2000

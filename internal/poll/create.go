@@ -62,7 +62,7 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in CreateInpu
 	}
 	row.setOptions(in.Options)
 	seen, err := s.Create(ctx, func(tx *gorm.DB, now clock.Time) (string, bool, error) {
-		if earlier, err := row.Earlier(tx, table); earlier != "" || err != nil {
+		if earlier, err := row.Earlier(tx, table, now); earlier != "" || err != nil {
 			return earlier, earlier != "", err
 		}
 		row.OpensAt = now

@@ -22,7 +22,7 @@ func (feature) Find(db *gorm.DB, ids []string) (map[string]*Row, error) {
 
 func (feature) Figures(row *Row) journal.Figures {
 	figures := journal.Figures{
-		archive.Closes: row.closes(), "opens": int64(row.OpensAt), "allow_guests": archive.Flag(row.AllowGuests),
+		archive.Closes: row.closes(), archive.Opens: int64(row.OpensAt), "allow_guests": archive.Flag(row.AllowGuests),
 		"max_choices": int64(row.MaxChoices), "ballots_per_voter": int64(row.BallotsPerVoter),
 		"ballots": int64(row.BallotCount), "voters": int64(row.VoterCount),
 	}

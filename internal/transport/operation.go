@@ -92,13 +92,30 @@ func (s *Server) execute(ctx context.Context, op operation) (response *graphql.R
 		Variables:              op.variables,
 		RecoverFunc:            recovered,
 		ResolverMiddleware:     func(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) },
-		RootResolverMiddleware: func(ctx context.Context, next graphql.RootResolver) graphql.Marshaler { return next(ctx) },
+		RootResolverMiddleware: rootMiddleware(op),
 	})
 	if response = next(ctx); response == nil {
 		// gqlgen gives nothing once the context has ended.
 		response = &graphql.Response{Errors: gqlerror.List{s.present(ctx, fault.Outage(context.Cause(ctx)))}}
 	}
 	return response
+}
+
+// rootMiddleware runs no mutation after one that has failed. The failure makes the whole data null, so
+// the caller would never learn what the later ones had done.
+func rootMiddleware(op operation) graphql.RootFieldMiddleware {
+	failed := false
+	return func(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
+		if op.kind() != ast.Mutation {
+			return next(ctx)
+		}
+		if failed {
+			return graphql.Null
+		}
+		result := next(ctx)
+		failed = result == graphql.Null
+		return result
+	}
 }
 
 // appendResponse copies the data as gqlgen wrote it, where encoding/json would scan it again.

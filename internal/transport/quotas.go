@@ -68,7 +68,8 @@ func (q *quotas) chargeWork(who client, tokens int) error {
 	}
 }
 
-// openDocument admits a live document that nobody watches yet. Joining one adds no execution, so it is free.
+// openDocument admits a live document that nobody watches yet. Staff are always admitted, so that
+// strangers who fill the server cannot shut out the console and the scoreboard.
 func (q *quotas) openDocument(who client, cost int) (release func(), err error) {
 	by := opener{network: who.network()}
 	if who.caller != nil && !who.caller.Guest {
@@ -78,7 +79,7 @@ func (q *quotas) openDocument(who client, cost int) (release func(), err error) 
 
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.documents >= q.maxDocuments {
+	if q.documents >= q.maxDocuments && !who.caller.IsStaff() {
 		return nil, fault.New(fault.LimitExceeded, "the server has its limit of %d distinct live documents; try again later", q.maxDocuments)
 	}
 	if q.openedBy[by] >= share && !who.exempt() {

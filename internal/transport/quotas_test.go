@@ -69,9 +69,9 @@ func TestABurstOfAHundredIsFine(t *testing.T) {
 }
 
 func TestAStadiumBehindOneAddressIsServed(t *testing.T) {
-	server := start(t, transport.Limits{AddressRefill: time.Hour, PingEvery: time.Hour})
+	server := start(t, transport.Limits{AddressRefill: time.Hour, PingEvery: time.Hour, WriteTimeout: time.Hour})
 	p := openPoll(server, "ALWAYS")
-	// Ten thousand sockets would need more open files than many machines allow.
+	// The watchers read only once all have voted. Ten thousand sockets would need more open files than many machines allow.
 	const sockets, watchersEach, gates, guestsEach = 100, 100, 50, 20
 	var stands []*peer
 	for range sockets {

@@ -1,10 +1,12 @@
 package vote
 
 import (
+	"bytes"
 	"context"
 	"net/netip"
 	"slices"
 	"strconv"
+	"strings"
 
 	"gorm.io/gorm"
 
@@ -42,7 +44,11 @@ type Search struct {
 // Check refuses a filter that makes no sense.
 func (f Filter) Check() (*Search, error) {
 	var check input.Check
+	f.ArticleID, f.PollID, f.OptionID = pasted(f.ArticleID), pasted(f.PollID), pasted(f.OptionID)
 	search := &Search{Filter: f}
+	if f.OptionID != nil && !journal.IsRandomID(*f.OptionID) {
+		check.Fail("filter.optionId", "is not the id of an option")
+	}
 	switch {
 	case (f.ArticleID == nil) == (f.PollID == nil):
 		check.Fail("filter", "must have exactly one of articleId and pollId")
@@ -68,6 +74,14 @@ func (f Filter) Check() (*Search, error) {
 	return search, check.Err()
 }
 
+// pasted cleans an id that a person may have copied. Ids have no capitals and no spaces.
+func pasted(id *string) *string {
+	if id == nil {
+		return nil
+	}
+	return new(strings.ToLower(input.Trim(*id)))
+}
+
 func networkEnds(text string) (lowest, highest []byte, ok bool) {
 	if address, err := netip.ParseAddr(text); err == nil {
 		return addressBytes(address), addressBytes(address), true
@@ -89,9 +103,6 @@ func (s *Search) Matching(db *gorm.DB) *gorm.DB {
 	query := db.Model(&Vote{}).Where("target_id = ?", s.TargetID)
 	if s.OptionID != nil {
 		// Option ids have one length and no wildcard among their letters, so a match is a whole id.
-		if !journal.IsRandomID(*s.OptionID) {
-			return query.Where("1 = 0")
-		}
 		query = query.Where("option_ids LIKE ?", "%"+*s.OptionID+"%")
 	}
 	if s.VoterIDs != nil {
@@ -99,6 +110,10 @@ func (s *Search) Matching(db *gorm.DB) *gorm.DB {
 	}
 	if s.lowest != nil {
 		query = query.Where("address >= ? AND address <= ?", s.lowest, s.highest)
+		// IPv4 addresses are stored inside ::/48, and a range of IPv6 must not take them in.
+		if bytes.Compare(s.lowest, lowestIPv4) < 0 {
+			query = query.Where("NOT (address >= ? AND address <= ?)", lowestIPv4, highestIPv4)
+		}
 	}
 	query = page.Where(query, "cast_at >= ?", s.From)
 	query = page.Where(query, "cast_at < ?", s.Until)

@@ -10,6 +10,8 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
+	"net/url"
+	"strings"
 )
 
 var (
@@ -41,7 +43,15 @@ func Register(mux *http.ServeMux, config Config) {
 	mux.Handle("GET /admin", config.page("admin", ownFilesOnly().withPictures()))
 	mux.Handle("GET /playground", config.page("playground", ownFilesOnly().withGraphiQL()))
 	mux.HandleFunc("GET /polls/{id}/qr.svg", serveQRCode)
+	for _, page := range []string{"/admin", "/playground", "/polls/{id}", "/polls/{id}/scoreboard"} {
+		mux.HandleFunc("GET "+page+"/{$}", dropLastSlash)
+	}
 	registerAssets(mux)
+}
+
+func dropLastSlash(w http.ResponseWriter, r *http.Request) {
+	target := url.URL{Path: strings.TrimSuffix(r.URL.Path, "/"), RawQuery: r.URL.RawQuery}
+	http.Redirect(w, r, target.String(), http.StatusMovedPermanently)
 }
 
 func (c Config) page(name string, allowed policy) http.HandlerFunc {

@@ -13,7 +13,7 @@ const (
 	maxCost     = 20_000
 	maxPageSize = 100
 
-	// A field that takes arguments goes to a store; any other costs 1.
+	// A field that takes arguments goes to a store, and so do the linkFields; any other costs 1.
 	lookupCost = 100
 	// The lengths assumed for lists that no argument bounds. Most of the schema's own lists are empty.
 	assumedLength              = 10
@@ -21,6 +21,9 @@ const (
 
 	unsized = -1
 )
+
+// linkFields lead from a poll to its coupons and back, so they can be nested without end.
+var linkFields = map[string]bool{"unlocks": true, "requiresPoll": true}
 
 // estimator adds up about how many fields a valid operation will resolve.
 type estimator struct {
@@ -48,7 +51,7 @@ func (e *estimator) selections(selections ast.SelectionSet, pageSize int) (cost 
 func (e *estimator) field(field *ast.Field, pageSize int) int {
 	introspection := strings.HasPrefix(field.ObjectDefinition.Name, "__")
 	cost := 1
-	if len(field.Definition.Arguments) > 0 && !introspection {
+	if (len(field.Definition.Arguments) > 0 && !introspection) || linkFields[field.Name] {
 		cost = lookupCost
 	}
 	length := e.askedLength(field)
