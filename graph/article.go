@@ -3,6 +3,8 @@ package graph
 import (
 	"context"
 
+	"github.com/99designs/gqlgen/graphql"
+
 	"github.com/ovation/ovation/graph/generated"
 	"github.com/ovation/ovation/graph/model"
 	"github.com/ovation/ovation/internal/article"
@@ -24,7 +26,12 @@ func (q query) Articles(ctx context.Context, order article.Order, group, poster 
 	}
 	request := page.Request{First: first, After: after}
 	input.Set(&request.Offset, offset)
-	return q.services.Articles.Rank(ctx, order, article.Filter{Group: group, Poster: poster, PostedSince: postedSince}, request)
+	ranked, err := q.services.Articles.Rank(ctx, order, article.Filter{Group: group, Poster: poster, PostedSince: postedSince}, request)
+	if err == nil && len(ranked.Nodes) > 0 && graphql.AnyFieldRequested(ctx, "nodes.viewerHasVoted", "edges.node.viewerHasVoted") {
+		// Asked here, one goroutine waits for the whole page's answer, and not one for each article.
+		_, err = articleFields(q).ViewerHasVoted(ctx, ranked.Nodes[0])
+	}
+	return ranked, err
 }
 
 func (a articleFields) ViewerHasVoted(ctx context.Context, of *article.Article) (bool, error) {

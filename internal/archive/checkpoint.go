@@ -83,10 +83,12 @@ func (p *Partition[T]) commit(ctx context.Context, work func(*round) error) (che
 		if err := work(r); err != nil || r.checkpoint == before {
 			return err
 		}
-		return tx.Exec("UPDATE checkpoints SET generation = ?, position = ?, entry_id = ? WHERE partition_name = ?",
+		return store.Later(tx).Exec("UPDATE checkpoints SET generation = ?, position = ?, entry_id = ? WHERE partition_name = ?",
 			r.Generation, r.Position, r.EntryID, p.name.Text).Error
 	})
 	switch {
+	case errors.Is(err, store.ErrLater):
+		err = asViolation(err)
 	case errors.Is(err, journal.ErrRedis):
 		p.trust.Store(&trust{generation: before.Generation})
 	case err == nil && r.checked != nil:
@@ -112,13 +114,19 @@ func (p *Partition[T]) catchUp(ctx context.Context, r *round, own string) error 
 			others = append(others, recentEntry{PartitionName: p.name.Text, EntryID: entry.ID, ArchivedAt: tail.ReadAt})
 		}
 	}
-	if err := Insert(r.tx, others); err != nil || len(tail.Events) == 0 {
-		return err
-	}
 	for _, event := range tail.Events {
 		r.changed[event.Entity] = struct{}{}
 	}
-	err = p.feature.Apply(r.tx, tail.Events)
+	if len(tail.Events) > 0 {
+		if err := p.feature.Apply(r.tx, tail.Events); err != nil {
+			return asViolation(err)
+		}
+	}
+	return store.Insert(r.tx, others)
+}
+
+// asViolation marks the failure of a constraint while events were written.
+func asViolation(err error) error {
 	if store.IsViolation(err) {
 		return fmt.Errorf("%w: %w", ErrViolation, err)
 	}

@@ -58,15 +58,6 @@ func Changed(result *gorm.DB, rows int) error {
 	return result.Error
 }
 
-// Insert writes any number of rows, in statements that stay below both databases' limits on parameters.
-func Insert[R any](tx *gorm.DB, rows []R) error {
-	const rowsPerStatement = 1000
-	if len(rows) == 0 {
-		return nil
-	}
-	return tx.CreateInBatches(rows, rowsPerStatement).Error
-}
-
 // ByEntity groups events, keeping their order.
 func ByEntity(events []journal.Event) map[string][]*journal.Event {
 	groups := map[string][]*journal.Event{}

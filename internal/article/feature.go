@@ -1,14 +1,19 @@
 package article
 
 import (
+	"cmp"
+	"maps"
 	"slices"
+	"strings"
 
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/archive"
+	"github.com/ovation/ovation/internal/clock"
 	"github.com/ovation/ovation/internal/fault"
 	"github.com/ovation/ovation/internal/input"
 	"github.com/ovation/ovation/internal/journal"
+	"github.com/ovation/ovation/internal/store"
 	"github.com/ovation/ovation/internal/vote"
 )
 
@@ -69,8 +74,7 @@ func (feature) Judge(db *gorm.DB, row *Row, command journal.Command) (journal.Ve
 
 func (feature) Apply(tx *gorm.DB, events []journal.Event) error {
 	votes := make([]vote.Vote, 0, len(events))
-	// Articles whose counts move by the same amount share a statement.
-	byChange := map[int][]string{}
+	changes := map[int64]int{}
 	for id, events := range archive.ByEntity(events) {
 		var withdrawn []journal.Voter
 		change, cast := 0, map[journal.Voter]int{}
@@ -91,18 +95,30 @@ func (feature) Apply(tx *gorm.DB, events []journal.Event) error {
 		if err := withdraw(tx, id, withdrawn); err != nil {
 			return err
 		}
-		byChange[change] = append(byChange[change], id)
+		number, _ := input.Number(id)
+		changes[number] = change
 	}
-	earliest := slices.MinFunc(events, func(a, b journal.Event) int { return int(a.At - b.At) }).At
-	for change, ids := range byChange {
-		for some := range slices.Chunk(ids, idsPerStatement) {
-			open := present(tx).Where("id IN ? AND voting_ends_at > ?", numbers(some), earliest)
-			if err := archive.Changed(open.Update("votes", gorm.Expr("votes + ?", change)), len(some)); err != nil {
-				return err
-			}
+	earliest := slices.MinFunc(events, func(a, b journal.Event) int { return cmp.Compare(a.At, b.At) }).At
+	if err := addVotes(tx, changes, earliest); err != nil {
+		return err
+	}
+	return store.Insert(tx, votes)
+}
+
+// addVotes moves many articles' counts in one statement, and fails unless each was open at some instant.
+func addVotes(tx *gorm.DB, changes map[int64]int, at clock.Time) error {
+	const articlesPerStatement = 100
+	for ids := range slices.Chunk(slices.Collect(maps.Keys(changes)), articlesPerStatement) {
+		var cases []any
+		for _, id := range ids {
+			cases = append(cases, id, changes[id])
+		}
+		sum := gorm.Expr("votes + CASE id"+strings.Repeat(" WHEN ? THEN ?", len(ids))+" ELSE 0 END", cases...)
+		if err := archive.Changed(present(tx).Where("id IN ? AND voting_ends_at > ?", ids, at).Update("votes", sum), len(ids)); err != nil {
+			return err
 		}
 	}
-	return archive.Insert(tx, votes)
+	return nil
 }
 
 func withdraw(tx *gorm.DB, id string, voters []journal.Voter) error {

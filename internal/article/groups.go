@@ -9,8 +9,8 @@ import (
 	"golang.org/x/text/unicode/norm"
 	"gorm.io/gorm"
 
-	"github.com/ovation/ovation/internal/archive"
 	"github.com/ovation/ovation/internal/input"
+	"github.com/ovation/ovation/internal/store"
 )
 
 const (
@@ -47,5 +47,5 @@ func (r *Row) fileInGroups(tx *gorm.DB) error {
 	for i, name := range r.Groups {
 		rows[i] = articleGroup{Name: name, ArticleID: r.ID}
 	}
-	return archive.Insert(tx, rows)
+	return store.Insert(tx, rows)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/ovation/ovation/internal/archive"
 	"github.com/ovation/ovation/internal/fault"
 	"github.com/ovation/ovation/internal/journal"
+	"github.com/ovation/ovation/internal/store"
 )
 
 // feature is what the partition needs to know about coupons.
@@ -82,7 +83,7 @@ func (feature) Apply(tx *gorm.DB, events []journal.Event) error {
 			return err
 		}
 	}
-	return archive.Insert(tx, claims)
+	return store.Insert(tx, claims)
 }
 
 func claimOf(event *journal.Event) ClaimRow {

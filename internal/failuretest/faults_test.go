@@ -20,7 +20,7 @@ import (
 
 // What a server sends at the moments that faults aim at.
 const (
-	hasCheckpoint = "UPDATE checkpoints"
+	hasCheckpoint = `FROM "checkpoints"`
 	endsHold      = "\r\nopen\r\n"
 	commitAnswer  = "COMMIT\x00"
 	hintMessage   = "$7\r\nmessage\r\n"

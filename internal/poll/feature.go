@@ -10,6 +10,7 @@ import (
 	"github.com/ovation/ovation/internal/archive"
 	"github.com/ovation/ovation/internal/fault"
 	"github.com/ovation/ovation/internal/journal"
+	"github.com/ovation/ovation/internal/store"
 	"github.com/ovation/ovation/internal/vote"
 )
 
@@ -77,11 +78,11 @@ func (f feature) Apply(tx *gorm.DB, events []journal.Event) error {
 				row.VoterCount++
 			}
 		}
-		if err := row.saveCounts(tx); err != nil {
+		if err := row.saveCounts(store.Later(tx)); err != nil {
 			return err
 		}
 	}
-	return archive.Insert(tx, ballots)
+	return store.Insert(tx, ballots)
 }
 
 // allows states a second time the rules that no constraint can, since they span two tables.

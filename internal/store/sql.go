@@ -56,15 +56,10 @@ func (s *SQL) Snapshot(ctx context.Context, fn func(*gorm.DB) error) error {
 func (s *SQL) Write(ctx context.Context, fn func(*gorm.DB) error) error {
 	ctx, cancel := s.bounded(ctx)
 	defer cancel()
-	// The level is named because a database's default may be stricter, and then waiting for a row lock ends in an error.
-	err := s.writer.transact(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(tx *gorm.DB) error {
-		if !s.Embedded {
-			if err := tx.Exec(guardTransaction).Error; err != nil {
-				return fault.Outage(err)
-			}
-		}
-		return fn(tx)
-	})
+	if s.Embedded {
+		return s.writer.transact(ctx, nil, fn)
+	}
+	err := s.writer.writeToPostgres(ctx, fn)
 	if hasCode(err, []string{lockTimeout}, nil) {
 		// Should this fail, the next lock timeout tries again.
 		_ = s.Read(ctx, func(db *gorm.DB) error { return db.Exec(endStalledWriters).Error })

@@ -1,0 +1,117 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/stdlib"
+	"gorm.io/gorm"
+
+	"github.com/ovation/ovation/internal/fault"
+)
+
+// The level is named because a database's default may be stricter, and then waiting for a row lock ends in an error.
+const beginWriting = "BEGIN ISOLATION LEVEL READ COMMITTED; " + guardTransaction
+
+var (
+	// ErrLater wraps the failure of a statement that was given to Later.
+	ErrLater = errors.New("a write that was sent later")
+
+	errRolledBack = errors.New("the commit was turned into a rollback")
+	errNotForGORM = errors.New("only Write ends its transaction")
+)
+
+type laterKey struct{}
+
+// Later is for writes whose results nobody reads. On PostgreSQL they travel with the commit, or go
+// just before the next statement, which saves a vote a round trip for each.
+func Later(tx *gorm.DB) *gorm.DB {
+	return tx.WithContext(context.WithValue(tx.Statement.Context, laterKey{}, true))
+}
+
+// transaction is what GORM writes to PostgreSQL through. database/sql's own cannot send statements together.
+type transaction struct {
+	*sql.Conn
+	queued pgx.Batch
+	failed error
+}
+
+func (p pool) writeToPostgres(ctx context.Context, fn func(*gorm.DB) error) error {
+	conn, err := p.conns.Conn(ctx)
+	if err != nil {
+		return fault.Outage(err)
+	}
+	t, committed := &transaction{Conn: conn}, false
+	defer func() { t.end(ctx, committed) }()
+	if _, err := conn.ExecContext(ctx, beginWriting); err != nil {
+		return fault.Outage(err)
+	}
+	tx := p.orm.WithContext(ctx)
+	tx.Statement.ConnPool = t
+	if err := fn(tx); err != nil {
+		return classify(ctx, cmp.Or(t.failed, err))
+	}
+	t.queued.Queue("COMMIT").Exec(func(tag pgconn.CommandTag) error {
+		if tag.String() != "COMMIT" {
+			return errRolledBack
+		}
+		return nil
+	})
+	err = t.flush(ctx)
+	committed = err == nil
+	return fault.Outage(err)
+}
+
+// end closes a connection that cannot be rolled back, which frees its locks as well.
+func (t *transaction) end(ctx context.Context, committed bool) {
+	if !committed {
+		if _, err := t.Conn.ExecContext(ctx, "ROLLBACK"); err != nil {
+			_ = t.Raw(func(any) error { return driver.ErrBadConn })
+		}
+	}
+	_ = t.Close()
+}
+
+func (t *transaction) flush(ctx context.Context) error {
+	if t.failed != nil || t.queued.Len() == 0 {
+		return t.failed
+	}
+	if err := t.Raw(func(conn any) error { return conn.(*stdlib.Conn).Conn().SendBatch(ctx, &t.queued).Close() }); err != nil {
+		t.failed = fmt.Errorf("%w: %w", ErrLater, err)
+	}
+	t.queued = pgx.Batch{}
+	return t.failed
+}
+
+func (t *transaction) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
+	if ctx.Value(laterKey{}) != nil {
+		t.queued.Queue(query, args...)
+		return driver.RowsAffected(0), nil
+	}
+	if err := t.flush(ctx); err != nil {
+		return nil, err
+	}
+	return t.Conn.ExecContext(ctx, query, args...)
+}
+
+func (t *transaction) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
+	if err := t.flush(ctx); err != nil {
+		return nil, err
+	}
+	return t.Conn.QueryContext(ctx, query, args...)
+}
+
+func (t *transaction) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
+	_ = t.flush(ctx) // A Row cannot be given the error. The transaction keeps it, and does not commit.
+	return t.Conn.QueryRowContext(ctx, query, args...)
+}
+
+// Commit and Rollback tell GORM that this is a transaction, so that it nests another as a savepoint.
+func (*transaction) Commit() error   { return errNotForGORM }
+func (*transaction) Rollback() error { return errNotForGORM }
