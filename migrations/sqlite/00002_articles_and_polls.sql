@@ -1,6 +1,7 @@
 -- +goose Up
 CREATE TABLE articles (
-    id             INTEGER PRIMARY KEY,
+    -- As INTEGER this would be the rowid, on which SQLite cannot seek to a cursor inside a tie.
+    id             BIGINT NOT NULL PRIMARY KEY,
     title          TEXT NOT NULL,
     link           TEXT NOT NULL,
     link_digest    TEXT NOT NULL,
