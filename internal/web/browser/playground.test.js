@@ -22,7 +22,14 @@ async function openPlayground(/** @type {import("./hall.js").Hall} */ hall, frag
     result,
     /** @param {string} name @param {RegExp} awaited */
     async run(name, awaited) {
-      await page.locator(".graphiql-tab-button", { hasText: name }).click();
+      if (name !== "Overview") {
+        await page.locator(".graphiql-tab-button", { hasText: name }).click();
+        // GraphiQL saves a tab's text a moment after showing it. Until then it runs the last tab's operation.
+        await page.waitForFunction(
+          (opening) => sessionStorage.getItem("graphiql:query")?.includes(opening),
+          `${name} {`,
+        );
+      }
       await page.locator(".graphiql-query-editor", { hasText: new RegExp(`${name} {`) }).waitFor();
       await page.getByRole("button", { name: /^Execute query/ }).click();
       await page.locator(".result-window", { hasText: awaited }).waitFor();
