@@ -20,7 +20,7 @@ import (
 
 // What a server sends at the moments that faults aim at.
 const (
-	hasCheckpoint = `FROM "checkpoints"`
+	hasCheckpoint = "votes + CASE id"
 	endsHold      = "\r\nopen\r\n"
 	commitAnswer  = "COMMIT\x00"
 	hintMessage   = "$7\r\nmessage\r\n"
