@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"slices"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/ovation/ovation/internal/clock"
 	"github.com/ovation/ovation/internal/journal"
@@ -38,7 +36,7 @@ type round struct {
 	checkpoint
 	// archived has the ids of the entries that this round brings into SQL, and changed their entities.
 	archived []string
-	changed  map[string]struct{}
+	changed  map[string]bool
 	// checked is set once Redis is known to follow from the checkpoint.
 	checked *trust
 	// checkedAt is Redis's time at that moment.
@@ -62,22 +60,24 @@ func (p *Partition[T]) underLock(ctx context.Context, work func(*round) error) e
 			err = errWasReset
 		}
 	}
-	<-p.turn
 	if err == nil && done.checked != nil {
-		// A failure only leaves entries for the next round to trim, and watchers to their next look.
-		_ = p.journal.Trim(ctx, done.Generation, done.last(), slices.Collect(maps.Keys(done.changed)))
+		p.untrimmed.add(done)
 	}
+	<-p.turn
 	return err
 }
 
 // commit also returns the checkpoint as the round found it.
 func (p *Partition[T]) commit(ctx context.Context, work func(*round) error) (checkpoint, *round, error) {
 	var before checkpoint
-	r := &round{changed: map[string]struct{}{}}
+	r := &round{changed: map[string]bool{}}
 	err := p.SQL.Write(ctx, func(tx *gorm.DB) error {
-		lock := clause.Locking{Strength: clause.LockingStrengthUpdate}
-		if err := tx.Clauses(lock).Take(&before, "partition_name = ?", p.name.Text).Error; err != nil {
+		const find = "SELECT generation, position, entry_id FROM checkpoints WHERE partition_name = $1"
+		if err := store.Lock(tx, find, p.name.Text, &before.Generation, &before.Position, &before.EntryID); err != nil {
 			return err
+		}
+		if before != p.writtenAt {
+			clear(p.written)
 		}
 		r.tx, r.checkpoint = tx, before
 		if err := work(r); err != nil || r.checkpoint == before {
@@ -86,6 +86,9 @@ func (p *Partition[T]) commit(ctx context.Context, work func(*round) error) (che
 		return store.Later(tx).Exec("UPDATE checkpoints SET generation = ?, position = ?, entry_id = ? WHERE partition_name = ?",
 			r.Generation, r.Position, r.EntryID, p.name.Text).Error
 	})
+	if p.writtenAt = r.checkpoint; err != nil {
+		clear(p.written)
+	}
 	switch {
 	case errors.Is(err, store.ErrLater):
 		err = asViolation(err)
@@ -115,10 +118,11 @@ func (p *Partition[T]) catchUp(ctx context.Context, r *round, own string) error 
 		}
 	}
 	for _, event := range tail.Events {
-		r.changed[event.Entity] = struct{}{}
+		r.changed[event.Entity] = true
 	}
 	if len(tail.Events) > 0 {
-		if err := p.feature.Apply(r.tx, tail.Events); err != nil {
+		maps.DeleteFunc(p.written, func(id string, _ *T) bool { return !r.changed[id] })
+		if err := p.feature.Apply(r.tx, tail.Events, p.written); err != nil {
 			return asViolation(err)
 		}
 	}

@@ -33,8 +33,9 @@ type Feature[T any] interface {
 	Records(db *gorm.DB, entity *T, only []journal.Voter, each func(Record) error) error
 	// Judge gives the verdict on a command for an entity that is closed, or is missing and so nil.
 	Judge(db *gorm.DB, entity *T, command journal.Command) (journal.Verdict, error)
-	// Apply writes events to SQL, in their order.
-	Apply(tx *gorm.DB, events []journal.Event) error
+	// Apply writes events to SQL, in their order. It may keep their entities in written, as it leaves
+	// them. Those that it finds there are still what SQL has.
+	Apply(tx *gorm.DB, events []journal.Event, written map[string]*T) error
 }
 
 // Record is what Redis needs of one vote, ballot or claim.

@@ -132,6 +132,7 @@ func (p *Partition[T]) holdInRound(ctx context.Context, r *round, request *holdR
 	if hold == nil || err != nil {
 		return err
 	}
+	delete(p.written, request.id)
 	request.hold, request.after = hold, hold.Seen
 	if request.change == nil {
 		return nil

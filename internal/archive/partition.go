@@ -56,17 +56,22 @@ type Partition[T any] struct {
 
 	// turn is held by whoever of this server has, or waits for, the checkpoint's lock. A frozen
 	// server then costs the others one idle timeout, not one for each of its transactions.
-	turn  chan struct{}
+	turn chan struct{}
+	// written belongs to whoever has the turn. It has entities as SQL has them at the checkpoint writtenAt.
+	written   map[string]*T
+	writtenAt checkpoint
+
 	trust atomic.Pointer[trust]
 	// health is the outcome of the last sweep's check.
 	health   atomic.Pointer[health]
 	checkNow signal
 
-	queue   *journal.Queue[*decided[T]]
-	waiting waiting[T]
-	loads   singleflight.Group
-	reads   gather.Group[struct{}, Found[T]]
-	metrics metrics
+	queue     *journal.Queue[*decided[T]]
+	waiting   waiting[T]
+	untrimmed untrimmed
+	loads     singleflight.Group
+	reads     gather.Group[struct{}, Found[T]]
+	metrics   metrics
 }
 
 // Open joins a partition, and makes sure that Redis follows from its checkpoint.
@@ -78,9 +83,11 @@ func Open[T any](ctx context.Context, stores Stores, name journal.Name, rules st
 		journal:       journal.New(stores.Redis, stores.Installation, name, rules),
 		releaseScript: journal.NewRulesScript(rules, stepLua+releaseLua),
 		turn:          make(chan struct{}, 1),
+		written:       map[string]*T{},
 		checkNow:      newSignal(),
 		queue:         journal.NewQueue[*decided[T]](),
 		waiting:       newWaiting[T](),
+		untrimmed:     untrimmed{changed: map[string]bool{}, added: newSignal()},
 	}
 	p.life, p.end = context.WithCancel(context.WithoutCancel(ctx))
 	p.trust.Store(&trust{})
@@ -101,7 +108,7 @@ func Open[T any](ctx context.Context, stores Stores, name journal.Name, rules st
 func (p *Partition[T]) Run(ctx context.Context) {
 	context.AfterFunc(ctx, p.end)
 	var loops sync.WaitGroup
-	for _, loop := range []func(context.Context){p.sendBatches, p.archiveBatches, p.checkOften, p.doChoresOften} {
+	for _, loop := range []func(context.Context){p.sendBatches, p.archiveBatches, p.trimOften, p.checkOften, p.doChoresOften} {
 		loops.Go(func() { loop(p.life) })
 	}
 	loops.Wait()

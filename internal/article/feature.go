@@ -72,7 +72,7 @@ func (feature) Judge(db *gorm.DB, row *Row, command journal.Command) (journal.Ve
 	return journal.Verdict(fault.VotingClosed), err
 }
 
-func (feature) Apply(tx *gorm.DB, events []journal.Event) error {
+func (feature) Apply(tx *gorm.DB, events []journal.Event, _ map[string]*Row) error {
 	votes := make([]vote.Vote, 0, len(events))
 	changes := map[int64]int{}
 	for id, events := range archive.ByEntity(events) {

@@ -68,7 +68,7 @@ func (feature) Judge(db *gorm.DB, row *Row, command journal.Command) (journal.Ve
 	return journal.Verdict(fault.Expired), err
 }
 
-func (feature) Apply(tx *gorm.DB, events []journal.Event) error {
+func (feature) Apply(tx *gorm.DB, events []journal.Event, _ map[string]*Row) error {
 	claims := make([]ClaimRow, 0, len(events))
 	for id, events := range archive.ByEntity(events) {
 		first, last, highestSlot := events[0].At, events[0].At, 0

@@ -1,6 +1,7 @@
 package poll
 
 import (
+	"encoding/json"
 	"slices"
 	"strconv"
 	"strings"
@@ -59,14 +60,17 @@ func (feature) Judge(db *gorm.DB, row *Row, command journal.Command) (journal.Ve
 	return journal.Verdict(fault.VotingClosed), err
 }
 
-func (f feature) Apply(tx *gorm.DB, events []journal.Event) error {
+func (f feature) Apply(tx *gorm.DB, events []journal.Event, written map[string]*Row) error {
 	ballots := make([]vote.Vote, 0, len(events))
 	for id, events := range archive.ByEntity(events) {
-		rows, err := f.Find(tx, []string{id})
-		if err != nil {
-			return err
+		if written[id] == nil {
+			rows, err := f.Find(tx, []string{id})
+			if err != nil {
+				return err
+			}
+			written[id] = rows[id]
 		}
-		row := rows[id]
+		row := written[id]
 		for _, event := range events {
 			slotText, isNewVoter, _ := strings.Cut(event.Note, ":")
 			slot, _ := strconv.ParseInt(slotText, 10, 64)
@@ -110,5 +114,10 @@ func (r *Row) positionOf(optionID string) int {
 }
 
 func (r *Row) saveCounts(tx *gorm.DB) error {
-	return tx.Model(r).Select("option_votes", "ballot_count", "voter_count").Updates(r).Error
+	optionVotes, err := json.Marshal(r.OptionVotes)
+	if err != nil {
+		return err
+	}
+	return tx.Exec("UPDATE polls SET option_votes = ?, ballot_count = ?, voter_count = ? WHERE id = ?",
+		string(optionVotes), r.BallotCount, r.VoterCount, r.ID).Error
 }

@@ -41,13 +41,13 @@ func openPostgres(ctx context.Context, address string) (*SQL, error) {
 	if err != nil {
 		return nil, fmt.Errorf("OVATION_DATABASE_URL %w; write it like %s", err, postgresForm)
 	}
-	open := func(size int) (pool, error) {
-		conns := stdlib.OpenDB(*config)
+	open := func(size int, options ...stdlib.OptionOpenDB) (pool, error) {
+		conns := stdlib.OpenDB(*config, options...)
 		conns.SetConnMaxIdleTime(postgresMaxIdleTime)
 		return newPool(conns, size, postgres.New(postgres.Config{Conn: conns}))
 	}
 	db := &SQL{}
-	if db.writer, err = open(postgresWriters); err != nil {
+	if db.writer, err = open(postgresWriters, stdlib.OptionAfterConnect(noteOwnSession)); err != nil {
 		return nil, err
 	}
 	if db.reader, err = open(postgresReaders); err != nil {
@@ -58,6 +58,21 @@ func openPostgres(ctx context.Context, address string) (*SQL, error) {
 	}
 	return db, nil
 }
+
+const ownSession = "own session"
+
+// noteOwnSession finds out whether prepared statements will last. A pooler such as PgBouncer lends a
+// session for one transaction, and so greets its client with a process id that it has made up.
+func noteOwnSession(ctx context.Context, conn *pgx.Conn) error {
+	var process uint32
+	if err := conn.QueryRow(ctx, "SELECT pg_backend_pid()", pgx.QueryExecModeExec).Scan(&process); err != nil {
+		return errors.Join(err, conn.Close(ctx))
+	}
+	conn.PgConn().CustomData()[ownSession] = process == conn.PgConn().PID()
+	return nil
+}
+
+func hasOwnSession(conn *pgx.Conn) bool { return conn.PgConn().CustomData()[ownSession] == true }
 
 func parsePostgres(address string) (*pgx.ConnConfig, error) {
 	parsed, err := parseURL(address)
@@ -73,7 +88,7 @@ func parsePostgres(address string) (*pgx.ConnConfig, error) {
 		_, cause, _ := strings.Cut(err.Error(), "`: ")
 		return nil, unusable(parsed, cause)
 	}
-	// Named statements break behind PgBouncer, and their generic plans can scan a whole poll.
+	// A prepared statement's one plan for all arguments can scan a whole poll. See send for those that are prepared.
 	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = postgresConnectTimeout

@@ -17,7 +17,7 @@ import (
 )
 
 // The level is named because a database's default may be stricter, and then waiting for a row lock ends in an error.
-const beginWriting = "BEGIN ISOLATION LEVEL READ COMMITTED; " + guardTransaction
+const beginWriting = "BEGIN ISOLATION LEVEL READ COMMITTED"
 
 var (
 	// ErrLater wraps the failure of a statement that was given to Later.
@@ -30,9 +30,22 @@ var (
 type laterKey struct{}
 
 // Later is for writes whose results nobody reads. On PostgreSQL they travel with the commit, or go
-// just before the next statement, which saves a vote a round trip for each.
+// just before the next statement, which saves a vote a round trip for each. Each text keeps one plan,
+// so there must be few texts, and each must find its rows by their primary key.
 func Later(tx *gorm.DB) *gorm.DB {
 	return tx.WithContext(context.WithValue(tx.Statement.Context, laterKey{}, true))
+}
+
+// Lock reads and locks the one row that a query finds by the key $1. On PostgreSQL it travels with the BEGIN.
+func Lock(tx *gorm.DB, query string, key any, columns ...any) error {
+	ctx := tx.Statement.Context
+	postgres, ok := tx.Statement.ConnPool.(*transaction)
+	if !ok {
+		// SQLite's one writer has every row to itself.
+		return tx.Statement.ConnPool.QueryRowContext(ctx, query, key).Scan(columns...)
+	}
+	postgres.queued.Queue(query+" FOR UPDATE", key).QueryRow(func(row pgx.Row) error { return row.Scan(columns...) })
+	return postgres.flush(ctx)
 }
 
 // transaction is what GORM writes to PostgreSQL through. database/sql's own cannot send statements together.
@@ -49,9 +62,8 @@ func (p pool) writeToPostgres(ctx context.Context, fn func(*gorm.DB) error) erro
 	}
 	t, committed := &transaction{Conn: conn}, false
 	defer func() { t.end(ctx, committed) }()
-	if _, err := conn.ExecContext(ctx, beginWriting); err != nil {
-		return fault.Outage(err)
-	}
+	t.queued.Queue(beginWriting)
+	t.queued.Queue(guardTransaction)
 	tx := p.orm.WithContext(ctx)
 	tx.Statement.ConnPool = t
 	if err := fn(tx); err != nil {
@@ -82,11 +94,23 @@ func (t *transaction) flush(ctx context.Context) error {
 	if t.failed != nil || t.queued.Len() == 0 {
 		return t.failed
 	}
-	if err := t.Raw(func(conn any) error { return conn.(*stdlib.Conn).Conn().SendBatch(ctx, &t.queued).Close() }); err != nil {
+	if err := t.Raw(func(conn any) error { return send(ctx, conn.(*stdlib.Conn).Conn(), &t.queued) }); err != nil {
 		t.failed = fmt.Errorf("%w: %w", ErrLater, err)
 	}
 	t.queued = pgx.Batch{}
 	return t.failed
+}
+
+// send prepares each statement the first time, since planning them costs a lone vote more than running them.
+func send(ctx context.Context, conn *pgx.Conn, batch *pgx.Batch) error {
+	if hasOwnSession(conn) {
+		for _, statement := range batch.QueuedQueries {
+			if _, err := conn.Prepare(ctx, statement.SQL, statement.SQL); err != nil {
+				return err
+			}
+		}
+	}
+	return conn.SendBatch(ctx, batch).Close()
 }
 
 func (t *transaction) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
