@@ -114,7 +114,8 @@ func addVotes(tx *gorm.DB, changes map[int64]int, at clock.Time) error {
 			cases = append(cases, id, changes[id])
 		}
 		sum := gorm.Expr("votes + CASE id"+strings.Repeat(" WHEN ? THEN ?", len(ids))+" ELSE 0 END", cases...)
-		if err := archive.Changed(present(tx).Where("id IN ? AND voting_ends_at > ?", ids, at).Update("votes", sum), len(ids)); err != nil {
+		open := present(store.LaterChanging(tx, len(ids))).Where("id IN ? AND voting_ends_at > ?", ids, at)
+		if err := archive.Changed(open.Update("votes", sum), len(ids)); err != nil {
 			return err
 		}
 	}

@@ -78,7 +78,8 @@ func (feature) Apply(tx *gorm.DB, events []journal.Event, _ map[string]*Row) err
 			first, last, highestSlot = min(first, event.At), max(last, event.At), max(highestSlot, claim.Slot)
 		}
 		// The table's own check refuses a count past the stock.
-		claimable := tx.Model(&Row{}).Where("id = ? AND NOT paused AND starts_at <= ? AND ends_at > ? AND claims_per_user >= ?", id, first, last, highestSlot)
+		claimable := store.LaterChanging(tx, 1).Model(&Row{}).
+			Where("id = ? AND NOT paused AND starts_at <= ? AND ends_at > ? AND claims_per_user >= ?", id, first, last, highestSlot)
 		if err := archive.Changed(claimable.Update("claimed_count", gorm.Expr("claimed_count + ?", len(events))), 1); err != nil {
 			return err
 		}

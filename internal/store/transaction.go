@@ -29,12 +29,22 @@ var (
 
 type laterKey struct{}
 
+const anyRows = -1
+
 // Later is for writes whose results nobody reads. On PostgreSQL they travel with the commit, or go
-// just before the next statement, which saves a vote a round trip for each. Each text keeps one plan,
-// so there must be few texts, and each must find its rows by their primary key.
-func Later(tx *gorm.DB) *gorm.DB {
-	return tx.WithContext(context.WithValue(tx.Statement.Context, laterKey{}, true))
+// just before the next statement, which saves a vote a round trip for each. They are prepared, with
+// one plan for all arguments, so each must find its rows by their primary key.
+func Later(tx *gorm.DB) *gorm.DB { return LaterChanging(tx, anyRows) }
+
+// LaterChanging is Later for an UPDATE that must match so many rows. On PostgreSQL it reports that it
+// has, and if it has not, the transaction ends in a violation.
+func LaterChanging(tx *gorm.DB, rows int) *gorm.DB {
+	return tx.WithContext(context.WithValue(tx.Statement.Context, laterKey{}, rows))
 }
+
+// requireRows raises its error by a cast, since plain SQL has no other way.
+const requireRows = `WITH changed AS (%s RETURNING 1)
+	SELECT CAST('an update matched ' || count(*) || ' rows, not %[2]d' AS integer) FROM changed HAVING count(*) <> %[2]d`
 
 // Lock reads and locks the one row that a query finds by the key $1. On PostgreSQL it travels with the BEGIN.
 func Lock(tx *gorm.DB, query string, key any, columns ...any) error {
@@ -101,10 +111,13 @@ func (t *transaction) flush(ctx context.Context) error {
 	return t.failed
 }
 
+// maxPreparedArguments leaves out the statements with long lists, which have a text for each length.
+const maxPreparedArguments = 16
+
 // send prepares each statement the first time, since planning them costs a lone vote more than running them.
 func send(ctx context.Context, conn *pgx.Conn, batch *pgx.Batch) error {
-	if hasOwnSession(conn) {
-		for _, statement := range batch.QueuedQueries {
+	for _, statement := range batch.QueuedQueries {
+		if hasOwnSession(conn) && len(statement.Arguments) <= maxPreparedArguments {
 			if _, err := conn.Prepare(ctx, statement.SQL, statement.SQL); err != nil {
 				return err
 			}
@@ -114,9 +127,12 @@ func send(ctx context.Context, conn *pgx.Conn, batch *pgx.Batch) error {
 }
 
 func (t *transaction) ExecContext(ctx context.Context, query string, args ...any) (sql.Result, error) {
-	if ctx.Value(laterKey{}) != nil {
+	if rows, later := ctx.Value(laterKey{}).(int); later {
+		if rows != anyRows {
+			query = fmt.Sprintf(requireRows, query, rows)
+		}
 		t.queued.Queue(query, args...)
-		return driver.RowsAffected(0), nil
+		return driver.RowsAffected(rows), nil
 	}
 	if err := t.flush(ctx); err != nil {
 		return nil, err

@@ -1,12 +1,7 @@
 package transport
 
 import (
-	"bytes"
-	"encoding/json"
-	"errors"
 	"net/url"
-	"strings"
-	"unicode/utf8"
 
 	"github.com/ovation/ovation/internal/fault"
 	"github.com/ovation/ovation/internal/transport/document"
@@ -14,9 +9,9 @@ import (
 
 // params is a GraphQL request, however it arrived.
 type params struct {
-	Query         string         `json:"query"`
-	OperationName string         `json:"operationName"`
-	Variables     map[string]any `json:"variables"`
+	Query         string    `json:"query"`
+	OperationName string    `json:"operationName"`
+	Variables     variables `json:"variables"`
 	Extensions    struct {
 		PersistedQuery *document.PersistedQuery `json:"persistedQuery"`
 	} `json:"extensions"`
@@ -48,31 +43,6 @@ func (p *params) fromURL(rawQuery string) error {
 func (p *params) check() error {
 	if p.Query == "" && p.Extensions.PersistedQuery == nil {
 		return fault.New(fault.BadUserInput, `the request has no "query"`)
-	}
-	return nil
-}
-
-// decodeJSON keeps numbers as text, so that a decimal stays exact.
-func decodeJSON(what string, text []byte, target any) error {
-	// The decoder would put U+FFFD for each bad byte, and two different keys would become one.
-	if !utf8.Valid(text) {
-		return fault.New(fault.BadUserInput, "%s is not in UTF-8", what)
-	}
-	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
-	decoder := json.NewDecoder(bytes.NewReader(text))
-	decoder.UseNumber()
-	err := decoder.Decode(target)
-	mismatch, _ := errors.AsType[*json.UnmarshalTypeError](err)
-	switch {
-	case mismatch != nil && mismatch.Field != "":
-		kind, _, _ := strings.Cut(mismatch.Value, " ")
-		return fault.New(fault.BadUserInput, "%q in %s cannot be a JSON %s", mismatch.Field, what, kind)
-	case mismatch != nil, len(text) == 0:
-		return fault.New(fault.BadUserInput, "%s must be one JSON object", what)
-	case err != nil:
-		return fault.New(fault.BadUserInput, "%s is not JSON: %v", what, err)
-	case decoder.InputOffset() < int64(len(text)):
-		return fault.New(fault.BadUserInput, "%s goes on after its JSON object", what)
 	}
 	return nil
 }
