@@ -119,11 +119,11 @@ func (a *Authority) GuestSignIn(ctx context.Context, challenge string) (token st
 // Verify returns the bearer of a bare token. It fails with UNAUTHENTICATED, or with UNAVAILABLE
 // if the token names a new key and the provider cannot be asked for it.
 func (a *Authority) Verify(ctx context.Context, text string) (*Caller, error) {
-	claims := jwt.MapClaims{}
-	token, err := a.parser.ParseWithClaims(text, claims, func(token *jwt.Token) (any, error) { return a.keyFor(ctx, token) })
+	token, err := a.parse(ctx, text)
 	if err != nil {
 		return nil, unverified(err)
 	}
+	claims := token.Claims.(jwt.MapClaims)
 	caller, err := bearerOf(claims)
 	if err != nil {
 		return nil, err
@@ -141,22 +141,6 @@ func (a *Authority) Verify(ctx context.Context, text string) (*Caller, error) {
 	}
 	caller.Roles, caller.Name = rolesIn(claimAt(claims, rolesClaim)), nameIn(claimAt(claims, a.nameClaim))
 	return caller, nil
-}
-
-func isOwn(token *jwt.Token) bool { return token.Method == jwt.SigningMethodHS256 }
-
-func isGuests(token *jwt.Token) bool { return isOwn(token) && token.Header["kid"] == guestKeyID }
-
-func (a *Authority) keyFor(ctx context.Context, token *jwt.Token) (any, error) {
-	switch {
-	case isGuests(token):
-		return a.guestKey, nil
-	case isOwn(token):
-		return a.userKey, nil
-	case a.provider == nil:
-		return nil, errNoProvider
-	}
-	return a.provider.keyFor(ctx, token)
 }
 
 func unverified(err error) error {
