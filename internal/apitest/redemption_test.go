@@ -2,10 +2,13 @@ package apitest
 
 import (
 	"fmt"
+	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/testkit"
 )
@@ -101,4 +104,25 @@ func TestOnlyItsOwnerBenefitsFromAClaim(t *testing.T) {
 		assertRefused(t, alice.Do(couponRedeem, spend(shopOnly, nil)), "FORBIDDEN")
 		assert.Equal(t, []string{"20.00", "30.00"}, paid(alice.Must(couponRedeem, spend(own, nil))))
 	})
+}
+
+func TestAWalletShowsAClaimWithTheStatusThatItWasChosenFor(t *testing.T) {
+	t.Parallel()
+	s := shop{testkit.Embedded(t).Start()}
+	claim := s.claim(s.create(), "alice")
+	var paused atomic.Bool
+	chosen, redeemed := make(chan struct{}), make(chan struct{})
+	require.NoError(t, s.Stores.SQL.Read(t.Context(), func(db *gorm.DB) error {
+		return db.Callback().Query().After("gorm:query").Register("pause", func(query *gorm.DB) {
+			if query.Statement.Table == "claims" && paused.CompareAndSwap(false, true) {
+				close(chosen)
+				<-redeemed
+			}
+		})
+	}))
+	wallet := begin(s.As("alice"), walletQuery, vars{"status": "AVAILABLE"})
+	<-chosen
+	assert.Equal(t, testkit.OK, s.redeem(claim, "order", usd("50")).Outcome())
+	close(redeemed)
+	assert.Equal(t, []string{"AVAILABLE"}, wallet().Texts("claims.nodes.#.status"))
 }

@@ -101,7 +101,7 @@ func (p *Partition[T]) loadAlone(id string) error {
 		case journal.Cold:
 			return p.maintain(p.life, id, forLoad)
 		case journal.Changing, journal.Loading:
-			pause(p.life, heldPause)
+			clock.Pause(p.life, heldPause)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/ovation/ovation/internal/clock"
 	"github.com/ovation/ovation/internal/journal"
 )
 
@@ -58,7 +59,7 @@ func (p *Partition[T]) archiveBatches(ctx context.Context) {
 		}
 		if err := p.archive(ctx); err != nil {
 			if !errors.Is(err, errWasReset) {
-				pause(ctx, retryPause)
+				clock.Pause(ctx, retryPause)
 			}
 			p.waiting.added.raise()
 		}
@@ -91,14 +92,4 @@ func (p *Partition[T]) archive(ctx context.Context) error {
 	p.waiting.confirm(committedEarlier)
 	p.waiting.finish(waited, errNotCommitted)
 	return nil
-}
-
-// pause reports whether the whole time passed before ctx ended.
-func pause(ctx context.Context, d time.Duration) bool {
-	select {
-	case <-time.After(d):
-		return true
-	case <-ctx.Done():
-		return false
-	}
 }

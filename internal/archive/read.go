@@ -82,7 +82,7 @@ func (p *Partition[T]) readAlone(ctx context.Context, ids []string) (Found[T], e
 		args[i] = id
 	}
 	reading, ok := p.Look(ctx, readScript, args...)
-	for looks := 1; ok && looks < maxHeldLooks && slices.ContainsFunc(reading.Heads, isChanging) && pause(ctx, heldPause); looks++ {
+	for looks := 1; ok && looks < maxHeldLooks && slices.ContainsFunc(reading.Heads, isChanging) && clock.Pause(ctx, heldPause); looks++ {
 		reading, ok = p.Look(ctx, readScript, args...)
 	}
 	if !ok {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"time"
 
+	"github.com/ovation/ovation/internal/clock"
 	"github.com/ovation/ovation/internal/journal"
 )
 
@@ -80,7 +81,7 @@ func (p *Partition[T]) checkUnderLock(ctx context.Context) error {
 }
 
 func (p *Partition[T]) checkOften(ctx context.Context) {
-	for pause(ctx, checksApart) {
+	for clock.Pause(ctx, checksApart) {
 		select {
 		case <-time.After(SweepEvery - checksApart):
 		case <-p.checkNow:
@@ -93,7 +94,7 @@ func (p *Partition[T]) checkOften(ctx context.Context) {
 
 // doChoresOften is apart from the checks, which must go on while a takeover loads a million members.
 func (p *Partition[T]) doChoresOften(ctx context.Context) {
-	for pause(ctx, SweepEvery) {
+	for clock.Pause(ctx, SweepEvery) {
 		more, err := true, error(nil)
 		for more && err == nil {
 			more, err = p.doChores(ctx)

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/ovation/ovation/internal/clock"
 )
 
 // trimsApart lets the rounds of a busy partition share a trim. Watchers are sent no more than one value in ten times as long.
@@ -36,7 +38,7 @@ func (u *untrimmed) take() (through checkpoint, changed []string) {
 
 // trimOften drops committed entries from the journal and hints at their entities, while the next round goes on.
 func (p *Partition[T]) trimOften(ctx context.Context) {
-	for pause(ctx, trimsApart) {
+	for clock.Pause(ctx, trimsApart) {
 		select {
 		case <-p.untrimmed.added:
 		case <-ctx.Done():

@@ -23,8 +23,6 @@ const (
 	actionUnvote = "unvote"
 )
 
-const idsPerStatement = 1000
-
 // feature is what the partition needs to know about articles.
 type feature struct{}
 
@@ -123,7 +121,7 @@ func addVotes(tx *gorm.DB, changes map[int64]int, at clock.Time) error {
 }
 
 func withdraw(tx *gorm.DB, id string, voters []journal.Voter) error {
-	for some := range slices.Chunk(voters, idsPerStatement) {
+	for some := range slices.Chunk(voters, store.IDsPerStatement) {
 		counted := vote.Standing(tx, []string{id}, some...).Where("status = ?", vote.Counted)
 		if err := archive.Changed(counted.Updates(map[string]any{"status": vote.Withdrawn, "slot": nil}), len(some)); err != nil {
 			return err

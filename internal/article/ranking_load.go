@@ -3,11 +3,11 @@ package article
 import (
 	"context"
 	_ "embed"
-	"time"
 
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/archive"
+	"github.com/ovation/ovation/internal/clock"
 	"github.com/ovation/ovation/internal/journal"
 )
 
@@ -24,9 +24,7 @@ func (s *Service) keepRankingsLoaded(ctx context.Context) {
 		if err := s.loadRankings(ctx); err != nil {
 			s.Log.Debug("the rankings stay in SQL until the next sweep", "cause", err)
 		}
-		select {
-		case <-time.After(archive.SweepEvery):
-		case <-ctx.Done():
+		if !clock.Pause(ctx, archive.SweepEvery) {
 			return
 		}
 	}

@@ -10,9 +10,8 @@ import (
 	"github.com/ovation/ovation/internal/archive"
 	"github.com/ovation/ovation/internal/clock"
 	"github.com/ovation/ovation/internal/money"
+	"github.com/ovation/ovation/internal/store"
 )
-
-const idsPerStatement = 1000
 
 // ClaimStatus is a value of the schema's ClaimStatus.
 type ClaimStatus string
@@ -109,7 +108,7 @@ func (s *Service) findClaims(ctx context.Context, now clock.Time, query func(*go
 // complete adds their coupons and standing redemptions to claims, and returns them by id.
 func complete(db *gorm.DB, rows []*ClaimRow, now clock.Time) (map[int64]*Claim, error) {
 	claims := make(map[int64]*Claim, len(rows))
-	for some := range slices.Chunk(rows, idsPerStatement) {
+	for some := range slices.Chunk(rows, store.IDsPerStatement) {
 		claimIDs, coupons := make([]int64, len(some)), map[string]*Coupon{}
 		for i, row := range some {
 			claimIDs[i], coupons[row.CouponID] = row.ID, nil

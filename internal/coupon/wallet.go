@@ -31,22 +31,25 @@ var newestClaimFirst = page.List[ClaimRow]{
 // Claims returns a page of a user's claims, or of a coupon's.
 func (s *Service) Claims(ctx context.Context, filter ClaimFilter, request page.Request) (*page.Connection[*Claim], error) {
 	now := s.Now(ctx)
-	rows, err := newestClaimFirst.Read(ctx, s.SQL, request, func(query *gorm.DB) *gorm.DB {
+	matching := func(query *gorm.DB) *gorm.DB {
 		if filter.Status != nil {
 			// This is Claim.Status in SQL.
 			query = query.Where("CASE WHEN "+isRedeemed+" THEN 'REDEEMED' WHEN "+endOfClaim+" <= ? THEN 'EXPIRED' ELSE 'AVAILABLE' END = ?", now, *filter.Status)
 		}
 		return page.Where(page.Where(query, "user_id = ?", filter.UserID), "coupon_id = ?", filter.CouponID)
-	})
-	if err != nil {
-		return nil, err
 	}
-	var claims map[int64]*Claim
-	err = s.SQL.Read(ctx, func(db *gorm.DB) (err error) {
-		claims, err = complete(db, rows.Nodes, now)
+	var claims *page.Connection[*Claim]
+	// In one snapshot, each claim shows the status that it was chosen for.
+	err := s.SQL.Snapshot(ctx, func(db *gorm.DB) error {
+		rows, err := newestClaimFirst.ReadIn(db, s.SQL, request, matching)
+		if err != nil {
+			return err
+		}
+		byID, err := complete(db, rows.Nodes, now)
+		claims = page.Map(rows, func(row *ClaimRow) *Claim { return byID[row.ID] })
 		return err
 	})
-	return page.Map(rows, func(row *ClaimRow) *Claim { return claims[row.ID] }), err
+	return claims, err
 }
 
 // Quote is what one claim would do to a subtotal.

@@ -3,8 +3,8 @@
 package failuretest
 
 import (
+	"bytes"
 	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,16 +20,19 @@ import (
 
 // What a server sends at the moments that faults aim at.
 const (
-	hasCheckpoint = "votes + CASE id"
+	// hasCheckpoint is two statuses in the array of a bulk insert, which travels with its commit.
+	hasCheckpoint = "COUNTED\x00\x00\x00\x07COUNTED"
 	endsHold      = "\r\nopen\r\n"
 	commitAnswer  = "COMMIT\x00"
 	hintMessage   = "$7\r\nmessage\r\n"
 )
 
-// How much of a packet to keep back, in bytes. Every statement to PostgreSQL ends in a Sync message.
+// stop says how much of the packet with some text still gets through.
+type stop bool
+
 const (
-	wholePacket = math.MaxInt32
-	syncMessage = 5
+	beforePacket stop = false
+	beforeText   stop = true
 )
 
 const (
@@ -80,8 +83,8 @@ var faults = []fault{
 		})
 	}},
 
-	{"kill-with-checkpoint", storesBackTarget, func(r *round) { s := r.anyServer(); r.killAt(s, s.postgres, hasCheckpoint) }},
-	{"kill-with-hold", storesBackTarget, func(r *round) { s := r.anyServer(); r.killAt(s, s.redis, endsHold) }},
+	{"kill-with-checkpoint", storesBackTarget, func(r *round) { r.killAtCommit(r.anyServer()) }},
+	{"kill-with-hold", storesBackTarget, func(r *round) { r.killAtRelease(r.anyServer()) }},
 	{"kill-all-and-flush", storesBackTarget, func(r *round) {
 		r.withBacklog(func() {
 			for _, s := range r.servers {
@@ -93,9 +96,9 @@ var faults = []fault{
 			r.revive(s)
 		}
 	}},
-	{"freeze-with-checkpoint", frozenTarget, func(r *round) { s := r.anyServer(); r.freezeAt(s, s.postgres, hasCheckpoint, wholePacket) }},
-	{"freeze-with-hold", frozenTarget, func(r *round) { s := r.anyServer(); r.freezeAt(s, s.redis, endsHold, wholePacket) }},
-	{"freeze-mid-statement", frozenTarget, func(r *round) { s := r.anyServer(); r.freezeAt(s, s.postgres, hasCheckpoint, syncMessage) }},
+	{"freeze-with-checkpoint", frozenTarget, func(r *round) { s := r.anyServer(); r.freezeAt(s, s.postgres, hasCheckpoint, beforePacket) }},
+	{"freeze-with-hold", frozenTarget, func(r *round) { s := r.anyServer(); r.freezeAt(s, s.redis, endsHold, beforePacket) }},
+	{"freeze-mid-statement", frozenTarget, func(r *round) { s := r.anyServer(); r.freezeAt(s, s.postgres, hasCheckpoint, beforeText) }},
 
 	{"delay", storesBackTarget, func(r *round) {
 		r.onSome(func(s *server) func() {
@@ -177,18 +180,22 @@ func (r *round) deafness(s *server, wire *tripwire) {
 	r.awaitTrip(wire)
 }
 
-// intercept waits until a server sends some text, and keeps back the last heldBytes of that packet until deliver.
-func (r *round) intercept(l *link, text string, heldBytes int) (deliver func()) {
+// intercept waits until a server sends some text, and keeps back that packet, or its end, until deliver
+// passes it on or closes the connection.
+func (r *round) intercept(l *link, text string, at stop) (deliver func(arrives bool)) {
 	var first sync.Mutex
-	delivered := make(chan struct{})
+	delivered := make(chan bool, 1)
 	wire := l.arm(toStore, text, func(packet []byte, pass func([]byte)) bool {
 		if first.TryLock() {
-			if passed := len(packet) - heldBytes; passed > 0 {
+			if passed := bytes.Index(packet, []byte(text)); at == beforeText {
 				pass(packet[:passed])
 				packet = packet[passed:]
 			}
 			select {
-			case <-delivered:
+			case arrives := <-delivered:
+				if !arrives {
+					return true
+				}
 			case <-r.t.Context().Done():
 			}
 		}
@@ -197,32 +204,36 @@ func (r *round) intercept(l *link, text string, heldBytes int) (deliver func()) 
 	})
 	r.awaitTrip(wire)
 	wire.disarm()
-	return func() { close(delivered) }
+	return func(arrives bool) { delivered <- arrives }
 }
 
-func (r *round) killAt(s *server, l *link, text string) {
-	deliver := r.intercept(l, text, wholePacket)
+// killAtRelease leaves Redis without its packet for now, since that would end the hold.
+func (r *round) killAtRelease(s *server) {
+	deliver := r.intercept(s.redis, endsHold, beforePacket)
 	s.kill()
-	if l == s.postgres {
-		// PostgreSQL sees the connection end only after this packet. Redis must not have its own, which would end the hold.
-		deliver()
-		deliver = func() {}
-	}
 	r.later = func() {
-		deliver()
+		deliver(true)
 		r.revive(s)
 	}
 }
 
+// killAtCommit kills a server whose writes are on their way to PostgreSQL. Half the time they still arrive.
+func (r *round) killAtCommit(s *server) {
+	deliver := r.intercept(s.postgres, hasCheckpoint, beforePacket)
+	s.kill()
+	deliver(r.dice.IntN(2) == 0)
+	r.later = func() { r.revive(s) }
+}
+
 // freezeAt keeps the server frozen until the others have recovered. What was kept back then arrives late.
-func (r *round) freezeAt(s *server, l *link, text string, heldBytes int) {
+func (r *round) freezeAt(s *server, l *link, text string, at stop) {
 	process := s.process.Load().Process
 	s.freezes.Add(1)
-	deliver := r.intercept(l, text, heldBytes)
+	deliver := r.intercept(l, text, at)
 	require.NoError(r.t, process.Signal(syscall.SIGSTOP))
 	r.later = func() {
 		assert.NoError(r.t, process.Signal(syscall.SIGCONT))
-		deliver()
+		deliver(true)
 		s.freezes.Add(1)
 	}
 }

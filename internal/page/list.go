@@ -20,14 +20,22 @@ type List[R any] struct {
 
 // Read returns a page of the rows that the filter lets through.
 func (l List[R]) Read(ctx context.Context, sql *store.SQL, request Request, filter func(*gorm.DB) *gorm.DB) (*Connection[*R], error) {
+	var read *Connection[*R]
+	err := sql.Read(ctx, func(db *gorm.DB) (err error) {
+		read, err = l.ReadIn(db, sql, request, filter)
+		return err
+	})
+	return read, err
+}
+
+// ReadIn is Read within a caller's snapshot. The total is counted apart from it.
+func (l List[R]) ReadIn(db *gorm.DB, sql *store.SQL, request Request, filter func(*gorm.DB) *gorm.DB) (*Connection[*R], error) {
 	after, err := request.Start(l.Name)
 	if err != nil {
 		return nil, err
 	}
 	var rows []*R
-	if err := sql.Read(ctx, func(db *gorm.DB) error {
-		return l.from(filter(db.Model(new(R))), after).Offset(request.Offset).Limit(request.First + 1).Find(&rows).Error
-	}); err != nil {
+	if err := l.from(filter(db.Model(new(R))), after).Offset(request.Offset).Limit(request.First + 1).Find(&rows).Error; err != nil {
 		return nil, err
 	}
 	places := make([]Place, len(rows))

@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/journal"
+	"github.com/ovation/ovation/internal/store"
 	"github.com/ovation/ovation/internal/vote"
 )
 
@@ -44,7 +45,7 @@ func (s *Service) readBallotCounts(ctx context.Context, pollID string, voters []
 
 func ballotCounts(db *gorm.DB, pollID string, voters []journal.Voter, statuses ...vote.Status) (map[journal.Voter]int, error) {
 	counts := map[journal.Voter]int{}
-	for some := range slices.Chunk(voters, vote.VotersPerQuery) {
+	for some := range slices.Chunk(voters, store.IDsPerStatement) {
 		var found []struct {
 			VoterID string
 			Guest   bool

@@ -6,6 +6,8 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5/pgconn"
+
+	"github.com/ovation/ovation/internal/clock"
 )
 
 const (
@@ -45,12 +47,7 @@ func (s *SQL) bounded(ctx context.Context) (context.Context, context.CancelFunc)
 
 // awaitSilence returns when ctx ends or a ping goes unanswered, which tells a lost database from a slow query.
 func (s *SQL) awaitSilence(ctx context.Context) {
-	for silent := false; !silent; {
-		select {
-		case <-time.After(pingEvery):
-		case <-ctx.Done():
-			return
-		}
+	for silent := false; !silent && clock.Pause(ctx, pingEvery); {
 		ping, cancel := context.WithTimeout(ctx, pingTimeout)
 		// Patient readers may have taken every connection of the other pool.
 		err := s.writer.conns.PingContext(ping)

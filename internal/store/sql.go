@@ -11,6 +11,9 @@ import (
 	"github.com/ovation/ovation/internal/fault"
 )
 
+// IDsPerStatement keeps a list of ids, even given twice, below both databases' limits on parameters.
+const IDsPerStatement = 1000
+
 // SQL is the archive's database. Readers and writers have separate pools, so slow reads cannot hold up a vote.
 //
 // Each method returns fn's *fault.Error or *fault.Refusal as it is, turns a failure of the database

@@ -45,6 +45,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 		{"POST", "", typename, []string{"Authorization", "Bearer "}, 401, "UNAUTHENTICATED", ""},
 		{"POST", "", typename, []string{"Authorization", "Basic YTpi"}, 401, "UNAUTHENTICATED", "Bearer"},
 		{"POST", "", `{"query":"query($n: Int) { articles(first: $n) { totalCount } }","variables":{"n":null}}`, nil, 200, "GRAPHQL_VALIDATION_FAILED", "$n cannot be null"},
+		{"POST", "", `{"query":"query($n: Int) { articles(offset: $n) { totalCount } }","variables":{"n":1.5}}`, nil, 200, "GRAPHQL_VALIDATION_FAILED", "$n is 1.5"},
 		{"PUT", "", typename, nil, 405, "BAD_USER_INPUT", "GET or POST"},
 		{"GET", "?query=" + url.QueryEscape("mutation { __typename }"), "", []string{"Accept", "text/event-stream"}, 405, "BAD_USER_INPUT", "POST"},
 		{"POST", "", `{"query":"subscription { liveRanking { id } }"}`, nil, 200, "BAD_USER_INPUT", "text/event-stream"},

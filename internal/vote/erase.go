@@ -30,9 +30,7 @@ func EraseAddressesOften(ctx context.Context, sql *store.SQL, retention time.Dur
 		if more {
 			wait = passesApart
 		}
-		select {
-		case <-time.After(wait):
-		case <-ctx.Done():
+		if !clock.Pause(ctx, wait) {
 			return
 		}
 	}

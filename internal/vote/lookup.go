@@ -13,9 +13,6 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-// VotersPerQuery keeps a list of voters below both databases' limits on parameters.
-const VotersPerQuery = 1000
-
 // Lookup finds a voter's own votes. Voters who ask about the same targets at once share a query.
 type Lookup struct {
 	queries gather.Group[journal.Voter, map[journal.Voter][]*Vote]
@@ -37,7 +34,7 @@ func findVotes(db *gorm.DB, targetIDs []string, voters []journal.Voter, byVoter 
 	for _, voter := range voters {
 		distinct[voter] = struct{}{}
 	}
-	for some := range slices.Chunk(slices.Collect(maps.Keys(distinct)), VotersPerQuery) {
+	for some := range slices.Chunk(slices.Collect(maps.Keys(distinct)), store.IDsPerStatement) {
 		var votes []*Vote
 		if err := Standing(db, targetIDs, some...).Select("target_id, id, voter_id, guest, option_ids, cast_at").Order("slot").Find(&votes).Error; err != nil {
 			return err

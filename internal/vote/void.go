@@ -68,12 +68,8 @@ func (c *Correction) run(ctx context.Context, sql *store.SQL, target Target, act
 	}
 	var entry audit.Entry
 	for i, chunk := range chunks {
-		if i > 0 {
-			select {
-			case <-time.After(holdsApart):
-			case <-ctx.Done():
-				return fault.Outage(ctx.Err())
-			}
+		if i > 0 && !clock.Pause(ctx, holdsApart) {
+			return fault.Outage(ctx.Err())
 		}
 		progress := *c
 		if err := target.Recount(ctx, search.TargetID, func(tx *gorm.DB, now clock.Time) (flipped []Vote, _ int, err error) {

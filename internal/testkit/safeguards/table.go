@@ -85,6 +85,24 @@ var table = []struct {
 		safeguard{"a violation resets", "archive/checkpoint.go", " || errors.Is(err, ErrViolation)", ""},
 		"TestAnEventThatSQLForbidsIsNeverAcknowledged/real", "",
 	}, {
+		safeguard{"an update must match its rows", "store/transaction.go", "if rows != anyRows {", "if false {"},
+		"TestAnEventForWhatSQLHasClosedIsNeverAcknowledged/real", "",
+	}, {
+		safeguard{"another server's round outdates the written rows", "archive/checkpoint.go", "before != p.writtenAt", "false"},
+		"TestSQLsCountsFollowEveryServerAndEveryChange/real", "",
+	}, {
+		safeguard{"a hold outdates its written row", "archive/hold.go", "delete(p.written, request.id)", ""},
+		"TestSQLsCountsFollowEveryServerAndEveryChange/real", "",
+	}, {
+		safeguard{"a failed round outdates the written rows", "archive/checkpoint.go", "p.writtenAt = r.checkpoint; err != nil", "p.writtenAt = before; false"},
+		"TestARoundThatFailedIsCountedOnce", "",
+	}, {
+		safeguard{"a pooler gets no prepared statements", "store/postgres.go", "process == conn.PgConn().PID()", "process > 0"},
+		"TestPostgresBehindPgBouncer", "",
+	}, {
+		safeguard{"a wallet is one snapshot", "coupon/wallet.go", "s.SQL.Snapshot(", "s.SQL.Read("},
+		"TestAWalletShowsAClaimWithTheStatusThatItWasChosenFor", "",
+	}, {
 		safeguard{"the chores spare their own generation", "archive/chores.lua", "string.sub(name, 1, #current) ~= current", "current"},
 		"TestArchivedEntriesAndOldGenerationsLeaveRedis", "",
 	}, {

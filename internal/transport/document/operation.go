@@ -1,6 +1,8 @@
 package document
 
 import (
+	"encoding/json"
+
 	"github.com/99designs/gqlgen/graphql/errcode"
 	"github.com/vektah/gqlparser/v2/ast"
 	"github.com/vektah/gqlparser/v2/gqlerror"
@@ -47,6 +49,9 @@ func newOperation(schema *ast.Schema, definition *ast.OperationDefinition, requi
 
 // Bind checks a request's variables, and returns them with their defaults and the operation's cost.
 func (o *Operation) Bind(given map[string]any) (variables map[string]any, cost int, err error) {
+	if err := o.checkInts(given); err != nil {
+		return nil, 0, err
+	}
 	variables, err = validator.VariableValues(o.schema, o.Definition, given)
 	if err != nil {
 		return nil, 0, coded(errcode.ValidationFailed, gqlerror.WrapIfUnwrapped(err))
@@ -71,4 +76,17 @@ func (o *Operation) Bind(given map[string]any) (variables map[string]any, cost i
 		return nil, 0, fault.New(fault.LimitExceeded, "the operation costs more than %d; ask for fewer fields or a smaller `first`", maxCost)
 	}
 	return variables, cost, nil
+}
+
+// checkInts comes before the validator, which would say of 1.5 that it "cannot use value 0".
+func (o *Operation) checkInts(given map[string]any) error {
+	for _, definition := range o.Definition.VariableDefinitions {
+		if number, ok := given[definition.Variable].(json.Number); ok && definition.Type.NamedType == "Int" {
+			if _, err := number.Int64(); err != nil {
+				return coded(errcode.ValidationFailed,
+					gqlerror.Errorf("variable $%s is %.40s; an Int has 32 bits, and no point or exponent", definition.Variable, number))
+			}
+		}
+	}
+	return nil
 }
