@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"encoding/base64"
 	"fmt"
 	"slices"
 	"strconv"
@@ -13,14 +12,8 @@ import (
 
 const (
 	growthRepeats = 31
-	// deepShare is how far into a list the deep page lies.
-	deepShare = 0.9
-	settleFor = 5 * time.Minute
-
-	rankedPage = `query($order: ArticleOrder! = HOT, $group: String, $poster: ID, $since: Time, $after: String, $offset: Int) {
-		articles(order: $order, group: $group, poster: $poster, postedSince: $since, after: $after, offset: $offset) {
-			nodes { id title votes } pageInfo { startCursor } } }`
-	votesPage = `query($id: ID!, $after: String) { votes(filter: {pollId: $id}, after: $after) { nodes { id voterId castAt } } }`
+	growthStarts  = 7
+	settleFor     = 5 * time.Minute
 )
 
 var growthSizes = []int{100_000, 1_000_000}
@@ -37,7 +30,7 @@ func growth(ctx context.Context, r *rig) error {
 			}
 		}
 	}
-	printTable("Growth: milliseconds, with so many articles and as many ballots in one poll", header, table.rows)
+	printTable("Growth: milliseconds, with so many articles, ballots in one poll, and rows in each other list", header, table.rows)
 	return nil
 }
 
@@ -64,6 +57,10 @@ func (s *server) grow(ctx context.Context, size int, table *timings) error {
 	if err != nil {
 		return err
 	}
+	couponID, err := s.createCoupon(ctx, size)
+	if err != nil {
+		return err
+	}
 	s.kill()
 	if err := s.seedArticles(ctx, size); err != nil {
 		return err
@@ -71,21 +68,20 @@ func (s *server) grow(ctx context.Context, size int, table *timings) error {
 	if err := s.seedBallots(ctx, target, size); err != nil {
 		return err
 	}
-	if err := s.rig.redis.FlushAll(ctx).Err(); err != nil {
+	if err := s.seedLists(ctx, couponID, size); err != nil {
+		return err
+	}
+	took, err := s.medianStart(ctx)
+	if table.add("Start, to ready", took, err); err != nil {
 		return err
 	}
 	began := time.Now()
-	err = s.start(ctx)
-	if table.add("Start, to ready", time.Since(began), err); err != nil {
-		return err
-	}
-	began = time.Now()
 	err = s.awaitRankings(ctx)
 	table.add("Load the rankings, while SQL serves them", time.Since(began), err)
 
 	ballot := operation(castBallot, map[string]any{"id": target.id, "optionIds": target.options[:1]})
 	users := s.rig.users(growthRepeats + 1)
-	took, err := s.untilAccepted(ctx, users[growthRepeats], ballot)
+	took, err = s.untilAccepted(ctx, users[growthRepeats], ballot)
 	table.add("Cold load: the first ballot", took, err)
 	for _, vote := range []struct {
 		name string
@@ -94,37 +90,26 @@ func (s *server) grow(ctx context.Context, size int, table *timings) error {
 		took, err := s.medianOf(ctx, func(number int) (string, []byte) { return users[number], vote.body })
 		table.add(vote.name, took, err)
 	}
-	s.timePages(ctx, target, size, table)
+	s.timeRankings(ctx, size, table)
+	s.timeLists(ctx, target.id, couponID, size, table)
 	return table.err
 }
 
-func (s *server) timePages(ctx context.Context, target poll, size int, table *timings) {
-	admin := s.rig.admin()
-	page := func(name, query string, variables map[string]any) {
-		body := operation(query, variables)
-		took, err := s.medianOf(ctx, func(int) (string, []byte) { return admin, body })
-		table.add(name, took, err)
-	}
-	for _, ranking := range []struct {
-		name, argument, value string
-		share                 float64
-	}{
-		{"HOT", "order", "HOT", 1}, {"TOP", "order", "TOP", 1}, {"NEW", "order", "NEW", 1},
-		{"HOT in a group of a tenth", "group", "group0", 0.1}, {"HOT by a poster of a thousandth", "poster", "poster0", 0.001},
-		{"HOT since the middle", "since", seededAt(size, size/2).Format(time.RFC3339), 0.5},
-	} {
-		page(ranking.name+", first page", rankedPage, map[string]any{ranking.argument: ranking.value})
-		byOffset := map[string]any{ranking.argument: ranking.value, "offset": int(deepShare * ranking.share * float64(size))}
-		deep, _ := s.admin(ctx, rankedPage, byOffset) // Without its cursor, the next line fails.
-		page(ranking.name+", deep by cursor", rankedPage, map[string]any{ranking.argument: ranking.value, "after": deep.Get("articles.pageInfo.startCursor").String()})
-		if ranking.name == "HOT" {
-			page("HOT, deep by offset", rankedPage, byOffset)
+// medianStart starts the server on an empty Redis several times, and leaves it running.
+func (s *server) medianStart(ctx context.Context) (time.Duration, error) {
+	var starts []float64
+	for range growthStarts {
+		s.kill()
+		if err := s.rig.redis.FlushAll(ctx).Err(); err != nil {
+			return 0, err
 		}
+		began := time.Now()
+		if err := s.start(ctx); err != nil {
+			return 0, err
+		}
+		starts = append(starts, float64(time.Since(began)))
 	}
-	page("votes, first page", votesPage, map[string]any{"id": target.id})
-	// The list has no offset to get there by, so this relies on the form of its cursors.
-	cursor := base64.RawURLEncoding.EncodeToString(fmt.Appendf(nil, "votes:0:%d", int(deepShare*float64(size))))
-	page("votes, deep by cursor", votesPage, map[string]any{"id": target.id, "after": cursor})
+	return time.Duration(median(starts)), nil
 }
 
 // medianOf gives a slow request fewer repeats.

@@ -56,6 +56,24 @@ func (s *server) seedBallots(ctx context.Context, target poll, size int) error {
 		fmt.Sprintf("UPDATE checkpoints SET position = position + %d, entry_id = 'seeded' WHERE partition_name = 'poll'", size))
 }
 
+// seedLists fills the other lists: ended polls and coupons, the audit log, and one coupon's claims, each of them redeemed.
+func (s *server) seedLists(ctx context.Context, couponID string, size int) error {
+	return s.seed(ctx,
+		counting(size)+`INSERT INTO polls (id, number, created_by, input_digest, question, options, opens_at, closes_at, max_choices,
+				ballots_per_voter, allow_guests, listed, results_visibility, option_votes, ballot_count, voter_count)
+			SELECT 'poll' || i, i, 'admin', '', 'Who wins?', '[{"id":"a","label":"A"},{"id":"b","label":"B"}]', 0, 1, 1, 1, false, true, 'ALWAYS', '[0,0]', 0, 0 FROM n`,
+		counting(size)+`INSERT INTO coupons (id, number, created_by, input_digest, code, name, currency, decimals, amount_off_minor, starts_at, ends_at,
+				paused, listed, claims_per_user, allow_self_redeem, total_count, claimed_count, used_count)
+			SELECT 'coupon' || i, i, 'admin', '', 'CODE' || i, '10 off', 'USD', 2, 1000, 0, 1, false, true, 1, false, 1, 0, 0 FROM n`,
+		counting(size)+`INSERT INTO audit_entries (id, at, actor_id, action, target_id, detail)
+			SELECT i, i, 'admin', 'pollCreate', 'poll' || i, '{}' FROM n WHERE i > (SELECT MAX(id) FROM audit_entries)`,
+		counting(size)+fmt.Sprintf(`INSERT INTO claims (id, coupon_id, user_id, slot, idempotency_key, claimed_at)
+			SELECT i, '%s', 'user' || i, 0, '', i FROM n`, couponID),
+		`INSERT INTO redemptions (id, claim_id, coupon_id, user_id, order_id, subtotal_minor, discount_minor, redeemed_at)
+			SELECT id, id, coupon_id, user_id, 'order' || id, 5000, 1000, claimed_at FROM claims`,
+		fmt.Sprintf("UPDATE coupons SET claimed_count = %d, used_count = %[1]d WHERE id = '%s'", size, couponID))
+}
+
 func (s *server) seed(ctx context.Context, statements ...string) error {
 	if s.embedded {
 		statements = append([]string{"PRAGMA cache_size = -500000"}, statements...)
