@@ -20,8 +20,9 @@ import (
 
 // What a server sends at the moments that faults aim at.
 const (
-	// hasCheckpoint is two statuses in the array of a bulk insert, which travels with its commit.
-	hasCheckpoint = "COUNTED\x00\x00\x00\x07COUNTED"
+	// hasCheckpoint is the array of statuses in the insert of one vote, which travels with its commit: the
+	// type text, a length of 1, a first index of 1, and the one element.
+	hasCheckpoint = "\x00\x00\x00\x19" + "\x00\x00\x00\x01" + "\x00\x00\x00\x01" + "\x00\x00\x00\x07COUNTED"
 	endsHold      = "\r\nopen\r\n"
 	commitAnswer  = "COMMIT\x00"
 	hintMessage   = "$7\r\nmessage\r\n"
