@@ -1,7 +1,9 @@
 package apitest
 
 import (
+	"sync"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -55,4 +57,58 @@ func TestAnEventForWhatSQLHasClosedIsNeverAcknowledged(t *testing.T) {
 		assertRefused(t, insist(t, alice, couponClaim, vars{"id": e.coupon}), "PAUSED")
 		require.Zero(t, site.Count("votes WHERE voter_id = 'alice'")+site.Count("claims"))
 	})
+}
+
+func TestAPollThatWasRepairedInSQLIsReadAgain(t *testing.T) {
+	testkit.Each(t, func(t *testing.T, site *testkit.Site) {
+		server := site.Start()
+		poll := createPoll(server)
+		server.As("alice").Must(pollVote, poll.ballot(0))
+		site.Exec("DELETE FROM votes")
+		seedBallots(site, poll, 5)
+
+		assert.Equal(t, []int{5, 1, 0}, insist(t, server.As("bob"), pollVote, poll.ballot(1)).Ints("pollVote.poll.options.#.votes"))
+		assert.Equal(t, "[5,1,0]", archivedCounts(site))
+	})
+}
+
+func TestAServerOutlivesAMigrationOfWhatItHasPrepared(t *testing.T) {
+	t.Parallel()
+	site := testkit.Real(t)
+	server := site.Start()
+	poll := createPoll(server)
+	site.Exec("ALTER TABLE checkpoints ALTER generation TYPE varchar(100)")
+	assert.Equal(t, testkit.OK, insist(t, server.As("alice"), pollVote, poll.ballot(0)).Outcome())
+}
+
+func TestCommittedEntriesCostACallerAtMostOneTry(t *testing.T) {
+	t.Parallel()
+	site, tap := testkit.Real(t), newTap(t, "poll")
+	tap.setClock(time.Now())
+	server := startTapped(site, tap)
+	poll := createPoll(server.Server)
+	tap.catch(trimScript)()
+	server.As("alice").Must(pollVote, poll.ballot(0))
+
+	tap.stoppedAt.Add(5001)
+	server.As("bob").Do(pollVote, poll.ballot(1))
+	server.As("carol").Must(pollVote, poll.ballot(1))
+}
+
+func TestAServerThatStopsTrimsWhatItCommitted(t *testing.T) {
+	t.Parallel()
+	site := testkit.Real(t)
+	server := startTapped(site, newTap(t, "poll"))
+	poll := createPoll(server.Server)
+	trim := server.catch(trimScript)
+	server.As("alice").Must(pollVote, poll.ballot(0))
+	earlier := trim()
+	server.As("bob").Must(pollVote, poll.ballot(1))
+
+	var stopping sync.WaitGroup
+	stopping.Go(server.Stop)
+	testkit.Eventually(t, "the server is stopping", func() bool { return server.Ready() != nil })
+	earlier.pass()
+	stopping.Wait()
+	assert.Zero(t, site.Redis().XLen(t.Context(), keyPrefix(site, "poll")+"journal").Val())
 }

@@ -21,6 +21,7 @@ import (
 const (
 	batchScript       = "journal/batch.lua"
 	tailScript        = "journal/tail.lua"
+	trimScript        = "journal/trim.lua"
 	holdScript        = "archive/hold.lua"
 	chunkScript       = "archive/chunk.lua"
 	releaseScript     = "archive/release.lua"

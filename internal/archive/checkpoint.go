@@ -79,6 +79,7 @@ func (p *Partition[T]) commit(ctx context.Context, work func(*round) error) (che
 		if before != p.writtenAt {
 			clear(p.written)
 		}
+		p.writtenAt = checkpoint{} // The round changes the entities, and may then fail.
 		r.tx, r.checkpoint = tx, before
 		if err := work(r); err != nil || r.checkpoint == before {
 			return err
@@ -86,11 +87,11 @@ func (p *Partition[T]) commit(ctx context.Context, work func(*round) error) (che
 		return store.Later(tx).Exec("UPDATE checkpoints SET generation = ?, position = ?, entry_id = ? WHERE partition_name = ?",
 			r.Generation, r.Position, r.EntryID, p.name.Text).Error
 	})
-	if p.writtenAt = r.checkpoint; err != nil {
-		clear(p.written)
+	if err == nil {
+		p.writtenAt = r.checkpoint
 	}
 	switch {
-	case errors.Is(err, store.ErrLater):
+	case errors.Is(err, store.ErrQueued):
 		err = asViolation(err)
 	case errors.Is(err, journal.ErrRedis):
 		p.trust.Store(&trust{generation: before.Generation})

@@ -77,6 +77,10 @@ func (p *Partition[T]) checkUnderLock(ctx context.Context) error {
 				Delete(&recentEntry{}).Error
 		})
 	}
+	if err == nil {
+		// The journal's cap counts committed entries too, so the next batch cannot wait for trimOften.
+		p.trim(ctx)
+	}
 	return err
 }
 

@@ -10,7 +10,7 @@ import (
 	"github.com/ovation/ovation/internal/clock"
 )
 
-// trimsApart lets the rounds of a busy partition share a trim. Watchers are sent no more than one value in ten times as long.
+// trimsApart lets the rounds of a busy partition share a trim. It is small beside the 100 ms between a watcher's values.
 const trimsApart = 10 * time.Millisecond
 
 // untrimmed is what has been committed since the last trim.
@@ -36,16 +36,22 @@ func (u *untrimmed) take() (through checkpoint, changed []string) {
 	return u.through, slices.Collect(maps.Keys(u.changed))
 }
 
-// trimOften drops committed entries from the journal and hints at their entities, while the next round goes on.
+// trim drops committed entries from the journal and hints at their entities.
+func (p *Partition[T]) trim(ctx context.Context) {
+	through, changed := p.untrimmed.take()
+	// A failure only leaves entries for the next trim, and watchers to their next look.
+	_ = p.journal.Trim(ctx, through.Generation, through.last(), changed)
+}
+
+// trimOften trims while the next round goes on, and once more at the end, for other servers' watchers.
 func (p *Partition[T]) trimOften(ctx context.Context) {
+	lasting := context.WithoutCancel(ctx)
+	defer p.trim(lasting)
 	for clock.Pause(ctx, trimsApart) {
 		select {
 		case <-p.untrimmed.added:
+			p.trim(lasting)
 		case <-ctx.Done():
-			return
 		}
-		through, changed := p.untrimmed.take()
-		// A failure only leaves entries for the next trim, and watchers to their next look.
-		_ = p.journal.Trim(ctx, through.Generation, through.last(), changed)
 	}
 }

@@ -71,18 +71,22 @@ func (f feature) Apply(tx *gorm.DB, events []journal.Event, written map[string]*
 			written[id] = rows[id]
 		}
 		row := written[id]
+		if row == nil {
+			return archive.ErrViolation
+		}
+		before := row.BallotCount
 		for _, event := range events {
 			slotText, isNewVoter, _ := strings.Cut(event.Note, ":")
 			slot, _ := strconv.ParseInt(slotText, 10, 64)
 			ballots = append(ballots, vote.Of(event, slot, event.Detail))
-			if row == nil || !row.allows(event, slot) || !row.count(&ballots[len(ballots)-1], 1) {
+			if !row.allows(event, slot) || !row.count(&ballots[len(ballots)-1], 1) {
 				return archive.ErrViolation
 			}
 			if isNewVoter == "1" {
 				row.VoterCount++
 			}
 		}
-		if err := row.saveCounts(store.Later(tx)); err != nil {
+		if err := row.saveCounts(store.LaterChanging(tx, 1), before); err != nil {
 			return err
 		}
 	}
@@ -113,11 +117,12 @@ func (r *Row) positionOf(optionID string) int {
 	return slices.IndexFunc(r.Options, func(option Option) bool { return option.ID == optionID })
 }
 
-func (r *Row) saveCounts(tx *gorm.DB) error {
+// saveCounts writes over no ballot count but the one that these follow from.
+func (r *Row) saveCounts(tx *gorm.DB, ballotsBefore int) error {
 	optionVotes, err := json.Marshal(r.OptionVotes)
 	if err != nil {
 		return err
 	}
-	return tx.Exec("UPDATE polls SET option_votes = ?, ballot_count = ?, voter_count = ? WHERE id = ?",
-		string(optionVotes), r.BallotCount, r.VoterCount, r.ID).Error
+	return archive.Changed(tx.Exec("UPDATE polls SET option_votes = ?, ballot_count = ?, voter_count = ? WHERE id = ? AND ballot_count = ?",
+		string(optionVotes), r.BallotCount, r.VoterCount, r.ID, ballotsBefore), 1)
 }

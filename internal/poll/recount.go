@@ -33,7 +33,7 @@ func (s *Service) Recount(ctx context.Context, id string, flip vote.Flip) error 
 		if err != nil {
 			return err
 		}
-		changes := map[journal.Voter]int{}
+		before, changes := row.BallotCount, map[journal.Voter]int{}
 		for i := range flipped {
 			row.count(&flipped[i], weight)
 			changes[flipped[i].Voter()] += weight
@@ -43,7 +43,7 @@ func (s *Service) Recount(ctx context.Context, id string, flip vote.Flip) error 
 		} else if err := recountVoters(hold, changes); err != nil {
 			return err
 		}
-		return row.saveCounts(hold.Tx)
+		return row.saveCounts(hold.Tx, before)
 	})
 	return err
 }

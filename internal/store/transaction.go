@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"database/sql/driver"
@@ -20,8 +19,8 @@ import (
 const beginWriting = "BEGIN ISOLATION LEVEL READ COMMITTED"
 
 var (
-	// ErrLater wraps the failure of a statement that was given to Later.
-	ErrLater = errors.New("a write that was sent later")
+	// ErrQueued wraps the failure of one of several statements that travelled together, such as those given to Later.
+	ErrQueued = errors.New("a queued statement")
 
 	errRolledBack = errors.New("the commit was turned into a rollback")
 	errNotForGORM = errors.New("only Write ends its transaction")
@@ -36,8 +35,8 @@ const anyRows = -1
 // one plan for all arguments, so each must find its rows by their primary key.
 func Later(tx *gorm.DB) *gorm.DB { return LaterChanging(tx, anyRows) }
 
-// LaterChanging is Later for an UPDATE that must match so many rows. On PostgreSQL it reports that it
-// has, and if it has not, the transaction ends in a violation.
+// LaterChanging is Later for an UPDATE that must match so many rows. On PostgreSQL its RowsAffected is
+// that number before it has even run, and if it matches any other, the transaction ends in a violation.
 func LaterChanging(tx *gorm.DB, rows int) *gorm.DB {
 	return tx.WithContext(context.WithValue(tx.Statement.Context, laterKey{}, rows))
 }
@@ -76,8 +75,8 @@ func (p pool) writeToPostgres(ctx context.Context, fn func(*gorm.DB) error) erro
 	t.queued.Queue(guardTransaction)
 	tx := p.orm.WithContext(ctx)
 	tx.Statement.ConnPool = t
-	if err := fn(tx); err != nil {
-		return classify(ctx, cmp.Or(t.failed, err))
+	if err := fn(tx); err != nil && t.failed == nil {
+		return classify(ctx, err)
 	}
 	t.queued.Queue("COMMIT").Exec(func(tag pgconn.CommandTag) error {
 		if tag.String() != "COMMIT" {
@@ -90,10 +89,11 @@ func (p pool) writeToPostgres(ctx context.Context, fn func(*gorm.DB) error) erro
 	return fault.Outage(err)
 }
 
-// end closes a connection that cannot be rolled back, which frees its locks as well.
+// end closes a connection that cannot be rolled back, which frees its locks as well. It also closes one on
+// which a queued statement failed, since a migration may have outdated what is prepared there.
 func (t *transaction) end(ctx context.Context, committed bool) {
 	if !committed {
-		if _, err := t.Conn.ExecContext(ctx, "ROLLBACK"); err != nil {
+		if _, err := t.Conn.ExecContext(ctx, "ROLLBACK"); err != nil || t.failed != nil {
 			_ = t.Raw(func(any) error { return driver.ErrBadConn })
 		}
 	}
@@ -105,7 +105,7 @@ func (t *transaction) flush(ctx context.Context) error {
 		return t.failed
 	}
 	if err := t.Raw(func(conn any) error { return send(ctx, conn.(*stdlib.Conn).Conn(), &t.queued) }); err != nil {
-		t.failed = fmt.Errorf("%w: %w", ErrLater, err)
+		t.failed = fmt.Errorf("%w: %w", ErrQueued, err)
 	}
 	t.queued = pgx.Batch{}
 	return t.failed
@@ -148,7 +148,12 @@ func (t *transaction) QueryContext(ctx context.Context, query string, args ...an
 }
 
 func (t *transaction) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
-	_ = t.flush(ctx) // A Row cannot be given the error. The transaction keeps it, and does not commit.
+	if t.flush(ctx) != nil {
+		// A Row cannot be given the error, which the transaction keeps. With no BEGIN, the statement would commit by itself.
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithCancel(ctx)
+		cancel()
+	}
 	return t.Conn.QueryRowContext(ctx, query, args...)
 }
 

@@ -30,6 +30,7 @@ func TestBadRequestsNameTheirCause(t *testing.T) {
 	}{
 		{"POST", "", "\ufeff" + typename + "\r\n", []string{"Content-Type", "Application/JSON; charset=UTF-8"}, 200, "OK", ""},
 		{"GET", "?query=%7B__typename%7D&variables=null", "", nil, 200, "OK", ""},
+		{"POST", "", `{"Query":"{ __typename }","_query":1,"operation_name":"A"}`, nil, 200, "OK", ""},
 		{"POST", "", typename + typename, nil, 400, "BAD_USER_INPUT", "goes on after"},
 		{"POST", "", "[" + typename + "]", nil, 400, "BAD_USER_INPUT", "one JSON object"},
 		{"POST", "", `{"query":"{ __typename }","variables":"{}"}`, nil, 400, "BAD_USER_INPUT", `"variables"`},

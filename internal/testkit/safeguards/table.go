@@ -94,8 +94,20 @@ var table = []struct {
 		safeguard{"a hold outdates its written row", "archive/hold.go", "delete(p.written, request.id)", ""},
 		"TestSQLsCountsFollowEveryServerAndEveryChange/real", "",
 	}, {
-		safeguard{"a failed round outdates the written rows", "archive/checkpoint.go", "p.writtenAt = r.checkpoint; err != nil", "p.writtenAt = before; false"},
+		safeguard{"a failed round outdates the written rows", "archive/checkpoint.go", "p.writtenAt = checkpoint{}", ""},
 		"TestARoundThatFailedIsCountedOnce", "",
+	}, {
+		safeguard{"a poll's counts follow from SQL's", "poll/feature.go", "AND ballot_count = ?", "AND 0 <= ?"},
+		"TestAPollThatWasRepairedInSQLIsReadAgain/real", "",
+	}, {
+		safeguard{"a failed statement is prepared anew", "store/transaction.go", " || t.failed != nil {", " {"},
+		"TestAServerOutlivesAMigrationOfWhatItHasPrepared", "",
+	}, {
+		safeguard{"a check trims", "archive/sweep.go", "p.trim(ctx)", ""},
+		"TestCommittedEntriesCostACallerAtMostOneTry", "",
+	}, {
+		safeguard{"a stop trims", "archive/trim.go", "defer p.trim(lasting)", ""},
+		"TestAServerThatStopsTrimsWhatItCommitted", "",
 	}, {
 		safeguard{"a pooler gets no prepared statements", "store/postgres.go", "process == conn.PgConn().PID()", "process > 0"},
 		"TestPostgresBehindPgBouncer", "",
