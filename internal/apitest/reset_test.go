@@ -85,7 +85,9 @@ func TestANewConnectionServesNoReadBeforeTheCheck(t *testing.T) {
 	testkit.Eventually(t, "the server has a new connection", func() bool { return server.Stores.Redis.Ping(t.Context()).Err() == nil })
 
 	assert.Equal(t, []int{1, 0, 0}, poll.counts(server.Anonymous()))
+	old := generationOf(site, "poll")
 	check.pass()
+	testkit.Eventually(t, "the check has reset the partition", func() bool { return generationOf(site, "poll") != old })
 }
 
 func TestAScriptThatDiesHalfwayLeavesNoTrace(t *testing.T) {

@@ -7,7 +7,10 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/fault"
+	"github.com/ovation/ovation/internal/store"
 	"github.com/ovation/ovation/internal/testkit"
 )
 
@@ -72,13 +75,19 @@ func TestAPollThatWasRepairedInSQLIsReadAgain(t *testing.T) {
 	})
 }
 
-func TestAServerOutlivesAMigrationOfWhatItHasPrepared(t *testing.T) {
+func TestAMigrationOfWhatIsPreparedCostsOneTransaction(t *testing.T) {
 	t.Parallel()
 	site := testkit.Real(t)
-	server := site.Start()
-	poll := createPoll(server)
-	site.Exec("ALTER TABLE checkpoints ALTER generation TYPE varchar(100)")
-	assert.Equal(t, testkit.OK, insist(t, server.As("alice"), pollVote, poll.ballot(0)).Outcome())
+	lock := func() error {
+		return site.SQL().Write(t.Context(), func(tx *gorm.DB) error {
+			return store.Lock(tx, "SELECT label FROM things WHERE id = $1", 1, new(string))
+		})
+	}
+	site.Exec("CREATE TABLE things AS SELECT 1 AS id, 'one' AS label")
+	require.NoError(t, lock())
+	site.Exec("ALTER TABLE things ALTER label TYPE varchar(100)")
+	assert.Equal(t, fault.Unavailable, fault.CodeOf(lock()))
+	assert.NoError(t, lock())
 }
 
 func TestCommittedEntriesCostACallerAtMostOneTry(t *testing.T) {

@@ -26,7 +26,7 @@ var table = []struct {
 		"TestAnotherEntryAtTheSamePositionConfirmsNothing", "two-masters",
 	}, {
 		safeguard{"the journal must chain from the checkpoint", "journal/stream.go", "if last.ID != parts[1] {", "if false {"},
-		"TestARedisThatGoesBackToASnapshotIsNotBelieved", "",
+		"TestANewConnectionServesNoReadBeforeTheCheck", "",
 	}, {
 		safeguard{"the journal's cap by age", "journal/batch.lua", "now - backlog.at > MAX_BACKLOG_MS", "false"},
 		"TestAJournalThatSQLIsNotDrainingTakesNoMoreStock/age", "",
@@ -101,7 +101,7 @@ var table = []struct {
 		"TestAPollThatWasRepairedInSQLIsReadAgain/real", "",
 	}, {
 		safeguard{"a failed statement is prepared anew", "store/transaction.go", " || t.failed != nil {", " {"},
-		"TestAServerOutlivesAMigrationOfWhatItHasPrepared", "",
+		"TestAMigrationOfWhatIsPreparedCostsOneTransaction", "",
 	}, {
 		safeguard{"a check trims", "archive/sweep.go", "p.trim(ctx)", ""},
 		"TestCommittedEntriesCostACallerAtMostOneTry", "",
