@@ -28,6 +28,17 @@ func TestAHoldThatWasOvertakenInstallsNothing(t *testing.T) {
 	assertRefused(t, m.a.As("alice").Do(pollVote, m.poll.ballot(0)), "VOTING_CLOSED")
 }
 
+func TestAHeldPollTakesNoBallotOnItsOldTerms(t *testing.T) {
+	t.Parallel()
+	m := atLastMoment(t, testkit.Real(t))
+	release := m.a.catch(releaseScript)
+	closed := begin(m.a.Admin(), pollClose, vars{"id": m.poll.id})
+	committed := release()
+	assertRefused(t, m.b.As("alice").Do(pollVote, m.poll.ballot(0)), "VOTING_CLOSED")
+	committed.pass()
+	assert.Equal(t, testkit.OK, closed().Outcome())
+}
+
 func TestALoadStopsAtAHeadOrALiveHold(t *testing.T) {
 	for _, found := range []string{"head", "hold"} {
 		t.Run(found, func(t *testing.T) {

@@ -134,7 +134,7 @@ var table = []struct {
 		"TestAVoteAndARemovalDuringTheRankingsLoadStand", "",
 	}, {
 		safeguard{"a hold takes the head away", "archive/hold.lua", "redis.call('DEL', head_key(entity))", ""},
-		"", "delay",
+		"TestAHeldPollTakesNoBallotOnItsOldTerms", "",
 	}, {
 		safeguard{"a stalled writer is ended", "store/postgres.go", "pg_terminate_backend(pid)", "pid"},
 		"", "freeze-mid-statement",
