@@ -112,6 +112,7 @@ func (p *Partition[T]) Run(ctx context.Context) {
 		loops.Go(func() { loop(p.life) })
 	}
 	loops.Wait()
+	p.trim(ctx) // Other servers' watchers still need the last hints.
 }
 
 // signal wakes one loop. Several wake-ups before it looks count as one.

@@ -10,8 +10,12 @@ import (
 	"github.com/ovation/ovation/internal/clock"
 )
 
-// trimsApart lets the rounds of a busy partition share a trim. It is small beside the 100 ms between a watcher's values.
-const trimsApart = 10 * time.Millisecond
+const (
+	// trimsApart lets the rounds of a busy partition share a trim. It is small beside the 100 ms between a watcher's values.
+	trimsApart = 10 * time.Millisecond
+	// trimWithin keeps a silent Redis from holding up a stop.
+	trimWithin = time.Second
+)
 
 // untrimmed is what has been committed since the last trim.
 type untrimmed struct {
@@ -36,21 +40,21 @@ func (u *untrimmed) take() (through checkpoint, changed []string) {
 	return u.through, slices.Collect(maps.Keys(u.changed))
 }
 
-// trim drops committed entries from the journal and hints at their entities.
+// trim drops committed entries from the journal and hints at their entities. It outlasts ctx, since no one else has these hints.
 func (p *Partition[T]) trim(ctx context.Context) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), trimWithin)
+	defer cancel()
 	through, changed := p.untrimmed.take()
 	// A failure only leaves entries for the next trim, and watchers to their next look.
 	_ = p.journal.Trim(ctx, through.Generation, through.last(), changed)
 }
 
-// trimOften trims while the next round goes on, and once more at the end, for other servers' watchers.
+// trimOften trims while the next round goes on.
 func (p *Partition[T]) trimOften(ctx context.Context) {
-	lasting := context.WithoutCancel(ctx)
-	defer p.trim(lasting)
 	for clock.Pause(ctx, trimsApart) {
 		select {
 		case <-p.untrimmed.added:
-			p.trim(lasting)
+			p.trim(ctx)
 		case <-ctx.Done():
 		}
 	}

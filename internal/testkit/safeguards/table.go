@@ -106,7 +106,7 @@ var table = []struct {
 		safeguard{"a check trims", "archive/sweep.go", "p.trim(ctx)", ""},
 		"TestCommittedEntriesCostACallerAtMostOneTry", "",
 	}, {
-		safeguard{"a stop trims", "archive/trim.go", "defer p.trim(lasting)", ""},
+		safeguard{"a stop trims", "archive/partition.go", "p.trim(ctx)", ""},
 		"TestAServerThatStopsTrimsWhatItCommitted", "",
 	}, {
 		safeguard{"a pooler gets no prepared statements", "store/postgres.go", "process == conn.PgConn().PID()", "process > 0"},
