@@ -12,9 +12,11 @@ const web = process.argv[2] ?? import.meta.dirname;
 /** @type {string[]} */
 const faults = [];
 
-/** @param {string} file @returns {Sections} */
-function read(file) {
-  return JSON.parse(readFileSync(join(web, "languages", file), "utf8"));
+/** @type {Record<string, Sections>} Each language's files as one, by its tag. */
+const languages = {};
+for (const file of readdirSync(join(web, "languages"))) {
+  const [tag] = file.split(".");
+  languages[tag] = { ...languages[tag], ...JSON.parse(readFileSync(join(web, "languages", file), "utf8")) };
 }
 
 /** @param {Message} message */
@@ -23,13 +25,12 @@ function placeholdersOf(message) {
   return text ? [...new Set(text.match(/\{\w+\}/g))].sort().join(" ") : undefined;
 }
 
-const english = read("en.json");
-for (const file of readdirSync(join(web, "languages"))) {
-  const sections = read(file);
+const english = languages.en;
+for (const [tag, sections] of Object.entries(languages)) {
   for (const section of Object.keys({ ...english, ...sections })) {
     const [wanted = {}, given = {}] = [english[section], sections[section]];
     for (const key of Object.keys({ ...wanted, ...given })) {
-      const where = `${file}, ${section}: ${key}`;
+      const where = `${tag}, ${section}: ${key}`;
       if (!(key in wanted)) faults.push(`${where} is not in English`);
       else if (!given[key]) faults.push(`${where} is missing`);
       else if (placeholdersOf(given[key]) !== placeholdersOf(wanted[key])) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// languages has one file for each language, named by its tag. A file has a section of messages for
-// each page, and some that pages share.
+// languages has each language's files, whose names begin with its tag: en.json, and en.admin.json for the console.
+// They have a section of messages for each page, and some that pages share.
 //
 //go:embed languages
 var languages embed.FS
@@ -33,9 +33,10 @@ func translationsOf(page string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	translations := map[string]messages{}
+	byTag := map[string]map[string]messages{}
 	for _, file := range files {
-		var sections map[string]messages
+		tag, _, _ := strings.Cut(file.Name(), ".")
+		sections := byTag[tag]
 		content, err := languages.ReadFile("languages/" + file.Name())
 		if err == nil {
 			err = json.Unmarshal(content, &sections)
@@ -43,12 +44,14 @@ func translationsOf(page string) ([]byte, error) {
 		if err != nil {
 			return nil, fmt.Errorf("the language file %s: %w", file.Name(), err)
 		}
-		needed := messages{}
-		for _, section := range sharedSections[page] {
-			maps.Copy(needed, sections[section])
+		byTag[tag] = sections
+	}
+	translations := map[string]messages{}
+	for tag, sections := range byTag {
+		translations[tag] = messages{}
+		for _, section := range append(sharedSections[page], page) {
+			maps.Copy(translations[tag], sections[section])
 		}
-		maps.Copy(needed, sections[page])
-		translations[strings.TrimSuffix(file.Name(), ".json")] = needed
 	}
 	return json.Marshal(translations)
 }

@@ -74,8 +74,8 @@ test("the check of messages fails on one that is missing or has lost a placehold
   const { status, stderr } = check();
   assert.equal(status, 1);
   assert.deepEqual(String(stderr).trim().split("\n"), [
-    "zh-Hans.json, ballot: ballot.one is missing",
-    'zh-Hans.json, ballot: ballot.asUser must have the placeholders "{name}"',
+    "zh-Hans, ballot: ballot.one is missing",
+    'zh-Hans, ballot: ballot.asUser must have the placeholders "{name}"',
     "assets/ballot/page.js: console.title has no message",
   ]);
 });
