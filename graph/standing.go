@@ -7,17 +7,12 @@ import (
 	"github.com/ovation/ovation/internal/identity/pseudonym"
 )
 
-// Standing returns a caller with the roles that they still have. An erased user has none, or their next act would put
-// their id in the log again.
+// Standing returns a caller with the roles that they still have.
 func (a *API) Standing(caller *identity.Caller) *identity.Caller {
-	bans := a.resolver.services.Bans
-	if caller.OnlyDisplays() || bans.CheckErased(caller.ID) == nil {
-		return bans.Demote(caller)
-	}
-	return caller.Without(caller.Roles...)
+	return a.resolver.services.Bans.Demote(caller)
 }
 
-// participant lets through a caller who may post, edit, vote or claim. A ban is a refusal, which belongs in the payload.
+// participant lets through a caller who may cast a ballot, claim or moderate. A ban is a refusal, which belongs in the payload.
 func (r *resolver) participant(caller *identity.Caller, err error) (*identity.Caller, error) {
 	if caller, err = acting(caller, err); err != nil {
 		return nil, err
@@ -25,12 +20,28 @@ func (r *resolver) participant(caller *identity.Caller, err error) (*identity.Ca
 	return caller, r.services.Bans.Check(caller, caller.ID)
 }
 
-// viewer is identity.Identify, except that a moderator who has been banned since a subscription began is no moderator.
+// contributor lets through a caller who may post an article or vote on one.
+func (r *resolver) contributor(caller *identity.Caller, err error) (*identity.Caller, error) {
+	if caller, err = acting(caller, err); err != nil {
+		return nil, err
+	}
+	return caller, r.services.Bans.CheckOnArticles(caller)
+}
+
+// editor lets through a caller who may edit or remove an article. One moderator's ban does not stop another from moderating.
+func (r *resolver) editor(caller *identity.Caller, err error) (*identity.Caller, error) {
+	if caller.Has(identity.Moderator) {
+		return r.participant(caller, err)
+	}
+	return r.contributor(caller, err)
+}
+
+// viewer is identity.Identify, less the roles that the caller has lost since a subscription began.
 func (r *resolver) viewer(ctx context.Context) *identity.Caller {
 	return r.services.Bans.Demote(identity.Identify(ctx))
 }
 
-// requireModerator returns an admin, or a moderator who is not banned, or a caller with one of the other roles.
+// requireModerator returns an admin, a moderator, or a caller with one of the other roles, if they still have it.
 func (r *resolver) requireModerator(ctx context.Context, others ...identity.Role) (*identity.Caller, error) {
 	// The ban may have come while the request waited in its lane.
 	ctx = identity.With(ctx, r.services.Bans.Demote(identity.Bearer(ctx)), identity.Address(ctx))

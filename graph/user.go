@@ -7,11 +7,13 @@ import (
 	"github.com/ovation/ovation/graph/model"
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/page"
+	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/identity"
 )
 
 func (q query) Bans(ctx context.Context, userID *string, first int, after *string) (*model.BanConnection, error) {
-	if _, err := q.requireModerator(ctx, identity.Observer); err != nil {
+	reader, err := q.requireModerator(ctx, identity.Observer)
+	if err != nil {
 		return nil, err
 	}
 	if userID != nil {
@@ -21,7 +23,25 @@ func (q query) Bans(ctx context.Context, userID *string, first int, after *strin
 		}
 		userID = &found
 	}
-	return q.services.Bans.List(ctx, userID, page.Request{First: first, After: after})
+	bans, err := q.services.Bans.List(ctx, userID, page.Request{First: first, After: after})
+	if err == nil && !reader.IsStaff() {
+		for _, ban := range bans.Nodes {
+			ban.Reason = vote.HideAddresses(ban.Reason)
+		}
+	}
+	return bans, err
+}
+
+func (q query) UsersLike(ctx context.Context, typed string) ([]string, error) {
+	reader, err := q.requireModerator(ctx, identity.Observer)
+	if err != nil {
+		return nil, err
+	}
+	userID, err := q.services.Bans.FindUser(ctx, typed)
+	if err != nil {
+		return nil, err
+	}
+	return q.services.Bans.UsersLike(ctx, reader, userID)
 }
 
 func (m mutation) UserBan(ctx context.Context, typed, reason string, until *clock.Time) (*generated.UserPayload, error) {
@@ -33,6 +53,15 @@ func (m mutation) UserBan(ctx context.Context, typed, reason string, until *cloc
 func (m mutation) UserUnban(ctx context.Context, typed string) (*generated.UserPayload, error) {
 	return m.moderateUser(ctx, typed, func(moderator *identity.Caller, userID string) error {
 		return m.services.Bans.Lift(ctx, moderator, userID)
+	})
+}
+
+func (m mutation) TokensRevoke(ctx context.Context, typed string) (*generated.UserPayload, error) {
+	if _, err := identity.RequireUser(ctx, identity.Admin); err != nil {
+		return nil, err
+	}
+	return m.moderateUser(ctx, typed, func(admin *identity.Caller, userID string) error {
+		return m.services.Bans.RevokeTokens(ctx, admin, userID)
 	})
 }
 

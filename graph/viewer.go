@@ -17,6 +17,17 @@ func (q query) Viewer(ctx context.Context) (*identity.Caller, error) {
 	return identity.Bearer(ctx), nil
 }
 
+type viewerFields struct{ *resolver }
+
+func (r *resolver) Viewer() generated.ViewerResolver { return viewerFields{r} }
+
+func (v viewerFields) BannedUntil(_ context.Context, of *identity.Caller) (*clock.Time, error) {
+	if of.OnlyDisplays() {
+		return nil, nil
+	}
+	return v.services.Bans.BannedUntil(of), nil
+}
+
 func (q query) Captcha(context.Context) (*generated.Captcha, error) {
 	provider, siteKey := q.services.Authority.Captcha()
 	if provider == "" {
@@ -61,7 +72,8 @@ func maySearch(ctx context.Context, search *string) error {
 }
 
 func onlyObserves(caller *identity.Caller) bool {
-	return caller.IsStaff() && !caller.Has(identity.Checkout) && !caller.Has(identity.Moderator)
+	issued := caller.AsIssued()
+	return issued.IsStaff() && !issued.Has(identity.Checkout) && !issued.Has(identity.Moderator)
 }
 
 // takesPart reports whether a caller could vote or claim at all.

@@ -5,6 +5,7 @@ package generated
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -47,6 +48,7 @@ type ResolverRoot interface {
 	Redemption() RedemptionResolver
 	Show() ShowResolver
 	Subscription() SubscriptionResolver
+	Viewer() ViewerResolver
 }
 
 type DirectiveRoot struct {
@@ -88,6 +90,7 @@ type MutationResolver interface {
 	UserBan(ctx context.Context, userID string, reason string, until *clock.Time) (*UserPayload, error)
 	UserUnban(ctx context.Context, userID string) (*UserPayload, error)
 	UserErase(ctx context.Context, userID string) (*UserPayload, error)
+	TokensRevoke(ctx context.Context, userID string) (*UserPayload, error)
 	PollCreate(ctx context.Context, input poll.CreateInput, idempotencyKey *string) (*PollPayload, error)
 	PollUpdate(ctx context.Context, id string, input PollUpdateInput) (*PollPayload, error)
 	PollOpen(ctx context.Context, id string) (*PollPayload, error)
@@ -132,6 +135,7 @@ type QueryResolver interface {
 	Articles(ctx context.Context, order article.Order, group *string, poster *string, postedSince *clock.Time, votedByViewer *bool, removed *bool, first int, after *string, offset *int) (*page.Connection[*article.Article], error)
 	Groups(ctx context.Context, first int) ([]*model.Group, error)
 	Bans(ctx context.Context, userID *string, first int, after *string) (*page.Connection[*ban.Ban], error)
+	UsersLike(ctx context.Context, userID string) ([]string, error)
 	Poll(ctx context.Context, id string) (*poll.Poll, error)
 	Polls(ctx context.Context, status *poll.Status, search *string, first int, after *string) (*page.Connection[*poll.Poll], error)
 	Show(ctx context.Context, code string) (*show.Show, error)
@@ -165,6 +169,9 @@ type SubscriptionResolver interface {
 	LiveCoupon(ctx context.Context, id string) (<-chan *coupon.Coupon, error)
 	LiveCoupons(ctx context.Context, first int) (<-chan []*coupon.Coupon, error)
 	LiveClaims(ctx context.Context, first int) (<-chan []*coupon.Claim, error)
+}
+type ViewerResolver interface {
+	BannedUntil(ctx context.Context, obj *identity.Caller) (*clock.Time, error)
 }
 
 // endregion ************************** generated!.gotpl **************************
@@ -345,6 +352,11 @@ type Query {
   groups(first: Int! = 25): [Group!]!
   "Those in force, newest first; with ` + "`" + `userId` + "`" + `, only that user's. Moderators and staff."
   bans(userId: ID, first: Int! = 25, after: String): BanConnection!
+  """
+  The ids on record that equal this one, or differ from it only in letter case or by a prefix such as ` + "`" + `guest:` + "`" + `. Up to 25.
+  Moderators and staff; a moderator gets only those who have posted or voted on an article.
+  """
+  usersLike(userId: ID!): [ID!]!
   "Null for one that is missing or removed, and for a draft unless the caller is staff."
   poll(id: ID!): Poll
   "Listed polls, newest first. Staff see all. ` + "`" + `search` + "`" + ` matches part of the question, in any letter case. It is for staff."
@@ -435,6 +447,11 @@ type Mutation {
   repeated. Admin.
   """
   userErase(userId: ID!): UserPayload!
+  """
+  Refuses every token of this user that was issued until now, in any role. It holds within a second, on every server and on open
+  connections. A token with no ` + "`" + `iat` + "`" + ` counts as issued before. Later tokens work. Admin.
+  """
+  tokensRevoke(userId: ID!): UserPayload!
 
   "Admin."
   pollCreate(input: PollCreateInput!, idempotencyKey: String): PollPayload!
@@ -551,6 +568,8 @@ type Viewer {
   name: String
   guest: Boolean!
   roles: [Role!]!
+  "When the caller's ban ends. Null with no ban, and for one that has no end."
+  bannedUntil: Time
 }
 
 enum Role {
@@ -2167,6 +2186,8 @@ func (ec *executionContext) childFields_Viewer(ctx context.Context, field graphq
 		return ec.fieldContext_Viewer_guest(ctx, field)
 	case "roles":
 		return ec.fieldContext_Viewer_roles(ctx, field)
+	case "bannedUntil":
+		return ec.fieldContext_Viewer_bannedUntil(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Viewer", field.Name)
 }
@@ -3099,6 +3120,20 @@ func (ec *executionContext) field_Mutation_showUpdate_args(ctx context.Context, 
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_tokensRevoke_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_userBan_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3750,6 +3785,20 @@ func (ec *executionContext) field_Query_shows_args(ctx context.Context, rawArgs 
 		return nil, err
 	}
 	args["after"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_usersLike_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "userId",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["userId"] = arg0
 	return args, nil
 }
 
@@ -8251,6 +8300,50 @@ func (ec *executionContext) fieldContext_Mutation_userErase(ctx context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_tokensRevoke(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_tokensRevoke(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().TokensRevoke(ctx, fc.Args["userId"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *UserPayload) graphql.Marshaler {
+			return ec.marshalNUserPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐUserPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_tokensRevoke(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_tokensRevoke_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_pollCreate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10608,6 +10701,50 @@ func (ec *executionContext) fieldContext_Query_bans(ctx context.Context, field g
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_bans_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_usersLike(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_usersLike(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().UsersLike(ctx, fc.Args["userId"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []string) graphql.Marshaler {
+			return ec.marshalNID2ᚕstringᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_usersLike(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return nil, errors.New("field of type ID does not have child fields")
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_usersLike_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -13055,6 +13192,29 @@ func (ec *executionContext) _Viewer_roles(ctx context.Context, field graphql.Col
 }
 func (ec *executionContext) fieldContext_Viewer_roles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Viewer", field, false, false, "Role")
+}
+
+func (ec *executionContext) _Viewer_bannedUntil(ctx context.Context, field graphql.CollectedField, obj *identity.Caller) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Viewer_bannedUntil(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Viewer().BannedUntil(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *clock.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Viewer_bannedUntil(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Viewer", field, true, true, "Time")
 }
 
 func (ec *executionContext) _Void_id(ctx context.Context, field graphql.CollectedField, obj *vote.Void) (ret graphql.Marshaler) {
@@ -17920,6 +18080,13 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "tokensRevoke":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_tokensRevoke(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "pollCreate":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_pollCreate(ctx, field)
@@ -18540,6 +18707,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_bans(ctx, field)
+				})
+		case "usersLike":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_usersLike(ctx, field)
 				})
 		case "poll":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -19309,23 +19482,29 @@ func (ec *executionContext) _Viewer(ctx context.Context, sel ast.SelectionSet, o
 		case "id":
 			out.Values[i] = ec._Viewer_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "name":
 			out.Values[i] = ec._Viewer_name(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "guest":
 			out.Values[i] = ec._Viewer_guest(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "roles":
 			out.Values[i] = ec._Viewer_roles(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "bannedUntil":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Viewer_bannedUntil(ctx, field, obj)
+				})
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
 		}

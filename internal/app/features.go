@@ -45,5 +45,6 @@ func (s *Server) startFeatures(ctx context.Context, settings *Settings) error {
 		s.host.Services = append(s.host.Services, service)
 		s.background(service.Run)
 	}
+	s.Authority.Revocations = feature.Find[*ban.Service](s.host).Revocations()
 	return nil
 }

@@ -38,6 +38,9 @@ type Config struct {
 // Authority issues and checks tokens. Those of GuestSignIn are signed with a key of their own, so that
 // an application that shares the secret cannot take one for a user's.
 type Authority struct {
+	// Revocations is set by a server before it takes requests.
+	Revocations *Revocations
+
 	userKey, guestKey []byte
 	nameClaim         string
 	provider          *provider
@@ -80,7 +83,7 @@ func (a *Authority) Issue(caller Caller) (string, error) {
 	if err := checkUserID(caller.ID); err != nil {
 		return "", fault.New(fault.BadUserInput, "the user id %s", err)
 	}
-	claims := jwt.MapClaims{"sub": caller.ID, "exp": caller.ExpiresAt.Unix()}
+	claims := jwt.MapClaims{"sub": caller.ID, "iat": time.Now().Unix(), "exp": caller.ExpiresAt.Unix()}
 	token := jwt.NewWithClaims(jwt.SigningMethodHS256, claims)
 	if caller.Guest {
 		token.Header["kid"] = guestKeyID
@@ -120,6 +123,9 @@ func (a *Authority) Verify(ctx context.Context, text string) (*Caller, error) {
 	caller, err := bearerOf(claims)
 	if err != nil {
 		return nil, err
+	}
+	if caller.revocations = a.Revocations; caller.Revoked() {
+		return nil, errRevoked
 	}
 	if isGuests(token) {
 		caller.Guest = true

@@ -30,6 +30,12 @@ type Caller struct {
 	Anonymous bool
 	Roles     []Role
 	ExpiresAt time.Time
+
+	// issuedAt is zero if the token does not say.
+	issuedAt    time.Time
+	revocations *Revocations
+	// issued is nil unless the caller has lost a role.
+	issued *Caller
 }
 
 // Has reports whether the caller may act in a role; an admin may act in all. A nil caller has none.
@@ -46,12 +52,23 @@ func (c *Caller) Oversees() bool { return c.IsStaff() || c.Has(Moderator) }
 // Without returns the caller less some roles.
 func (c *Caller) Without(roles ...Role) *Caller {
 	lesser := *c
+	lesser.issued = c.AsIssued()
 	lesser.Roles = slices.DeleteFunc(slices.Clone(c.Roles), func(held Role) bool { return slices.Contains(roles, held) })
 	return &lesser
 }
 
-// OnlyDisplays reports whether the token has the role Display and no other.
-func (c *Caller) OnlyDisplays() bool { return c != nil && slices.Equal(c.Roles, []Role{Display}) }
+// AsIssued returns the caller with the roles that they have lost. Those that restrict a token must still restrict it.
+func (c *Caller) AsIssued() *Caller {
+	if c == nil || c.issued == nil {
+		return c
+	}
+	return c.issued
+}
+
+// OnlyDisplays reports whether the token was issued with the role Display and no other.
+func (c *Caller) OnlyDisplays() bool {
+	return c != nil && slices.Equal(c.AsIssued().Roles, []Role{Display})
+}
 
 // Sight is how much callers see, apart from what is their own. Each level includes those before it.
 type Sight uint8

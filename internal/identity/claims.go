@@ -60,7 +60,12 @@ func bearerOf(claims jwt.MapClaims) (*Caller, error) {
 	if err := checkUserID(id); err != nil {
 		return nil, badToken(`has a "sub" that ` + err.Error())
 	}
-	return &Caller{ID: id, ExpiresAt: expiry.Time}, nil
+	caller := &Caller{ID: id, ExpiresAt: expiry.Time}
+	// An "iat" in the future, such as one in milliseconds, would escape every revocation, so it counts as none.
+	if seconds, _ := claims["iat"].(float64); seconds > 0 && seconds <= float64(now.Add(notBeforeLeeway).Unix()) {
+		caller.issuedAt = time.Unix(int64(seconds), 0)
+	}
+	return caller, nil
 }
 
 func checkUserID(id string) error {

@@ -85,7 +85,7 @@ func TestABallotThatTheReleaseTookFromAnAnonymousUserStaysSpent(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		site.Unmigrated()
 		keys := followRecipe(t, site, "Supabase")
-		release := site.LaunchRelease().AwaitReady()
+		release := site.LaunchCommit(kit.FirstRelease).AwaitReady()
 		poll := openYesNoPoll(release.Admin())
 		assert.Equal(t, kit.OK, poll.vote(release.WithToken(keys.sign(supabaseAnonymous))))
 		release.Kill()

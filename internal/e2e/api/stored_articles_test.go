@@ -15,7 +15,7 @@ func TestTheReleasesLinksGroupsAndPostersGoByTodaysRules(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		const everything = `{ articles(order: NEW) { nodes { id title link groups postedAt votes } } }`
 		site.Unmigrated()
-		release := site.LaunchRelease().AwaitReady()
+		release := site.LaunchCommit(kit.FirstRelease).AwaitReady()
 		ann, alice := release.As(annsAddress), release.As("alice")
 		postArticle(ann, vars{"link": "https://www.example.com/twin/", "groups": []string{"Fußball", "FUSSBALL", "ｍｕｓｉｃ", "ć"}})
 		postArticle(ann, vars{"link": "http://example.com/twin", "groups": []string{"fussball", "music", "c", "\u200e"}})

@@ -57,7 +57,7 @@ func TestRecordWhatTheReleaseStores(t *testing.T) {
 		site.Unmigrated()
 		runRelease := func(votingWindow time.Duration, work func(*kit.Endpoint)) {
 			site.Settings.VotingWindow = votingWindow
-			release := site.LaunchRelease().AwaitReady()
+			release := site.LaunchCommit(kit.FirstRelease).AwaitReady()
 			work(release.Endpoint)
 			require.NoError(t, release.Process.Signal(syscall.SIGTERM))
 			require.Zero(t, release.Result().Status)
@@ -67,7 +67,7 @@ func TestRecordWhatTheReleaseStores(t *testing.T) {
 		runRelease(87600*time.Hour, func(release *kit.Endpoint) {
 			recordArticles(release)
 			recordCoupons(release, recordPolls(release))
-			answers, err := json.Marshal(readEverything(t, release, func(args ...string) kit.Result { return site.LaunchRelease(args...).Result() }))
+			answers, err := json.Marshal(readEverything(t, release, func(args ...string) kit.Result { return site.LaunchCommit(kit.FirstRelease, args...).Result() }))
 			require.NoError(t, err)
 			answers = regexp.MustCompile(`,"(query|export) `).ReplaceAll(answers, []byte(",\n\"$1 "))
 			require.NoError(t, os.WriteFile(releaseFile(site, ".json"), append(answers, '\n'), 0o644))

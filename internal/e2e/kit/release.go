@@ -14,18 +14,32 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// releaseCommit is the release that an installation upgrades from.
-const releaseCommit = "42d046044c0dabadaf94c49eeda760f49391caa5"
+// Release is the commit of a released program.
+type Release string
 
-var errNoRelease = errors.New("the release cannot be built without git and commit " + releaseCommit[:7] + ", which a shallow clone lacks")
+// The releases whose stored data must open. An installation upgrades from the last.
+const (
+	FirstRelease Release = "42d046044c0dabadaf94c49eeda760f49391caa5"
+	LastRelease  Release = "2be685891e757dba77c4dad7401afc6d2843c0b2"
+)
 
-var buildRelease = sync.OnceValues(func() (string, error) {
+var errNoRelease = errors.New("a release cannot be built without git and its commit, which a shallow clone lacks")
+
+var releaseBuilds = map[Release]func() (string, error){
+	FirstRelease: sync.OnceValues(FirstRelease.build),
+	LastRelease:  sync.OnceValues(LastRelease.build),
+}
+
+// String returns the commit's short form.
+func (r Release) String() string { return string(r[:7]) }
+
+func (r Release) build() (string, error) {
 	// From a folder below the top, git would archive only that folder.
 	top, err := git("rev-parse", "--show-toplevel")
 	if err != nil {
 		return "", err
 	}
-	archive, err := git("-C", strings.TrimSpace(string(top)), "archive", "--format=zip", "-0", releaseCommit)
+	archive, err := git("-C", strings.TrimSpace(string(top)), "archive", "--format=zip", "-0", string(r))
 	if err != nil {
 		return "", err
 	}
@@ -33,7 +47,7 @@ var buildRelease = sync.OnceValues(func() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	source, path := filepath.Join(scratch, "release"), filepath.Join(scratch, "ovation-release")
+	source, path := filepath.Join(scratch, "release-"+r.String()), filepath.Join(scratch, "ovation-"+r.String())
 	if err := os.CopyFS(source, files); err != nil {
 		return "", err
 	}
@@ -41,7 +55,7 @@ var buildRelease = sync.OnceValues(func() (string, error) {
 		return "", fmt.Errorf("go build of the release: %w: %s", err, said)
 	}
 	return path, nil
-})
+}
 
 func git(args ...string) ([]byte, error) {
 	var complaint bytes.Buffer
@@ -54,11 +68,17 @@ func git(args ...string) ([]byte, error) {
 	return printed, nil
 }
 
-// LaunchRelease starts the released program with the site's settings, and does not wait. It builds
-// that program once, from git's history, and skips the test where the history is missing.
+// LaunchRelease is LaunchCommit for the last release.
 func (s *Site) LaunchRelease(args ...string) *Process {
 	s.t.Helper()
-	path, err := buildRelease()
+	return s.LaunchCommit(LastRelease, args...)
+}
+
+// LaunchCommit starts a released program with the site's settings, and does not wait. It builds
+// that program once, from git's history, and skips the test where the history is missing.
+func (s *Site) LaunchCommit(release Release, args ...string) *Process {
+	s.t.Helper()
+	path, err := releaseBuilds[release]()
 	if errors.Is(err, errNoRelease) {
 		s.t.Skip(err)
 	}

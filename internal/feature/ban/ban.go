@@ -25,7 +25,8 @@ type Ban struct {
 	Reason   string      `json:"reason"`
 	BannedAt clock.Time  `json:"-"`
 	Until    *clock.Time `gorm:"column:ends_at" json:"until,omitzero"`
-	ByAdmin  bool        `json:"-"`
+	// ByAdmin says who made the ban, or who lifted it.
+	ByAdmin bool `json:"-"`
 }
 
 func inForce(db *gorm.DB, at clock.Time) *gorm.DB {
@@ -37,6 +38,9 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, userID, reaso
 	var check input.Check
 	ban := Ban{
 		UserID: userID, Reason: check.Text("reason", reason, maxReason), BannedAt: clock.Of(time.Now()), Until: until, ByAdmin: actor.Has(identity.Admin),
+	}
+	if userID == actor.ID {
+		check.Fail("userId", "is your own id")
 	}
 	if until != nil && *until <= ban.BannedAt {
 		check.Fail("until", "is %s, which has passed", until)
@@ -54,9 +58,12 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, userID, reaso
 
 // Lift ends a user's ban, if they have one.
 func (s *Service) Lift(ctx context.Context, actor *identity.Caller, userID string) error {
+	if userID == actor.ID && !actor.Has(identity.Admin) {
+		return fault.New(fault.Forbidden, "a moderator may not lift their own ban")
+	}
 	return s.replace(ctx, audit.Action{Actor: actor, Name: "userUnban", TargetID: userID}, func(standing *Ban) *Ban {
 		if standing != nil {
-			standing.Until = new(lifted)
+			standing.Until, standing.ByAdmin = new(lifted), actor.Has(identity.Admin)
 		}
 		return standing
 	})
@@ -67,23 +74,27 @@ func (s *Service) replace(ctx context.Context, action audit.Action, next func(st
 	action.Moderating = true
 	return s.change(ctx, func(tx *gorm.DB, latest state) error {
 		now := clock.Of(time.Now())
-		if erased, err := Erased(tx, action.TargetID); err != nil {
-			return err
-		} else if len(erased) > 0 {
-			return ErrErased.At("userId")
-		}
-		standing := &Ban{}
-		if err := inForce(tx, now).Find(standing, "user_id = ?", action.TargetID).Error; err != nil {
+		if err := refuseErased(tx, action.TargetID); err != nil {
 			return err
 		}
-		if standing.ByAdmin && !action.Actor.Has(identity.Admin) {
+		last := &Ban{}
+		if err := tx.Find(last, "user_id = ?", action.TargetID).Error; err != nil {
+			return err
+		}
+		var standing *Ban
+		if last.UserID != "" && (last.Until == nil || *last.Until > now) {
+			standing = last
+		}
+		adminsAct := last.ByAdmin && !action.Actor.Has(identity.Admin)
+		if adminsAct && standing != nil {
 			return fault.New(fault.Forbidden, "an admin has banned this user, so only an admin may change or lift the ban")
-		} else if standing.UserID == "" {
-			standing = nil
 		}
 		ban := next(standing)
 		if ban == nil {
 			return nil
+		}
+		if adminsAct && *last.Until == lifted {
+			return fault.New(fault.Forbidden, "an admin has lifted this user's ban, so only an admin may ban them again")
 		}
 		ban.Number = latest.BanChanges
 		if err := tx.Save(ban).Error; err != nil {

@@ -70,6 +70,15 @@ func Erased(db *gorm.DB, userIDs ...string) (map[string]bool, error) {
 	return erased, nil
 }
 
+// refuseErased keeps an erased id from being put on record again.
+func refuseErased(tx *gorm.DB, userID string) error {
+	erased, err := Erased(tx, userID)
+	if len(erased) > 0 {
+		return ErrErased.At("userId")
+	}
+	return err
+}
+
 // BeginErasure bans a user for good, in the place of any other ban, and returns the id that is to stand in for theirs.
 // An erasure that was cut off gets the same one again. Only the first call is logged.
 func (s *Service) BeginErasure(ctx context.Context, actor *identity.Caller, userID string) (standIn string, err error) {

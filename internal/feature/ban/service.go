@@ -1,4 +1,4 @@
-// Package ban keeps the users who may no longer take part: the banned and the erased.
+// Package ban keeps the users who may no longer take part: the banned, the erased, and those whose tokens are revoked.
 //
 // SQL has the record. Each server keeps a copy in memory and asks SQL for changes four times a second,
 // so a vote costs no query, and Redis has no part in it.
@@ -39,7 +39,7 @@ type Service struct {
 }
 
 func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
-	s := &Service{installation: host.Installation}
+	s := &Service{installation: host.Installation, known: roll{revocations: identity.NewRevocations()}}
 	host.Readmit = s.CheckErased
 	return s, s.known.follow(store.Patient(ctx), host.SQL)
 }
@@ -61,19 +61,43 @@ func (s *Service) catchUp(ctx context.Context) {
 // Ready is always nil, since the partitions tell whether SQL answers.
 func (*Service) Ready() error { return nil }
 
-// Check refuses an act by a caller for a user, who is usually the caller. An admin passes a ban, but not an erasure.
+// Check refuses a ballot, a claim or an order by a caller for a user, who is usually the caller. A moderator's ban
+// does not reach those. An admin passes any ban, but not an erasure.
 func (s *Service) Check(caller *identity.Caller, userID string) error {
-	if err := s.CheckErased(userID); err != nil {
-		return err
+	if ban := s.banOn(caller, userID); ban.byAdmin {
+		return ban.refusal()
 	}
-	switch end := s.known.banEnd(userID); {
-	case end == lifted || end <= clock.Of(time.Now()) || caller.Has(identity.Admin):
-		return nil
-	case end == never:
+	return s.CheckErased(userID)
+}
+
+// CheckOnArticles is Check for the caller's own post, edit or vote on an article, which a moderator's ban stops too.
+func (s *Service) CheckOnArticles(caller *identity.Caller) error {
+	if ban := s.banOn(caller, caller.ID); ban != (term{}) {
+		return ban.refusal()
+	}
+	return s.CheckErased(caller.ID)
+}
+
+// BannedUntil returns when the caller's ban ends, or nil if they have none or it has no end.
+func (s *Service) BannedUntil(caller *identity.Caller) *clock.Time {
+	if ban := s.banOn(caller, caller.ID); ban != (term{}) && ban.end != never {
+		return &ban.end
+	}
+	return nil
+}
+
+func (s *Service) banOn(caller *identity.Caller, userID string) term {
+	if caller.Has(identity.Admin) {
+		return term{}
+	}
+	return s.known.banInForce(userID)
+}
+
+func (t term) refusal() error {
+	if t.end == never {
 		return fault.Refuse(fault.Banned, "this user is banned")
-	default:
-		return fault.Refuse(fault.Banned, "this user is banned until %s", end)
 	}
+	return fault.Refuse(fault.Banned, "this user is banned until %s", t.end)
 }
 
 // CheckErased refuses only an erased user, for an act that a ban allows and that would put their id on record again.
@@ -84,10 +108,10 @@ func (s *Service) CheckErased(userID string) error {
 	return nil
 }
 
-// Demote takes the role Moderator from a banned caller, who may be nil.
+// Demote takes all roles from a caller whom Check refuses, or whose token has been revoked. The caller may be nil.
 func (s *Service) Demote(caller *identity.Caller) *identity.Caller {
-	if caller.Has(identity.Moderator) && s.Check(caller, caller.ID) != nil {
-		return caller.Without(identity.Moderator)
+	if caller != nil && len(caller.Roles) > 0 && (caller.Revoked() || s.Check(caller, caller.ID) != nil) {
+		return caller.Without(caller.Roles...)
 	}
 	return caller
 }

@@ -31,8 +31,8 @@ func EraseAddresses(text string, chosen func(netip.Addr) bool) string {
 	return replaceAddresses(text, erased, chosen)
 }
 
-// hideAddresses keeps from a moderator the addresses that an admin has written in a reason.
-func hideAddresses(reason string) string {
+// HideAddresses keeps from a moderator the addresses that an admin has written in a reason.
+func HideAddresses(reason string) string {
 	return replaceAddresses(reason, hidden, func(netip.Addr) bool { return true })
 }
 

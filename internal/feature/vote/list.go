@@ -71,7 +71,7 @@ func List(ctx context.Context, sql *store.SQL, reader *identity.Caller, filter F
 	for _, vote := range votes.Nodes {
 		if vote.names, vote.sql = names.Add(vote.TargetID), sql; search.moderating {
 			if vote.Address = nil; vote.VoidReason != nil {
-				vote.VoidReason = new(hideAddresses(*vote.VoidReason))
+				vote.VoidReason = new(HideAddresses(*vote.VoidReason))
 			}
 		}
 	}

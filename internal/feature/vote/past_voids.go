@@ -32,7 +32,7 @@ func (v *Void) hideAddressesFrom(reader *identity.Caller) {
 	if reader.IsStaff() {
 		return
 	}
-	if v.Reason = hideAddresses(v.Reason); v.Filter.Network != nil {
+	if v.Reason = HideAddresses(v.Reason); v.Filter.Network != nil {
 		v.Filter.Network = new(hidden)
 	}
 }

@@ -86,8 +86,11 @@ func (f *flipper) choose(db *gorm.DB) (chosen []chosenVote, err error) {
 		return chosen, nil
 	}
 	var passedOver []int64
-	if err := f.search.Matching(db).Where("status = ? AND status = ?", f.from, Voided).Limit(1).Pluck("id", &passedOver).Error; len(passedOver) == 0 {
+	if err := f.search.Matching(db).Where("status = ?", f.from).Limit(1).Pluck("id", &passedOver).Error; len(passedOver) == 0 {
 		return nil, err
+	}
+	if f.from == Counted {
+		return nil, fault.New(fault.Forbidden, "an admin has restored these votes, so only an admin may void them")
 	}
 	return nil, fault.New(fault.Forbidden, "an admin has voided these votes, so only an admin may restore them")
 }
@@ -97,6 +100,9 @@ func (f *flipper) changeable() string {
 	condition := "votes.status = '" + string(f.from) + "'"
 	if f.from == Voided && f.search.moderating {
 		condition += " AND EXISTS (SELECT 1 FROM audit_entries AS void WHERE void.id = votes.void_id AND by_moderator)"
+	}
+	if f.from == Counted && f.search.moderating {
+		condition += " AND votes.restored_by_admin IS NOT TRUE"
 	}
 	return condition
 }
