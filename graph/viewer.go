@@ -8,7 +8,6 @@ import (
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/rate"
-	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger/journal"
 )
@@ -50,8 +49,6 @@ func (m mutation) GuestSignIn(ctx context.Context, challenge *string) (*generate
 	var answer string
 	input.Set(&answer, challenge)
 	token, expiresAt, err := m.services.Authority.GuestSignIn(ctx, answer)
-	// A guest who has signed in is about to vote, and must not wait as one who was refused does.
-	share.Counted(ctx, err == nil)
 	return &generated.GuestSignInPayload{Token: token, ExpiresAt: clock.Of(expiresAt)}, err
 }
 

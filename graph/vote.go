@@ -18,7 +18,7 @@ func (q query) Votes(ctx context.Context, filter vote.Filter, first int, after *
 	if err != nil {
 		return nil, err
 	}
-	return vote.List(ctx, q.services.SQL, reader, filter, page.Request{First: first, After: after})
+	return vote.List(ctx, q.services.SQL, reader, filter, false, page.Request{First: first, After: after})
 }
 
 func (q query) VoteSources(ctx context.Context, filter vote.Filter, first int) ([]*vote.Source, error) {

@@ -7,8 +7,6 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
-	"github.com/ovation/ovation/internal/base/share"
-	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/identity"
 )
@@ -37,7 +35,6 @@ func (s *Service) RevokeTokens(ctx context.Context, actor *identity.Caller, user
 	}); err != nil {
 		return err
 	}
-	// No other change has to wait for this pause.
-	share.RestAfter(ctx, 0)
-	return feature.Rest(ctx, time.Now(), time.Until(now.Truncate(time.Second).Add(time.Second)))
+	clock.Pause(ctx, time.Until(now.Truncate(time.Second).Add(time.Second)))
+	return nil
 }

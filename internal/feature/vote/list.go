@@ -54,7 +54,7 @@ var (
 )
 
 // List returns a page of the matching votes to staff, or to a moderator, who sees no ballot and no address.
-func List(ctx context.Context, sql *store.SQL, reader *identity.Caller, filter Filter, request page.Request) (*page.Connection[*Listed], error) {
+func List(ctx context.Context, sql *store.SQL, reader *identity.Caller, filter Filter, newestFirst bool, request page.Request) (*page.Connection[*Listed], error) {
 	search, err := filter.checkFor(ctx, sql, !reader.IsStaff())
 	if err != nil {
 		return nil, err
@@ -62,6 +62,9 @@ func List(ctx context.Context, sql *store.SQL, reader *identity.Caller, filter F
 	order := oldestFirst
 	if search.everywhere {
 		order = oldestEverywhere
+	}
+	if newestFirst {
+		order.Name, order.Ascending = order.Name+"-newest", false
 	}
 	votes, err := order.Read(ctx, sql, request, search.Matching)
 	if err != nil {

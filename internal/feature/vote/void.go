@@ -7,8 +7,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
-	"github.com/ovation/ovation/internal/base/share"
-	"github.com/ovation/ovation/internal/feature"
+	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/store"
@@ -68,19 +67,15 @@ type flipper struct {
 }
 
 func (f *flipper) run(ctx context.Context, in Stores) error {
-	// This may take minutes, so it rests between its own steps and no other change waits for it.
-	share.RestAfter(ctx, 0)
-	stepBegan := time.Now()
 	f.action.Moderating = true
 	steps, err := f.plan(ctx, in.SQL)
 	if err != nil {
 		return err
 	}
 	for i, next := range steps {
-		if err := feature.Rest(ctx, stepBegan, time.Duration(min(i, 1))*holdsApart); err != nil {
-			return err
+		if i > 0 && !clock.Pause(ctx, holdsApart) {
+			return fault.Outage(ctx.Err())
 		}
-		stepBegan = time.Now()
 		target := in.Articles
 		if next.inPolls {
 			target = in.Polls
