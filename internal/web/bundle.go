@@ -20,6 +20,10 @@ const (
 	licenceNotice = "/*! Includes graphql-ws, whose licence is at /assets/" + licenceName + " */"
 )
 
+// oldestBrowsers are those of older iPhones, and of vMix 26 and OBS 30. esbuild rewrites newer syntax for them,
+// and check-browsers.js finds the functions and styles that they lack.
+var oldestBrowsers = []esbuild.Engine{{Name: esbuild.EngineChrome, Version: "103"}, {Name: esbuild.EngineSafari, Version: "15.4"}}
+
 // bundle minifies a page's main.js and main.css, with all that they import, into one script and one stylesheet.
 // It returns those and their source maps by name, such as ballot.js and ballot.js.map.
 func bundle(page string) (map[string]*file, error) {
@@ -31,7 +35,7 @@ func bundle(page string) (map[string]*file, error) {
 		Plugins:           []esbuild.Plugin{embeddedSources(page)},
 		Bundle:            true,
 		Format:            esbuild.FormatESModule,
-		Target:            esbuild.ES2022,
+		Engines:           oldestBrowsers,
 		Charset:           esbuild.CharsetUTF8,
 		MinifyWhitespace:  true,
 		MinifyIdentifiers: true,

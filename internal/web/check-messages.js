@@ -16,7 +16,10 @@ const faults = [];
 const languages = {};
 for (const file of readdirSync(join(web, "languages"))) {
   const [tag] = file.split(".");
-  languages[tag] = { ...languages[tag], ...JSON.parse(readFileSync(join(web, "languages", file), "utf8")) };
+  languages[tag] = {
+    ...languages[tag],
+    ...JSON.parse(readFileSync(join(web, "languages", file), "utf8")),
+  };
 }
 
 /** @param {Message} message */

@@ -3,6 +3,7 @@ package web
 import (
 	"embed"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"strings"
@@ -29,6 +30,34 @@ type messages map[string]json.RawMessage
 // All languages go into the page's script: only the browser knows which one its user chose, and a file
 // for that one would cost a phone another round trip before it could show anything.
 func translationsOf(page string) ([]byte, error) {
+	byTag, err := readLanguages()
+	if err != nil {
+		return nil, err
+	}
+	translations := map[string]messages{}
+	for tag, sections := range byTag {
+		translations[tag] = messages{}
+		for _, section := range append(sharedSections[page], page) {
+			maps.Copy(translations[tag], sections[section])
+		}
+	}
+	return json.Marshal(translations)
+}
+
+// staticMessage returns a message of the section "static", which goes into a page's HTML, by each language's tag.
+func staticMessage(key string) (map[string]string, error) {
+	byTag, err := readLanguages()
+	texts := map[string]string{}
+	for tag, sections := range byTag {
+		var text string
+		err = errors.Join(err, json.Unmarshal(sections["static"][key], &text))
+		texts[tag] = text
+	}
+	return texts, err
+}
+
+// readLanguages returns each language's sections, by its tag.
+func readLanguages() (map[string]map[string]messages, error) {
 	files, err := languages.ReadDir("languages")
 	if err != nil {
 		return nil, err
@@ -46,12 +75,5 @@ func translationsOf(page string) ([]byte, error) {
 		}
 		byTag[tag] = sections
 	}
-	translations := map[string]messages{}
-	for tag, sections := range byTag {
-		translations[tag] = messages{}
-		for _, section := range append(sharedSections[page], page) {
-			maps.Copy(translations[tag], sections[section])
-		}
-	}
-	return json.Marshal(translations)
+	return byTag, nil
 }

@@ -44,7 +44,7 @@ func (c Config) page(name string, allowed policy) http.HandlerFunc {
 }
 
 func render(shown view) (*file, error) {
-	page, err := template.New("layout.html").Funcs(template.FuncMap{"asset": assetPath}).
+	page, err := template.New("layout.html").Funcs(template.FuncMap{"asset": assetPath, "translations": staticMessage}).
 		ParseFS(templates, "templates/layout.html", "templates/"+shown.Name+"*.html")
 	if err != nil {
 		return nil, err

@@ -72,12 +72,12 @@ function showOrders({ order, only }) {
 
 /** A feed's reader has no sign-in, so a user's own votes have no feed. @param {Choice} choice */
 function offerFeed({ order, group, poster, votedByViewer, only }) {
-  if (votedByViewer || only) return;
+  if (votedByViewer || only) return byId("feed-link").remove();
   const narrowed = new URLSearchParams({ ...(group && { group }), ...(poster && { poster }) });
   const href = `/feeds/${order.toLowerCase()}.atom?${narrowed}`.replace(/\?$/, "");
   byId("feed", HTMLAnchorElement).href = href;
   showOnly({ feed: true });
-  document.head.append(h("link", { rel: "alternate", type: "application/atom+xml", href }));
+  byId("feed-link", HTMLLinkElement).href = href;
 }
 
 async function showGroups() {

@@ -53,7 +53,7 @@ export function showRanking(user) {
   let subscribed = !hasLeaders;
 
   const isAimedAt = () =>
-    touchOnly.matches || isUnderMouse(list) || list.matches(":has(:focus-visible)");
+    touchOnly.matches || isUnderMouse(list) || list.querySelector(":focus-visible") !== null;
 
   function draw(now = false) {
     const articles = shown.flatMap((id) => known.get(id) ?? []);

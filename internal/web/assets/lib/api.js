@@ -59,6 +59,9 @@ export async function request(query, variables, { token, timeoutMs = REQUEST_TIM
   if (token && !tokenGuard.allows(token)) return new Promise(() => {});
   const headers = new Headers({ "Content-Type": "application/json" });
   if (token) headers.set("Authorization", `Bearer ${token}`);
+  // Safari 15 has no AbortSignal.timeout.
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(), timeoutMs);
   let reply;
   try {
     const sentAt = Date.now();
@@ -66,13 +69,14 @@ export async function request(query, variables, { token, timeoutMs = REQUEST_TIM
       method: "POST",
       headers,
       body: JSON.stringify({ query, variables }),
-      signal: AbortSignal.timeout(timeoutMs),
+      signal: timeout.signal,
     });
     noteServerTime(response, sentAt);
     reply = await response.json();
   } catch {
     // No reply, or a proxy's error page: the operation may have run all the same.
   }
+  clearTimeout(timer);
   const error = reply?.errors?.[0];
   if (error) {
     if (token && error.extensions?.code === "UNAUTHENTICATED") tokenGuard.refused(token);

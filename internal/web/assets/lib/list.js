@@ -55,6 +55,7 @@ export function keyedList(container, createRow) {
     else held.delete(container);
     rows = hold ? new Map([...rows, ...wanted]) : wanted;
     for (const [id, row] of rows) {
+      // Newer browsers only: in the others, the class gone keeps the mouse off the row.
       row.element.inert = !wanted.has(id);
       if (row.element.classList.toggle("gone", !wanted.has(id))) row.leave?.();
     }
@@ -89,7 +90,8 @@ function rearrange(container, before, after) {
   for (const { element, to } of moves) {
     const from = places.get(element) ?? to;
     if (from.x === to.x && from.y === to.y) continue;
-    element.animate({ translate: [`${from.x - to.x}px ${from.y - to.y}px`, "0 0"] }, SLIDE);
+    const start = `translate(${from.x - to.x}px, ${from.y - to.y}px)`;
+    element.animate({ transform: [start, "none"] }, SLIDE);
   }
 }
 

@@ -44,11 +44,13 @@ export function showAccount(account) {
   onPress(leave, signOut);
   const offerConsole = oversees(account) && location.pathname !== "/admin";
   const who = account ? (account.viewer.name ?? account.viewer.id) : t("account.expiredShort");
+  const named = Boolean(account) || signInHasExpired();
+  byId("masthead").classList.toggle("named", named);
   byId("account").replaceChildren(
     offerConsole ? h("a", { href: "/admin" }, t("account.console")) : "",
-    account || signInHasExpired() ? h("bdi", { class: "who" }, who) : "",
+    named ? h("bdi", { class: "who" }, who) : "",
     account ? "" : signInLink(),
-    account || signInHasExpired() ? leave : "",
+    named ? leave : "",
     languageSwitch(),
   );
 }
