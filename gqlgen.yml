@@ -29,6 +29,7 @@ models:
     fields:
       closesAt: { omittable: true }
       voterIds: { omittable: true }
+      ifVoterListId: { omittable: true }
       options: { type: "[]github.com/ovation/ovation/internal/feature/poll.OptionInput" }
   Time:
     model: github.com/ovation/ovation/internal/base/clock.Time
@@ -50,6 +51,7 @@ models:
       poster: { fieldName: PublicPoster }
       posterName: { fieldName: PublicPosterName }
       posterId: { resolver: true }
+      removalReason: { resolver: true }
   ArticleOrder:
     model: github.com/ovation/ovation/internal/feature/article.Order
   ArticlePostInput:
@@ -96,6 +98,8 @@ models:
     model: github.com/ovation/ovation/internal/feature/coupon.Status
   Claim:
     model: github.com/ovation/ovation/internal/feature/coupon.Claim
+    fields:
+      singleUseCode: { resolver: true }
   ClaimStatus:
     model: github.com/ovation/ovation/internal/feature/coupon.ClaimStatus
   CouponQuote:

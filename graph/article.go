@@ -42,11 +42,6 @@ func (q query) Articles(ctx context.Context, order article.Order, group, poster 
 
 // articleFilter has the parts of a filter that depend on who asks.
 func (q query) articleFilter(ctx context.Context, poster *string, votedByViewer, removed bool) (filter article.Filter, err error) {
-	if filter.Removed = removed; removed {
-		if _, err := q.requireModerator(ctx, identity.Observer); err != nil {
-			return filter, err
-		}
-	}
 	if votedByViewer {
 		user, err := identity.RequireUser(ctx)
 		if err != nil {
@@ -58,7 +53,15 @@ func (q query) articleFilter(ctx context.Context, poster *string, votedByViewer,
 		filter.Poster = new(string)
 		*filter.Poster, err = q.services.Articles.FindPoster(ctx, q.viewer(ctx), *poster)
 	}
+	if filter.Removed = removed; removed && err == nil && !isCaller(ctx, filter.Poster) {
+		_, err = q.requireModerator(ctx, identity.Observer)
+	}
 	return filter, err
+}
+
+func isCaller(ctx context.Context, userID *string) bool {
+	user, err := identity.RequireUser(ctx)
+	return err == nil && userID != nil && *userID == user.ID
 }
 
 func (q query) Groups(ctx context.Context, first int) ([]*article.Group, error) {
@@ -91,6 +94,13 @@ func (a articleFields) PosterID(ctx context.Context, of *article.Article) (*stri
 
 func (articleFields) RemovedBy(_ context.Context, of *article.Article) (*model.Remover, error) {
 	return of.RemovedBy, nil
+}
+
+func (a articleFields) RemovalReason(ctx context.Context, of *article.Article) (*string, error) {
+	if of.RemovalReason == nil || of.RemovalReasonShown || a.viewer(ctx).Oversees() {
+		return of.RemovalReason, nil
+	}
+	return nil, nil
 }
 
 func (s subscription) LiveArticles(ctx context.Context, ids []string) (<-chan []*article.Article, error) {

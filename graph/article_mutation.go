@@ -69,10 +69,10 @@ func (m mutation) ArticleUpdate(ctx context.Context, id string, in article.Updat
 	return articlePayload(m.services.Articles.Update(ctx, user, id, in))
 }
 
-func (m mutation) ArticleRemove(ctx context.Context, id string, reason *string) (*generated.RemovePayload, error) {
+func (m mutation) ArticleRemove(ctx context.Context, id string, reason *string, showReason bool) (*generated.RemovePayload, error) {
 	user, err := m.participant(identity.RequireUser(ctx))
 	if err == nil {
-		err = m.services.Articles.Remove(ctx, user, id, reason)
+		err = m.services.Articles.Remove(ctx, user, id, reason, showReason)
 	}
 	return removePayload(id, err)
 }

@@ -15,6 +15,14 @@ import (
 	"github.com/ovation/ovation/internal/live"
 )
 
+type claimFields struct{ *resolver }
+
+func (r *resolver) Claim() generated.ClaimResolver { return claimFields{r} }
+
+func (claimFields) SingleUseCode(ctx context.Context, of *coupon.Claim) (*string, error) {
+	return of.CodeShownTo(identity.Identify(ctx)), nil
+}
+
 func (m mutation) CouponClaim(ctx context.Context, id string, key, guestToken, code *string) (*generated.ClaimPayload, error) {
 	user, err := m.participant(identity.RequireUser(ctx))
 	if err != nil {

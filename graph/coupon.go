@@ -5,6 +5,7 @@ import (
 
 	"github.com/ovation/ovation/graph/generated"
 	"github.com/ovation/ovation/graph/model"
+	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/money"
 	"github.com/ovation/ovation/internal/base/page"
@@ -19,15 +20,24 @@ func (q query) Coupon(ctx context.Context, id string) (*coupon.Coupon, error) {
 }
 
 func (q query) CouponByCode(ctx context.Context, code string) (*coupon.Coupon, error) {
+	return findByCode(ctx, q.resolver, func(*identity.Caller) (*coupon.Coupon, error) { return q.services.Coupons.GetByCode(ctx, code) })
+}
+
+func (q query) SingleUseCode(ctx context.Context, code string) (*coupon.Code, error) {
+	return findByCode(ctx, q.resolver, func(user *identity.Caller) (*coupon.Code, error) { return q.services.Coupons.FindCode(ctx, user, code) })
+}
+
+// findByCode runs a signed-in user's look-up, and limits the rate of their misses.
+func findByCode[T any](ctx context.Context, r *resolver, find func(user *identity.Caller) (*T, error)) (*T, error) {
 	user, err := identity.RequireUser(ctx)
 	if err != nil {
 		return nil, err
 	}
-	misses := allowanceOf(q.codeMisses, user, user.ID)
+	misses := allowanceOf(r.codeMisses, user, user.ID)
 	if err := misses.check(); err != nil {
 		return nil, err
 	}
-	found, err := q.services.Coupons.GetByCode(ctx, code)
+	found, err := find(user)
 	if err != nil {
 		return nil, err
 	}
@@ -38,11 +48,16 @@ func (q query) CouponByCode(ctx context.Context, code string) (*coupon.Coupon, e
 	return found, misses.check()
 }
 
-func (q query) Coupons(ctx context.Context, status *coupon.Status, search *string, first int, after *string) (*model.CouponConnection, error) {
+func (q query) Coupons(ctx context.Context, status *coupon.Status, statuses []coupon.Status, search *string, first int, after *string) (*model.CouponConnection, error) {
 	if err := maySearch(ctx, search); err != nil {
 		return nil, err
 	}
-	return q.services.Coupons.List(ctx, coupon.Filter{Status: status, Search: search, Unlisted: identity.IsStaff(ctx)}, page.Request{First: first, After: after})
+	if status != nil && statuses != nil {
+		return nil, fault.New(fault.BadUserInput, "give status or statuses, not both")
+	} else if status != nil {
+		statuses = []coupon.Status{*status}
+	}
+	return q.services.Coupons.List(ctx, coupon.Filter{Statuses: statuses, Search: search, Unlisted: identity.IsStaff(ctx)}, page.Request{First: first, After: after})
 }
 
 func (p pollFields) Unlocks(ctx context.Context, of *poll.Poll) ([]*coupon.Coupon, error) {
@@ -116,8 +131,7 @@ func (c couponFields) Codes(ctx context.Context, of *coupon.Coupon, used *bool, 
 	if err != nil {
 		return nil, err
 	}
-	filter := coupon.CodeFilter{CouponID: of.ID, Used: used, ShowUnspent: staff.Has(identity.Admin)}
-	return c.services.Coupons.Codes(ctx, filter, page.Request{First: first, After: after})
+	return c.services.Coupons.Codes(ctx, staff, of, used, page.Request{First: first, After: after})
 }
 
 func (s subscription) LiveCoupon(ctx context.Context, id string) (<-chan *coupon.Coupon, error) {
@@ -125,7 +139,7 @@ func (s subscription) LiveCoupon(ctx context.Context, id string) (<-chan *coupon
 	return live.Once(s.services.Coupons.Get(ctx, id))
 }
 
-func (s subscription) LiveCoupons(ctx context.Context, first int) (<-chan []*coupon.Coupon, error) {
+func (s subscription) LiveCoupons(ctx context.Context, statuses []coupon.Status, first int) (<-chan []*coupon.Coupon, error) {
 	live.Follow(ctx, coupon.AllTopic)
-	return live.Once(nodes(s.services.Coupons.List(ctx, coupon.Filter{Status: new(coupon.Active)}, page.Request{First: first})))
+	return live.Once(nodes(s.services.Coupons.List(ctx, coupon.Filter{Statuses: statuses}, page.Request{First: first})))
 }

@@ -79,6 +79,8 @@ func (m mutation) PollUpdate(ctx context.Context, id string, in generated.PollUp
 			ClosesAt:    input.Optional[clock.Time]{Given: in.ClosesAt.IsSet(), Value: in.ClosesAt.Value()},
 			AllowGuests: in.AllowGuests, Listed: in.Listed, ResultsVisibility: in.ResultsVisibility,
 			Draft: in.Draft, MaxChoices: in.MaxChoices, BallotsPerVoter: in.BallotsPerVoter, AllowChange: in.AllowChange, VoterIDs: voterIDs,
+			IfVoterListID: input.Optional[string]{Given: in.IfVoterListID.IsSet(), Value: in.IfVoterListID.Value()},
+			MayReopen:     in.Reopen != nil && *in.Reopen,
 		})
 	})
 }

@@ -41,6 +41,7 @@ type Config = graphql.Config[ResolverRoot, DirectiveRoot, ComplexityRoot]
 
 type ResolverRoot interface {
 	Article() ArticleResolver
+	Claim() ClaimResolver
 	Coupon() CouponResolver
 	Mutation() MutationResolver
 	Poll() PollResolver
@@ -68,6 +69,10 @@ type ArticleResolver interface {
 	ViewerVoteStatus(ctx context.Context, obj *article.Article) (*vote.Status, error)
 
 	RemovedBy(ctx context.Context, obj *article.Article) (*model.Remover, error)
+	RemovalReason(ctx context.Context, obj *article.Article) (*string, error)
+}
+type ClaimResolver interface {
+	SingleUseCode(ctx context.Context, obj *coupon.Claim) (*string, error)
 }
 type CouponResolver interface {
 	UsedCount(ctx context.Context, obj *coupon.Coupon) (int, error)
@@ -85,7 +90,7 @@ type MutationResolver interface {
 	ArticleUnvote(ctx context.Context, id string) (*ArticlePayload, error)
 	ArticleUpdate(ctx context.Context, id string, input article.UpdateInput) (*ArticlePayload, error)
 	ArticleUnlock(ctx context.Context, id string) (*ArticlePayload, error)
-	ArticleRemove(ctx context.Context, id string, reason *string) (*RemovePayload, error)
+	ArticleRemove(ctx context.Context, id string, reason *string, showReason bool) (*RemovePayload, error)
 	ArticleRestore(ctx context.Context, id string) (*ArticlePayload, error)
 	UserBan(ctx context.Context, userID string, reason string, until *clock.Time) (*UserPayload, error)
 	UserUnban(ctx context.Context, userID string) (*UserPayload, error)
@@ -120,6 +125,7 @@ type PollResolver interface {
 	VoterIds(ctx context.Context, obj *poll.Poll) ([]string, error)
 
 	VoidedCount(ctx context.Context, obj *poll.Poll) (*int, error)
+
 	Winners(ctx context.Context, obj *poll.Poll) ([]*poll.Result, error)
 	ViewerBallot(ctx context.Context, obj *poll.Poll) (*vote.Vote, error)
 	ViewerBallots(ctx context.Context, obj *poll.Poll) ([]*vote.Vote, error)
@@ -143,7 +149,8 @@ type QueryResolver interface {
 	Shows(ctx context.Context, first int, after *string) (*page.Connection[*show.Show], error)
 	Coupon(ctx context.Context, id string) (*coupon.Coupon, error)
 	CouponByCode(ctx context.Context, code string) (*coupon.Coupon, error)
-	Coupons(ctx context.Context, status *coupon.Status, search *string, first int, after *string) (*page.Connection[*coupon.Coupon], error)
+	SingleUseCode(ctx context.Context, code string) (*coupon.Code, error)
+	Coupons(ctx context.Context, status *coupon.Status, statuses []coupon.Status, search *string, first int, after *string) (*page.Connection[*coupon.Coupon], error)
 	Claims(ctx context.Context, userID *string, status *coupon.ClaimStatus, first int, after *string) (*page.Connection[*coupon.Claim], error)
 	CouponQuotes(ctx context.Context, subtotal money.Input, userID *string) ([]*coupon.Quote, error)
 	CouponCheck(ctx context.Context, code string, subtotal money.Input, userID *string) (*CouponCheckPayload, error)
@@ -167,7 +174,7 @@ type SubscriptionResolver interface {
 	LivePoll(ctx context.Context, id string) (<-chan *poll.Poll, error)
 	LiveShow(ctx context.Context, code string) (<-chan *show.Show, error)
 	LiveCoupon(ctx context.Context, id string) (<-chan *coupon.Coupon, error)
-	LiveCoupons(ctx context.Context, first int) (<-chan []*coupon.Coupon, error)
+	LiveCoupons(ctx context.Context, statuses []coupon.Status, first int) (<-chan []*coupon.Coupon, error)
 	LiveClaims(ctx context.Context, first int) (<-chan []*coupon.Claim, error)
 }
 type ViewerResolver interface {
@@ -342,7 +349,7 @@ type Query {
     postedSince: Time
     "Only the articles that the caller voted for, leaving out the caller's own posts."
     votedByViewer: Boolean
-    "Only removed articles. Moderators and staff."
+    "Only removed articles. Moderators and staff; anyone else must name themselves as ` + "`" + `poster` + "`" + `."
     removed: Boolean
     first: Int! = 25
     after: String
@@ -370,8 +377,13 @@ type Query {
   coupon(id: ID!): Coupon
   "Ignores letter case, width, invisible characters and surrounding spaces. Needs a signed-in user; misses are rate-limited."
   couponByCode(code: String!): Coupon
-  "Listed coupons, newest first. Staff see all. ` + "`" + `search` + "`" + ` matches part of the name or code, in any letter case. It is for staff."
-  coupons(status: CouponStatus, search: String, first: Int! = 25, after: String): CouponConnection!
+  "One single-use code, typed as for ` + "`" + `couponByCode` + "`" + `; null for any other code. Needs a signed-in user; misses are rate-limited."
+  singleUseCode(code: String!): CouponCode
+  """
+  Listed coupons, newest first. Staff see all. Give ` + "`" + `status` + "`" + ` or ` + "`" + `statuses` + "`" + `, not both. ` + "`" + `search` + "`" + ` matches part of the name or code,
+  in any letter case. It is for staff.
+  """
+  coupons(status: CouponStatus, statuses: [CouponStatus!], search: String, first: Int! = 25, after: String): CouponConnection!
   "A user's wallet, newest first. ` + "`" + `userId` + "`" + ` defaults to the caller; another's is for checkout and staff."
   claims(userId: ID, status: ClaimStatus, first: Int! = 25, after: String): ClaimConnection!
   "What each usable claim in a wallet would take off this subtotal, best first. Uses nothing up."
@@ -426,9 +438,9 @@ type Mutation {
   articleUnlock(id: ID!): ArticlePayload!
   """
   Takes an article out of every ranking and query. Poster, moderator or admin. A link that a moderator or admin has removed
-  is DUPLICATE_LINK, with no article, until its voting would have ended.
+  is DUPLICATE_LINK, with no article, until its voting would have ended. ` + "`" + `showReason` + "`" + ` lets the poster read the reason.
   """
-  articleRemove(id: ID!, reason: String): RemovePayload!
+  articleRemove(id: ID!, reason: String, showReason: Boolean! = false): RemovePayload!
   "Undoes a moderator's or admin's removal, with the votes. A link since posted again is DUPLICATE_LINK. Moderator or admin."
   articleRestore(id: ID!): ArticlePayload!
 
@@ -494,7 +506,7 @@ type Mutation {
   couponUpdate(id: ID!, input: CouponUpdateInput!): CouponPayload!
   """
   Up to 10,000 codes a call, which cannot be guessed or misread and equal no coupon's code. A repeat returns the same ones.
-  Only admins ever read an unspent one. Admin.
+  Only admins, and the user whose claim has it, ever read one. Admin.
   """
   couponCodesCreate(id: ID!, count: Int!, idempotencyKey: String!): CouponCodesPayload!
   """
@@ -555,8 +567,8 @@ type Subscription {
   "Follows the show and its current poll's counts, which are hidden or shown as in ` + "`" + `livePoll` + "`" + `."
   liveShow(code: String!): Show
   liveCoupon(id: ID!): Coupon
-  "The listed coupons that can be claimed now, newest first."
-  liveCoupons(first: Int! = 25): [Coupon!]!
+  "The listed coupons that have one of these statuses, newest first. By default, those that can be claimed now."
+  liveCoupons(statuses: [CouponStatus!]! = [ACTIVE], first: Int! = 25): [Coupon!]!
   "The newest claims in the caller's wallet. The first claim of another coupon may take ten seconds to appear."
   liveClaims(first: Int! = 25): [Claim!]!
 }
@@ -620,7 +632,7 @@ enum UserErrorCode {
   SIGN_IN_REQUIRED
   "It can no longer be changed."
   LOCKED
-  "The idempotency key or order id was used with other arguments, or more matched than allowed."
+  "The idempotency key or order id was used with other arguments, more matched than allowed, or another edit came first."
   CONFLICT
   CODE_TAKEN
   NOT_STARTED
@@ -680,10 +692,13 @@ type Article {
   viewerVoteStatus: VoteStatus
   "Someone else has edited it, so its poster's edits are LOCKED, and its link stays taken if the poster removes it."
   locked: Boolean!
-  "Set only on what ` + "`" + `articles(removed: true)` + "`" + ` returns, like the next two."
+  "Set only on what ` + "`" + `articles(removed: true)` + "`" + ` returns, like the next three."
   removedAt: Time
-  removalReason: String
   removedBy: Remover
+  "For its poster, null unless ` + "`" + `removalReasonShown` + "`" + `."
+  removalReason: String
+  "Whether its poster can read ` + "`" + `removalReason` + "`" + `."
+  removalReasonShown: Boolean!
 }
 
 "Who removed an article. A poster's removal is for good, and only an admin undoes an admin's."
@@ -705,6 +720,8 @@ enum ArticleOrder {
   TOP
   "By ` + "`" + `postedAt` + "`" + `."
   NEW
+  "By ` + "`" + `removedAt` + "`" + `. Only with ` + "`" + `removed: true` + "`" + `."
+  REMOVED
 }
 
 input ArticlePostInput {
@@ -767,9 +784,9 @@ type Poll {
   allowChange: Boolean!
   listed: Boolean!
   resultsVisibility: ResultsVisibility!
-  "The length of its list of voters, if it has one."
+  "If it has a list of voters: those on it, and anyone else who has a counted ballot. So ` + "`" + `voterCount` + "`" + ` never passes it."
   eligibleCount: Int
-  "New whenever its list of voters is replaced, so a watcher knows to read ` + "`" + `viewerBallotsLeft` + "`" + ` again. Null if it has none."
+  "New whenever its list of voters changes, so a watcher knows to read ` + "`" + `viewerBallotsLeft` + "`" + ` again. Null if it has none."
   voterListId: ID
   "Its list of voters, in the order given, if it has one. Staff."
   voterIds: [ID!]
@@ -778,6 +795,8 @@ type Poll {
   voterCount: Int!
   "How many ballots are voided. Staff."
   voidedCount: Int
+  "Rises whenever ballots are voided or restored, so a watcher knows to read ` + "`" + `viewerBallots` + "`" + ` again. 0 if none ever was."
+  voidRevision: Int!
   """
   Once it is closed, the options that can win and have the most votes: several in a tie, none with no such votes.
   Null before, and while results are hidden from the caller.
@@ -843,7 +862,7 @@ input PollOptionInput {
   label: String!
   "An http or https URL. One that begins with its host gets ` + "`" + `https://` + "`" + `."
   imageUrl: String
-  "False for an option such as \"Abstain\"."
+  "False for an option such as \"Abstain\". Where another option can win, a ballot that names this one names no other."
   canWin: Boolean! = true
 }
 
@@ -864,7 +883,8 @@ input PollCreateInput {
   allowChange: Boolean! = false
   """
   Up to 10,000 users. Anyone else is NOT_ELIGIBLE. Not with ` + "`" + `allowGuests` + "`" + `.
-  Repeats, and spaces around an id, are dropped. An empty list lets nobody vote.
+  Repeats, and spaces around an id, are dropped. Two e-mail addresses that differ only in letter case are INVALID.
+  An empty list lets nobody vote.
   """
   voterIds: [ID!]
 }
@@ -873,11 +893,13 @@ input PollCreateInput {
 input PollUpdateInput {
   "Locked by the first ballot."
   question: String
-  "Locked by the first ballot."
+  "Locked by the first ballot, except for the pictures. The options keep their ids if only pictures change."
   options: [PollOptionInput!]
   opensAt: Time
   "Null removes the deadline."
   closesAt: Time
+  "Lets a later ` + "`" + `closesAt` + "`" + `, or none, open a CLOSED poll again. Without it such an edit is VOTING_CLOSED."
+  reopen: Boolean
   allowGuests: Boolean
   listed: Boolean
   resultsVisibility: ResultsVisibility
@@ -886,8 +908,13 @@ input PollUpdateInput {
   maxChoices: Int
   ballotsPerVoter: Int
   allowChange: Boolean
-  "Replaces the list; null removes it. Ballots already cast still count."
+  "Replaces the list; null removes it. Ballots already cast still count. LOCKED once the poll is finalized."
   voterIds: [ID!]
+  """
+  The ` + "`" + `voterListId` + "`" + ` that was read with the list, or null if there was none. If it has changed since, and the list is not
+  already ` + "`" + `voterIds` + "`" + `, the edit is CONFLICT.
+  """
+  ifVoterListId: ID
 }
 
 type PollPayload {
@@ -929,6 +956,8 @@ input ShowUpdateInput {
   title: String
   "Replaces the running order. If the current poll is not in it, the show presents none."
   pollIds: [ID!]
+  "The ids of ` + "`" + `polls` + "`" + ` as they were read. If the running order has changed since, and is not already ` + "`" + `pollIds` + "`" + `, the edit is CONFLICT."
+  ifPollIds: [ID!]
 }
 
 type ShowPayload {
@@ -997,10 +1026,13 @@ type Coupon {
 
 "A single-use code."
 type CouponCode {
-  "Null for all but admins until it is spent."
+  "Null for all but admins and the user whose claim has it."
   code: String
+  coupon: Coupon!
   createdAt: Time!
-  "The claim that has it now, if any."
+  "Whether a claim has it now."
+  used: Boolean!
+  "That claim. Null for all but its user and staff."
   claim: Claim
 }
 
@@ -1027,6 +1059,10 @@ type Claim {
   status: ClaimStatus!
   "When it will be released, unless it is redeemed first."
   releasesAt: Time
+  "While it is AVAILABLE, the first instant at which it cannot be redeemed: the earlier of ` + "`" + `releasesAt` + "`" + ` and its coupon's end."
+  usableUntil: Time
+  "The code that took it, if one did. Null for all but its user and admins."
+  singleUseCode: String
   "The redemption that stands, if any."
   redemption: Redemption
 }
@@ -1468,10 +1504,12 @@ func (ec *executionContext) childFields_Article(ctx context.Context, field graph
 		return ec.fieldContext_Article_locked(ctx, field)
 	case "removedAt":
 		return ec.fieldContext_Article_removedAt(ctx, field)
-	case "removalReason":
-		return ec.fieldContext_Article_removalReason(ctx, field)
 	case "removedBy":
 		return ec.fieldContext_Article_removedBy(ctx, field)
+	case "removalReason":
+		return ec.fieldContext_Article_removalReason(ctx, field)
+	case "removalReasonShown":
+		return ec.fieldContext_Article_removalReasonShown(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Article", field.Name)
 }
@@ -1648,6 +1686,10 @@ func (ec *executionContext) childFields_Claim(ctx context.Context, field graphql
 		return ec.fieldContext_Claim_status(ctx, field)
 	case "releasesAt":
 		return ec.fieldContext_Claim_releasesAt(ctx, field)
+	case "usableUntil":
+		return ec.fieldContext_Claim_usableUntil(ctx, field)
+	case "singleUseCode":
+		return ec.fieldContext_Claim_singleUseCode(ctx, field)
 	case "redemption":
 		return ec.fieldContext_Claim_redemption(ctx, field)
 	}
@@ -1768,8 +1810,12 @@ func (ec *executionContext) childFields_CouponCode(ctx context.Context, field gr
 	switch field.Name {
 	case "code":
 		return ec.fieldContext_CouponCode_code(ctx, field)
+	case "coupon":
+		return ec.fieldContext_CouponCode_coupon(ctx, field)
 	case "createdAt":
 		return ec.fieldContext_CouponCode_createdAt(ctx, field)
+	case "used":
+		return ec.fieldContext_CouponCode_used(ctx, field)
 	case "claim":
 		return ec.fieldContext_CouponCode_claim(ctx, field)
 	}
@@ -1942,6 +1988,8 @@ func (ec *executionContext) childFields_Poll(ctx context.Context, field graphql.
 		return ec.fieldContext_Poll_voterCount(ctx, field)
 	case "voidedCount":
 		return ec.fieldContext_Poll_voidedCount(ctx, field)
+	case "voidRevision":
+		return ec.fieldContext_Poll_voidRevision(ctx, field)
 	case "winners":
 		return ec.fieldContext_Poll_winners(ctx, field)
 	case "viewerBallot":
@@ -2537,6 +2585,14 @@ func (ec *executionContext) field_Mutation_articleRemove_args(ctx context.Contex
 		return nil, err
 	}
 	args["reason"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "showReason",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["showReason"] = arg2
 	return args, nil
 }
 
@@ -3561,30 +3617,38 @@ func (ec *executionContext) field_Query_coupons_args(ctx context.Context, rawArg
 		return nil, err
 	}
 	args["status"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "search",
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "statuses",
+		func(ctx context.Context, v any) ([]coupon.Status, error) {
+			return ec.unmarshalOCouponStatus2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐStatusᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["statuses"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "search",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["search"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	args["search"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg2
-	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg3
+	args["after"] = arg4
 	return args, nil
 }
 
@@ -3788,6 +3852,20 @@ func (ec *executionContext) field_Query_shows_args(ctx context.Context, rawArgs 
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_singleUseCode_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "code",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["code"] = arg0
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_usersLike_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3929,14 +4007,22 @@ func (ec *executionContext) field_Subscription_liveCoupon_args(ctx context.Conte
 func (ec *executionContext) field_Subscription_liveCoupons_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
-	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "statuses",
+		func(ctx context.Context, v any) ([]coupon.Status, error) {
+			return ec.unmarshalNCouponStatus2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐStatusᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["statuses"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg0
+	args["first"] = arg1
 	return args, nil
 }
 
@@ -4582,29 +4668,6 @@ func (ec *executionContext) fieldContext_Article_removedAt(_ context.Context, fi
 	return graphql.NewScalarFieldContext("Article", field, false, false, "Time")
 }
 
-func (ec *executionContext) _Article_removalReason(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
-	return graphql.ResolveField(
-		ctx,
-		ec.OperationContext,
-		field,
-		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
-			return ec.fieldContext_Article_removalReason(ctx, field)
-		},
-		func(ctx context.Context) (any, error) {
-			return obj.RemovalReason, nil
-		},
-		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
-			return ec.marshalOString2ᚖstring(ctx, selections, v)
-		},
-		true,
-		false,
-	)
-}
-func (ec *executionContext) fieldContext_Article_removalReason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Article", field, false, false, "String")
-}
-
 func (ec *executionContext) _Article_removedBy(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -4626,6 +4689,52 @@ func (ec *executionContext) _Article_removedBy(ctx context.Context, field graphq
 }
 func (ec *executionContext) fieldContext_Article_removedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Article", field, true, true, "Remover")
+}
+
+func (ec *executionContext) _Article_removalReason(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_removalReason(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Article().RemovalReason(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Article_removalReason(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, true, true, "String")
+}
+
+func (ec *executionContext) _Article_removalReasonShown(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_removalReasonShown(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RemovalReasonShown, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Article_removalReasonShown(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _ArticleConnection_edges(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*article.Article]) (ret graphql.Marshaler) {
@@ -5917,6 +6026,52 @@ func (ec *executionContext) fieldContext_Claim_releasesAt(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Claim", field, false, false, "Time")
 }
 
+func (ec *executionContext) _Claim_usableUntil(ctx context.Context, field graphql.CollectedField, obj *coupon.Claim) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Claim_usableUntil(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UsableUntil(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *clock.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Claim_usableUntil(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Claim", field, true, false, "Time")
+}
+
+func (ec *executionContext) _Claim_singleUseCode(ctx context.Context, field graphql.CollectedField, obj *coupon.Claim) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Claim_singleUseCode(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Claim().SingleUseCode(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Claim_singleUseCode(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Claim", field, true, true, "String")
+}
+
 func (ec *executionContext) _Claim_redemption(ctx context.Context, field graphql.CollectedField, obj *coupon.Claim) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7060,6 +7215,38 @@ func (ec *executionContext) fieldContext_CouponCode_code(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("CouponCode", field, false, false, "String")
 }
 
+func (ec *executionContext) _CouponCode_coupon(ctx context.Context, field graphql.CollectedField, obj *coupon.Code) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CouponCode_coupon(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Coupon, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *coupon.Coupon) graphql.Marshaler {
+			return ec.marshalNCoupon2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐCoupon(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CouponCode_coupon(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "CouponCode",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Coupon(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _CouponCode_createdAt(ctx context.Context, field graphql.CollectedField, obj *coupon.Code) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -7081,6 +7268,29 @@ func (ec *executionContext) _CouponCode_createdAt(ctx context.Context, field gra
 }
 func (ec *executionContext) fieldContext_CouponCode_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("CouponCode", field, false, false, "Time")
+}
+
+func (ec *executionContext) _CouponCode_used(ctx context.Context, field graphql.CollectedField, obj *coupon.Code) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_CouponCode_used(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Used, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_CouponCode_used(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("CouponCode", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _CouponCode_claim(ctx context.Context, field graphql.CollectedField, obj *coupon.Code) (ret graphql.Marshaler) {
@@ -8090,7 +8300,7 @@ func (ec *executionContext) _Mutation_articleRemove(ctx context.Context, field g
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ArticleRemove(ctx, fc.Args["id"].(string), fc.Args["reason"].(*string))
+			return ec.Resolvers.Mutation().ArticleRemove(ctx, fc.Args["id"].(string), fc.Args["reason"].(*string), fc.Args["showReason"].(bool))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *RemovePayload) graphql.Marshaler {
@@ -9873,6 +10083,29 @@ func (ec *executionContext) fieldContext_Poll_voidedCount(_ context.Context, fie
 	return graphql.NewScalarFieldContext("Poll", field, true, true, "Int")
 }
 
+func (ec *executionContext) _Poll_voidRevision(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_voidRevision(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.VoidRevision, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_voidRevision(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "Int")
+}
+
 func (ec *executionContext) _Poll_winners(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -11059,6 +11292,50 @@ func (ec *executionContext) fieldContext_Query_couponByCode(ctx context.Context,
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_singleUseCode(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_singleUseCode(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().SingleUseCode(ctx, fc.Args["code"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *coupon.Code) graphql.Marshaler {
+			return ec.marshalOCouponCode2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐCode(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_singleUseCode(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_CouponCode(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_singleUseCode_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_coupons(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -11069,7 +11346,7 @@ func (ec *executionContext) _Query_coupons(ctx context.Context, field graphql.Co
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Coupons(ctx, fc.Args["status"].(*coupon.Status), fc.Args["search"].(*string), fc.Args["first"].(int), fc.Args["after"].(*string))
+			return ec.Resolvers.Query().Coupons(ctx, fc.Args["status"].(*coupon.Status), fc.Args["statuses"].([]coupon.Status), fc.Args["search"].(*string), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *page.Connection[*coupon.Coupon]) graphql.Marshaler {
@@ -12854,7 +13131,7 @@ func (ec *executionContext) _Subscription_liveCoupons(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Subscription().LiveCoupons(ctx, fc.Args["first"].(int))
+			return ec.Resolvers.Subscription().LiveCoupons(ctx, fc.Args["statuses"].([]coupon.Status), fc.Args["first"].(int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*coupon.Coupon) graphql.Marshaler {
@@ -16081,7 +16358,7 @@ func (ec *executionContext) unmarshalInputPollUpdateInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"question", "options", "opensAt", "closesAt", "allowGuests", "listed", "resultsVisibility", "draft", "maxChoices", "ballotsPerVoter", "allowChange", "voterIds"}
+	fieldsInOrder := [...]string{"question", "options", "opensAt", "closesAt", "reopen", "allowGuests", "listed", "resultsVisibility", "draft", "maxChoices", "ballotsPerVoter", "allowChange", "voterIds", "ifVoterListId"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16116,6 +16393,13 @@ func (ec *executionContext) unmarshalInputPollUpdateInput(ctx context.Context, o
 				return it, err
 			}
 			it.ClosesAt = graphql.OmittableOf(data)
+		case "reopen":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reopen"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Reopen = data
 		case "allowGuests":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("allowGuests"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
@@ -16172,6 +16456,13 @@ func (ec *executionContext) unmarshalInputPollUpdateInput(ctx context.Context, o
 				return it, err
 			}
 			it.VoterIds = graphql.OmittableOf(data)
+		case "ifVoterListId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ifVoterListId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IfVoterListID = graphql.OmittableOf(data)
 		}
 	}
 	return it, nil
@@ -16256,7 +16547,7 @@ func (ec *executionContext) unmarshalInputShowUpdateInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"title", "pollIds"}
+	fieldsInOrder := [...]string{"title", "pollIds", "ifPollIds"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16277,6 +16568,13 @@ func (ec *executionContext) unmarshalInputShowUpdateInput(ctx context.Context, o
 				return it, err
 			}
 			it.PollIDs = data
+		case "ifPollIds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ifPollIds"))
+			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.IfPollIDs = data
 		}
 	}
 	return it, nil
@@ -16544,14 +16842,19 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "removedBy":
+			out.Values[i] = ec._Article_removedBy(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "removalReason":
 			out.Values[i] = ec._Article_removalReason(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
-		case "removedBy":
-			out.Values[i] = ec._Article_removedBy(ctx, field, obj)
-			if out.Values[i] == graphql.RequiredNull {
+		case "removalReasonShown":
+			out.Values[i] = ec._Article_removalReasonShown(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -17139,37 +17442,48 @@ func (ec *executionContext) _Claim(ctx context.Context, sel ast.SelectionSet, ob
 		case "id":
 			out.Values[i] = ec._Claim_id(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "coupon":
 			out.Values[i] = ec._Claim_coupon(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "userId":
 			out.Values[i] = ec._Claim_userId(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "claimedAt":
 			out.Values[i] = ec._Claim_claimedAt(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "status":
 			out.Values[i] = ec._Claim_status(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		case "releasesAt":
 			out.Values[i] = ec._Claim_releasesAt(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
+		case "usableUntil":
+			out.Values[i] = ec._Claim_usableUntil(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "singleUseCode":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Claim_singleUseCode(ctx, field, obj)
+				})
 		case "redemption":
 			out.Values[i] = ec._Claim_redemption(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
-				out.Invalids++
+				atomic.AddUint32(&out.Invalids, 1)
 			}
 		default:
 			panic("unknown field " + strconv.Quote(field.Name))
@@ -17550,8 +17864,18 @@ func (ec *executionContext) _CouponCode(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "coupon":
+			out.Values[i] = ec._CouponCode_coupon(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "createdAt":
 			out.Values[i] = ec._CouponCode_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "used":
+			out.Values[i] = ec._CouponCode_used(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -18417,6 +18741,11 @@ func (ec *executionContext) _Poll(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "voidRevision":
+			out.Values[i] = ec._Poll_voidRevision(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "winners":
 			out.Values[i] = ec._Poll_winners(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -18755,6 +19084,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_couponByCode(ctx, field)
+				})
+		case "singleUseCode":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_singleUseCode(ctx, field)
 				})
 		case "coupons":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -20896,6 +21231,36 @@ func (ec *executionContext) marshalNCouponStatus2githubᚗcomᚋovation�
 	return res
 }
 
+func (ec *executionContext) unmarshalNCouponStatus2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐStatusᚄ(ctx context.Context, v any) ([]coupon.Status, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]coupon.Status, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNCouponStatus2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐStatus(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalNCouponStatus2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []coupon.Status) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNCouponStatus2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐStatus(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) unmarshalNCouponType2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐType(ctx context.Context, v any) (coupon.Type, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := coupon.Type(tmp)
@@ -21979,11 +22344,54 @@ func (ec *executionContext) marshalOCoupon2ᚖgithubᚗcomᚋovationᚋo
 	return ec._Coupon(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalOCouponCode2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐCode(ctx context.Context, sel ast.SelectionSet, v *coupon.Code) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._CouponCode(ctx, sel, v)
+}
+
 func (ec *executionContext) marshalOCouponCodeConnection2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐConnection(ctx context.Context, sel ast.SelectionSet, v *page.Connection[*coupon.Code]) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._CouponCodeConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOCouponStatus2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐStatusᚄ(ctx context.Context, v any) ([]coupon.Status, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]coupon.Status, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNCouponStatus2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐStatus(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalOCouponStatus2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐStatusᚄ(ctx context.Context, sel ast.SelectionSet, v []coupon.Status) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNCouponStatus2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐStatus(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) unmarshalOCouponStatus2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐStatus(ctx context.Context, v any) (*coupon.Status, error) {

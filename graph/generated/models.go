@@ -88,21 +88,26 @@ type PollPayload struct {
 type PollUpdateInput struct {
 	// Locked by the first ballot.
 	Question *string `json:"question,omitempty"`
-	// Locked by the first ballot.
+	// Locked by the first ballot, except for the pictures. The options keep their ids if only pictures change.
 	Options []poll.OptionInput `json:"options,omitempty"`
 	OpensAt *clock.Time        `json:"opensAt,omitempty"`
 	// Null removes the deadline.
-	ClosesAt          graphql.Omittable[*clock.Time] `json:"closesAt,omitempty"`
-	AllowGuests       *bool                          `json:"allowGuests,omitempty"`
-	Listed            *bool                          `json:"listed,omitempty"`
-	ResultsVisibility *poll.Visibility               `json:"resultsVisibility,omitempty"`
+	ClosesAt graphql.Omittable[*clock.Time] `json:"closesAt,omitempty"`
+	// Lets a later `closesAt`, or none, open a CLOSED poll again. Without it such an edit is VOTING_CLOSED.
+	Reopen            *bool            `json:"reopen,omitempty"`
+	AllowGuests       *bool            `json:"allowGuests,omitempty"`
+	Listed            *bool            `json:"listed,omitempty"`
+	ResultsVisibility *poll.Visibility `json:"resultsVisibility,omitempty"`
 	// Locked by the first ballot, like the next two.
 	Draft           *bool `json:"draft,omitempty"`
 	MaxChoices      *int  `json:"maxChoices,omitempty"`
 	BallotsPerVoter *int  `json:"ballotsPerVoter,omitempty"`
 	AllowChange     *bool `json:"allowChange,omitempty"`
-	// Replaces the list; null removes it. Ballots already cast still count.
+	// Replaces the list; null removes it. Ballots already cast still count. LOCKED once the poll is finalized.
 	VoterIds graphql.Omittable[[]string] `json:"voterIds,omitempty"`
+	// The `voterListId` that was read with the list, or null if there was none. If it has changed since, and the list is not
+	// already `voterIds`, the edit is CONFLICT.
+	IfVoterListID graphql.Omittable[*string] `json:"ifVoterListId,omitempty"`
 }
 
 type RedemptionPayload struct {

@@ -90,7 +90,7 @@ func TestAClaimTakesASingleUseCode(t *testing.T) {
 	})
 }
 
-func TestOnlyAdminsReadAnUnspentCode(t *testing.T) {
+func TestOnlyAdminsListCodes(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		s := shop{site.Start()}
 		id, codes := s.createWithCodes(4)
@@ -107,7 +107,7 @@ func TestOnlyAdminsReadAnUnspentCode(t *testing.T) {
 		live := `subscription($id: ID!, $used: Boolean) { it: liveCoupon(id: $id) { ` + list + ` } }`
 		assert.Equal(t, codes, s.Admin().Watch(live, vars{"id": id}).Next().Texts("it.codes.nodes.#.code"))
 		for _, seen := range []*kit.Reply{observer.Must(query, vars{"id": id}), observer.Watch(live, vars{"id": id}).Next()} {
-			assert.Equal(t, []string{codes[0], "", "", ""}, seen.Texts("it.codes.nodes.#.code"))
+			assert.Equal(t, []string{"", "", "", ""}, seen.Texts("it.codes.nodes.#.code"))
 		}
 
 		assert.Equal(t, http.StatusForbidden, download(t, s.Server, observer, "codes?coupon="+id).Status)
@@ -115,7 +115,7 @@ func TestOnlyAdminsReadAnUnspentCode(t *testing.T) {
 		for _, records := range []string{"claims", "redemptions"} {
 			readable += download(t, s.Server, observer, records).Body
 		}
-		assert.NotRegexp(t, strings.Join(codes[1:], "|"), readable)
+		assert.NotRegexp(t, strings.Join(codes, "|"), readable)
 
 		lines := strings.Split(download(t, s.Server, s.Admin(), "codes?coupon="+id).Body, "\n")
 		require.Len(t, lines, 6)

@@ -56,7 +56,7 @@ func TestOnlyListedVotersVoteOnEveryServerAsTheListChanges(t *testing.T) {
 
 		admin.Must(pollUpdate, poll.update(vars{"voterIds": []string{}}))
 		assert.Empty(t, admitted())
-		assert.JSONEq(t, `{"eligibleCount":0,"voterIds":[]}`, poll.fields(admin, "eligibleCount voterIds"))
+		assert.JSONEq(t, `{"eligibleCount":2,"voterIds":[]}`, poll.fields(admin, "eligibleCount voterIds"), "two have voted")
 
 		admin.Must(pollUpdate, poll.update(vars{"voterIds": nil}))
 		assert.Len(t, admitted(), 4)
@@ -112,7 +112,7 @@ func TestALongListIsReadOnceAndStaysOutOfRedis(t *testing.T) {
 		assert.Equal(t, map[string]int{kit.OK: 100}, atOnce(100, func(i int) *kit.Reply { return server.As(voters[i]).Do(pollVote, poll.ballot(0)) }))
 		assert.JSONEq(t, `{"eligibleCount":10000,"voterCount":101,"viewerBallotsLeft":1}`,
 			poll.fields(server.As(voters[100]), "eligibleCount voterCount viewerBallotsLeft"))
-		assertDifferences(t, site, "poll "+poll.id+": eligible voters: the counter in SQL is 10000, the records give 0")
+		assertDifferences(t, site, "poll "+poll.id+": eligible voters: the counter in SQL is 10000, the records give 101")
 		site.Exec("UPDATE polls SET voter_list_id = 'lost'")
 		site.ForceReset("poll")
 		assertRefused(t, server.As(voters[100]).Do(pollVote, poll.ballot(0)), kit.Unavailable)

@@ -29,12 +29,15 @@ type Row struct {
 	PostedAt        clock.Time
 	VotingEndsAt    clock.Time
 	RemovedAt       *clock.Time `json:",omitzero"`
-	Settled         bool
-	LockedBy        *Capacity `json:",omitzero"`
-	RestoredBy      *Capacity `json:",omitzero"`
+	// EditedAt is when its title or its groups were last changed.
+	EditedAt   *clock.Time `json:",omitzero"`
+	Settled    bool
+	LockedBy   *Capacity `json:",omitzero"`
+	RestoredBy *Capacity `json:",omitzero"`
 	// These are read only from SQL, so a head leaves them out.
-	RemovedBy     *Capacity `json:"-"`
-	RemovalReason *string   `json:"-"`
+	RemovedBy          *Capacity `json:"-"`
+	RemovalReason      *string   `json:"-"`
+	RemovalReasonShown bool      `json:"-"`
 	// ImportedVotes is the part of Votes that came from another site, and has no records.
 	ImportedVotes int `json:"-"`
 	Counts        `json:"-"`

@@ -39,6 +39,7 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 			// It is no longer the article that an admin let back in, so a moderator may remove it.
 			row.RestoredBy = nil
 		}
+		row.EditedAt = &hold.At
 		input.Set(&row.Title, in.Title)
 		if in.Groups != nil {
 			row.Groups = in.Groups
@@ -49,7 +50,7 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 				return err
 			}
 		}
-		return hold.Tx.Model(row).Select("title", "group_names", "locked_by", "restored_by").Updates(row).Error
+		return hold.Tx.Model(row).Select("title", "group_names", "edited_at", "locked_by", "restored_by").Updates(row).Error
 	})
 }
 

@@ -28,6 +28,9 @@ func (f Filter) byGroup() bool {
 
 // list returns an order with the columns of the index that serves the filter.
 func (f Filter) list(order Order) page.List[Row] {
+	if order == LastRemoved {
+		return rankedBy(order, "removed_at", func(row *Row) int64 { return int64(*row.RemovedAt) })
+	}
 	list := rankings[order]
 	if f.byGroup() {
 		list.KeyColumn, list.IDColumn = groupColumns[order], "article_id"
@@ -50,7 +53,7 @@ func (f Filter) narrow(query *gorm.DB, order Order) *gorm.DB {
 	if !f.byGroup() {
 		query = page.Where(query, "EXISTS (SELECT 1 FROM article_groups WHERE name = ? AND article_id = id)", f.Group)
 	}
-	if list := f.list(order); f.PostedSince != nil && order != Top {
+	if list := f.list(order); f.PostedSince != nil && (order == Hot || order == New) {
 		// No score is below the time of posting, so the index need not be read further down than this.
 		query = query.Where(list.KeyColumn+" >= ?", list.Place(&Row{PostedAt: *f.PostedSince}).Key)
 	}

@@ -28,9 +28,11 @@ const (
 	Hot Order = "HOT"
 	Top Order = "TOP"
 	New Order = "NEW"
+	// LastRemoved orders only the removed articles.
+	LastRemoved Order = "REMOVED"
 )
 
-// Orders lists them.
+// Orders lists those of the articles that are not removed.
 var Orders = []Order{Hot, Top, New}
 
 // rankings sort as the sorted sets do, so that SQL and Redis can each go on from the other's cursor.
@@ -53,6 +55,9 @@ func (s *Service) ranksInRedis() bool { return !s.sql.Embedded }
 // Rank returns a page of a ranking.
 func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request page.Request) (*page.Connection[*Article], error) {
 	var check input.Check
+	if order == LastRemoved && !filter.Removed {
+		check.Fail("order", "is %s, which is only for articles(removed: true)", order)
+	}
 	if filter.Group != nil {
 		filter.Group = new(groupKey(&check, *filter.Group))
 	}

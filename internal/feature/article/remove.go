@@ -18,15 +18,16 @@ var (
 )
 
 type removal struct {
-	Reason *string `json:"reason,omitzero"`
+	Reason     *string `json:"reason,omitzero"`
+	ShowReason bool    `json:"showReason,omitzero"`
 }
 
 // Remove takes an article out of every ranking and query. Its row and its votes stay in SQL.
-func (s *Service) Remove(ctx context.Context, actor *identity.Caller, id string, reason *string) error {
+func (s *Service) Remove(ctx context.Context, actor *identity.Caller, id string, reason *string, showReason bool) error {
 	var check input.Check
 	var detail removal
 	if reason != nil && !input.Blank(*reason) {
-		detail.Reason = new(check.Text("reason", *reason, maxReason))
+		detail = removal{Reason: new(check.Text("reason", *reason, maxReason)), ShowReason: showReason}
 	}
 	if err := check.Err(); err != nil {
 		return err
@@ -34,6 +35,7 @@ func (s *Service) Remove(ctx context.Context, actor *identity.Caller, id string,
 	_, err := s.edit(ctx, act(actor, "articleRemove", id, detail), (*Row).refuseRemoval, func(hold *ledger.Hold[Row]) error {
 		row := hold.Entity
 		row.RemovedAt, row.RemovedBy, row.RemovalReason = &hold.At, new(capacityOf(actor)), detail.Reason
+		row.RemovalReasonShown = detail.ShowReason || (detail.Reason != nil && row.Poster == actor.ID)
 		row.RestoredBy = nil
 		return row.saveRemoval(hold)
 	})
@@ -63,7 +65,7 @@ func (s *Service) Restore(ctx context.Context, actor *identity.Caller, id string
 		} else if again != nil {
 			return again.refuseLink().At("id")
 		}
-		row.RemovedAt, row.RemovedBy, row.RemovalReason = nil, nil, nil
+		row.RemovedAt, row.RemovedBy, row.RemovalReason, row.RemovalReasonShown = nil, nil, nil, false
 		row.RestoredBy = new(capacityOf(actor))
 		return row.saveRemoval(hold)
 	})
@@ -89,5 +91,5 @@ func (r *Row) refuseRestore(actor *identity.Caller) error {
 func (r *Row) takenDown() bool { return r.RemovedBy != nil && *r.RemovedBy != AsPoster }
 
 func (r *Row) saveRemoval(hold *ledger.Hold[Row]) error {
-	return hold.Tx.Model(r).Select("removed_at", "removed_by", "removal_reason", "restored_by").Updates(r).Error
+	return hold.Tx.Model(r).Select("removed_at", "removed_by", "removal_reason", "removal_reason_shown", "restored_by").Updates(r).Error
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/page"
+	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ops/export"
 )
 
@@ -15,16 +16,63 @@ import (
 type Code struct {
 	// Code is nil where the reader may not see it.
 	Code      *string
+	Coupon    *Coupon
 	CreatedAt clock.Time
-	Claim     *Claim
+	Used      bool
+	// Claim is nil for a stranger too, who learns only that the code is used.
+	Claim *Claim
 }
 
-// CodeFilter narrows a coupon's list of codes.
-type CodeFilter struct {
-	CouponID string
-	Used     *bool
-	// ShowUnspent is for admins alone, since whoever reads such a code can spend it.
-	ShowUnspent bool
+// shownTo leaves out what a reader may not know of the code. The claim is nil if none has it.
+func (r *codeRow) shownTo(reader *identity.Caller, coupon *Coupon, claim *Claim) *Code {
+	code := &Code{Coupon: coupon, CreatedAt: r.CreatedAt, Used: claim != nil}
+	if mayReadCode(reader, claim) {
+		code.Code = &r.Code
+	}
+	if reader.IsStaff() || claim.belongsTo(reader) {
+		code.Claim = claim
+	}
+	return code
+}
+
+// mayReadCode keeps even a spent code from observers and shops, since a refund would let them spend it.
+func mayReadCode(reader *identity.Caller, claim *Claim) bool {
+	return reader.Has(identity.Admin) || claim.belongsTo(reader)
+}
+
+func (c *Claim) belongsTo(caller *identity.Caller) bool {
+	return c != nil && caller != nil && !caller.Guest && caller.ID == c.UserID
+}
+
+// CodeShownTo returns the single-use code that took the claim, if the reader may see it.
+func (c *Claim) CodeShownTo(reader *identity.Caller) *string {
+	if !mayReadCode(reader, c) {
+		return nil
+	}
+	return c.SingleUseCode
+}
+
+// FindCode returns a single-use code as a person typed it, or nil.
+func (s *Service) FindCode(ctx context.Context, reader *identity.Caller, typed string) (*Code, error) {
+	code, ok := typedCode(typed)
+	if !ok {
+		return nil, nil
+	}
+	var row codeRow
+	claims, err := s.findClaims(ctx, s.partition.Now(ctx), func(db *gorm.DB) ([]*ClaimRow, error) {
+		if err := db.Find(&row, "code = ?", code).Error; err != nil {
+			return nil, err
+		}
+		return claimsOfCodes(db, []string{code})
+	})
+	switch {
+	case err != nil || row.Code == "":
+		return nil, err
+	case len(claims) > 0:
+		return row.shownTo(reader, claims[0].Coupon, claims[0]), nil
+	}
+	coupon, err := s.Get(ctx, row.CouponID)
+	return row.shownTo(reader, coupon, nil), err
 }
 
 var oldestCodeFirst = page.List[codeRow]{
@@ -32,14 +80,14 @@ var oldestCodeFirst = page.List[codeRow]{
 	Place: func(row *codeRow) page.Place { return page.Place{ID: row.ID} },
 }
 
-// Codes returns a page of a coupon's single-use codes.
-func (s *Service) Codes(ctx context.Context, filter CodeFilter, request page.Request) (*page.Connection[*Code], error) {
+// Codes returns a page of a coupon's single-use codes: all, the used or the unused.
+func (s *Service) Codes(ctx context.Context, reader *identity.Caller, coupon *Coupon, used *bool, request page.Request) (*page.Connection[*Code], error) {
 	matching := func(query *gorm.DB) *gorm.DB {
 		const isUsed = "EXISTS (SELECT 1 FROM claims WHERE single_use_code = coupon_codes.code AND released_at IS NULL)"
-		switch query = query.Where("coupon_id = ?", filter.CouponID); {
-		case filter.Used == nil:
+		switch query = query.Where("coupon_id = ?", coupon.ID); {
+		case used == nil:
 			return query
-		case *filter.Used:
+		case *used:
 			return query.Where(isUsed)
 		}
 		return query.Where("NOT " + isUsed)
@@ -62,13 +110,7 @@ func (s *Service) Codes(ctx context.Context, filter CodeFilter, request page.Req
 	for _, claim := range claims {
 		byCode[*claim.SingleUseCode] = claim
 	}
-	return page.Map(rows, func(row *codeRow) *Code {
-		code := &Code{CreatedAt: row.CreatedAt, Claim: byCode[row.Code]}
-		if filter.ShowUnspent || (code.Claim != nil && code.Claim.Redemption != nil) {
-			code.Code = &row.Code
-		}
-		return code
-	}), nil
+	return page.Map(rows, func(row *codeRow) *Code { return row.shownTo(reader, coupon, byCode[row.Code]) }), nil
 }
 
 // exportCodes is the source of a coupon's single-use codes, the unspent ones too.

@@ -3,10 +3,12 @@ package coupon
 import (
 	"context"
 	"log/slog"
+	"slices"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/coalesce"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/page"
@@ -97,7 +99,8 @@ func (s *Service) GetByCode(ctx context.Context, typed string) (*Coupon, error) 
 
 // Filter narrows the list of coupons.
 type Filter struct {
-	Status         *Status
+	// Statuses is nil for any status.
+	Statuses       []Status
 	RequiresPollID *string
 	Search         *string
 	Unlisted       bool
@@ -114,8 +117,8 @@ func (s *Service) List(ctx context.Context, filter Filter, request page.Request)
 	if err != nil {
 		return nil, err
 	}
-	now := s.partition.Now(ctx)
-	inStage, err := s.stages.Narrow(ctx, (*string)(filter.Status), now)
+	now, statuses := s.partition.Now(ctx), ledger.Distinct(filter.Statuses)
+	inStage, err := s.narrowToStages(ctx, statuses, now)
 	if err != nil {
 		return nil, err
 	}
@@ -123,10 +126,10 @@ func (s *Service) List(ctx context.Context, filter Filter, request page.Request)
 		if !filter.Unlisted {
 			query = query.Where("listed")
 		}
-		if filter.Status != nil {
+		if filter.Statuses != nil {
 			// This is Coupon.Status in SQL, for rows that may yet need settling.
 			query = inStage(query).Where(`CASE WHEN settled OR ends_at <= ? THEN 'EXPIRED' WHEN paused THEN 'PAUSED' WHEN starts_at > ? THEN 'SCHEDULED'
-				WHEN claimed_count = total_count THEN 'SOLD_OUT' ELSE 'ACTIVE' END = ?`, now, now, *filter.Status)
+				WHEN claimed_count = total_count THEN 'SOLD_OUT' ELSE 'ACTIVE' END IN ?`, now, now, statuses)
 		}
 		return page.Where(found(query), "requires_poll_id = ?", filter.RequiresPollID)
 	})
@@ -137,6 +140,19 @@ func (s *Service) List(ctx context.Context, filter Filter, request page.Request)
 		return nil, err
 	}
 	return page.Map(rows, together(now)), nil
+}
+
+// narrowToStages lets an index pass over the coupons that cannot have any of the statuses. Nearly all are expired in time.
+func (s *Service) narrowToStages(ctx context.Context, statuses []Status, now clock.Time) (func(*gorm.DB) *gorm.DB, error) {
+	if len(statuses) == 1 {
+		return s.stages.Narrow(ctx, new(string(statuses[0])), now)
+	}
+	return func(query *gorm.DB) *gorm.DB {
+		if slices.Contains(statuses, Expired) {
+			return query
+		}
+		return query.Where("stage IN ?", []Status{Paused, Scheduled, SoldOut, Active})
+	}, nil
 }
 
 // UsedCount returns how many of a coupon's claims are redeemed and not refunded.

@@ -7,6 +7,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/money"
 	"github.com/ovation/ovation/internal/base/page"
@@ -54,6 +55,18 @@ func (s *Service) Claims(ctx context.Context, filter ClaimFilter, request page.R
 	return page.Map(rows, func(row *ClaimRow) *Claim { return claims[slices.Index(rows.Nodes, row)] }), nil
 }
 
+// UsableUntil returns the first instant at which an available claim cannot be redeemed, and nil for any other claim.
+func (c *Claim) UsableUntil() *clock.Time {
+	if c.Status() != ClaimAvailable {
+		return nil
+	}
+	return new(c.end())
+}
+
+func (c *Claim) end() clock.Time {
+	return min(*cmp.Or(c.ReleasesAt, &c.Coupon.EndsAt), c.Coupon.EndsAt)
+}
+
 // Quote is what one claim would do to a subtotal.
 type Quote struct {
 	Claim           *Claim
@@ -82,7 +95,7 @@ func (s *Service) Quotes(ctx context.Context, userID string, given money.Input) 
 	slices.SortFunc(quotes, func(a, b *Quote) int {
 		return cmp.Or(
 			cmp.Compare(b.Discount.Minor, a.Discount.Minor),
-			cmp.Compare(a.Claim.Coupon.EndsAt, b.Claim.Coupon.EndsAt),
+			cmp.Compare(a.Claim.end(), b.Claim.end()),
 			cmp.Compare(a.Claim.ID, b.Claim.ID),
 		)
 	})

@@ -73,6 +73,7 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in CreateInpu
 	in.Question = check.Text("input.question", in.Question, maxQuestion)
 	cleanOptions(&check, in.Options)
 	checkAllowance(&check, in.MaxChoices, len(in.Options), in.BallotsPerVoter)
+	ambiguous := checkLetterCase(in.VoterIDs)
 	in.VoterIDs = cleanVoterIDs(&check, in.VoterIDs)
 	check.Key(key)
 	if err := check.Err(); err != nil {
@@ -88,10 +89,11 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in CreateInpu
 	seen, err := feature.Create(ctx, s.partition, action, row, &row.Creation, func(hold *ledger.Hold[Row]) error {
 		row.OpensAt = hold.At
 		input.Set(&row.OpensAt, in.OpensAt)
-		if err := row.setVoterList(hold.Tx, in.VoterIDs); err != nil {
-			return err
+		// This is refused only here, so that the repeat of a create which stored such a list is still known.
+		if ambiguous != nil {
+			return ambiguous
 		}
-		return cmp.Or(row.checkGuests("input.voterIds"), row.checkSchedule("input.closesAt"))
+		return cmp.Or(row.admitOnly(hold.Tx, in.VoterIDs), row.checkSchedule("input.closesAt"))
 	})
 	if err == nil && seen.Entity.RemovedAt != nil {
 		return nil, fault.Refuse(fault.NotFound, "the poll that this idempotencyKey created has been removed").At("idempotencyKey")
@@ -110,13 +112,16 @@ func cleanOptions(check *input.Check, options []OptionInput) {
 		return
 	}
 	for i := range options {
-		option, path := &options[i], "input.options."+strconv.Itoa(i)
-		option.Label = check.Text(path+".label", option.Label, maxLabel)
-		if option.ImageURL != nil {
-			option.ImageURL = new(link.Read(check, path+".imageUrl", *option.ImageURL))
-		}
+		options[i].Label = check.Text("input.options."+strconv.Itoa(i)+".label", options[i].Label, maxLabel)
+		cleanPicture(check, options, i)
 	}
 	checkDistinct(check, options)
+}
+
+func cleanPicture(check *input.Check, options []OptionInput, i int) {
+	if url := options[i].ImageURL; url != nil {
+		options[i].ImageURL = new(link.Read(check, "input.options."+strconv.Itoa(i)+".imageUrl", *url))
+	}
 }
 
 // checkDistinct refuses two labels that look the same, whatever their pictures: they would split

@@ -17,7 +17,10 @@ import (
 	"github.com/ovation/ovation/internal/ledger"
 )
 
-var errFinal = fault.Refuse(fault.Locked, "this poll's result is final")
+var (
+	errFinal       = fault.Refuse(fault.Locked, "this poll's result is final")
+	errWouldReopen = fault.Refuse(fault.VotingClosed, "this poll has closed, and this deadline would open it again; to do that, add reopen: true").At("input", "closesAt")
+)
 
 // UpdateInput is the schema's PollUpdateInput.
 type UpdateInput struct {
@@ -33,19 +36,30 @@ type UpdateInput struct {
 	BallotsPerVoter   *int                       `json:"ballotsPerVoter,omitzero"`
 	AllowChange       *bool                      `json:"allowChange,omitzero"`
 	VoterIDs          input.Optional[VoterIDs]   `json:"voterIds,omitzero"`
+	IfVoterListID     input.Optional[string]     `json:"-"`
+	MayReopen         bool                       `json:"-"`
+}
+
+// loggedUpdate says whether the edit did reopen the poll, and not whether it was allowed to.
+type loggedUpdate struct {
+	*UpdateInput
+	Reopened bool `json:"reopen,omitzero"`
 }
 
 // Update edits a poll.
 func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string, in UpdateInput) (*Poll, error) {
 	// A long list is cleaned before the hold, which stops the poll's ballots.
 	var check input.Check
-	if in.VoterIDs.Value != nil {
-		in.VoterIDs.Value = new(cleanVoterIDs(&check, *in.VoterIDs.Value))
+	var ambiguous error
+	if pasted := in.VoterIDs.Value; pasted != nil {
+		in.VoterIDs.Value, ambiguous = new(cleanVoterIDs(&check, *pasted)), checkLetterCase(*pasted)
 	}
 	if err := check.Err(); err != nil {
 		return nil, err
 	}
-	return s.edit(ctx, audit.Action{Actor: actor, Name: "pollUpdate", TargetID: id, Detail: &in}, func(tx *gorm.DB, poll *Poll) error {
+	logged := &loggedUpdate{UpdateInput: &in}
+	return s.edit(ctx, audit.Action{Actor: actor, Name: "pollUpdate", TargetID: id, Detail: logged}, func(tx *gorm.DB, poll *Poll) error {
+		wasClosed, oldDeadline := poll.Status() == Closed, poll.schedule().Closes
 		if err := in.clean(poll.Row); err != nil {
 			return err
 		}
@@ -55,10 +69,20 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 		if err := poll.rewrite(in); err != nil {
 			return err
 		}
-		if err := poll.admit(tx, in); err != nil {
+		for i, option := range in.Options {
+			poll.Options[i].ImageURL = option.ImageURL
+		}
+		if err := poll.admit(tx, in, ambiguous); err != nil {
 			return err
 		}
-		return poll.reschedule(in)
+		if err := poll.reschedule(in); err != nil {
+			return err
+		}
+		logged.Reopened = wasClosed && poll.schedule().Closes > max(oldDeadline, int64(poll.At))
+		if logged.Reopened && !in.MayReopen {
+			return errWouldReopen
+		}
+		return nil
 	})
 }
 
@@ -71,15 +95,22 @@ func (in *UpdateInput) clean(stored *Row) error {
 	}
 	if in.changesOptions(stored) {
 		cleanOptions(&check, in.Options)
+		return check.Err()
+	}
+	for i := range in.Options {
+		if !reflect.DeepEqual(in.Options[i].ImageURL, stored.Options[i].ImageURL) {
+			cleanPicture(&check, in.Options, i)
+		}
 	}
 	return check.Err()
 }
 
 func differs[T comparable](given *T, stored T) bool { return given != nil && *given != stored }
 
+// changesOptions leaves the pictures out. A ballot chooses a label, so a picture can be corrected at any time.
 func (in *UpdateInput) changesOptions(stored *Row) bool {
 	return in.Options != nil && !slices.EqualFunc(in.Options, stored.Options, func(a OptionInput, b Option) bool {
-		return a.Label == b.Label && a.CanWin == b.CanWin() && reflect.DeepEqual(a.ImageURL, b.ImageURL)
+		return a.Label == b.Label && a.CanWin == b.CanWin()
 	})
 }
 
@@ -126,18 +157,32 @@ func (r *Row) rewrite(in UpdateInput) error {
 	return check.Err()
 }
 
-// admit changes who may vote.
-func (r *Row) admit(tx *gorm.DB, in UpdateInput) error {
+// admit changes who may vote. ambiguous is the refusal of the new list, if it has one. A form may send a stored list
+// back although it would be refused today.
+func (r *Row) admit(tx *gorm.DB, in UpdateInput, ambiguous error) error {
 	input.Set(&r.AllowGuests, in.AllowGuests)
+	stale := in.IfVoterListID.Given && !reflect.DeepEqual(in.IfVoterListID.Value, r.VoterListID)
 	if !in.VoterIDs.Given {
+		if stale {
+			return errListChanged
+		}
 		return r.checkGuests("input.allowGuests")
 	}
 	var ids VoterIDs
 	input.Set(&ids, in.VoterIDs.Value)
-	if err := r.setVoterList(tx, ids); err != nil {
+	switch stored, err := findVoterList(tx, r.ID); {
+	case err != nil:
 		return err
+	case (ids == nil) == (r.VoterListID == nil) && slices.Equal(ids, stored.VoterIDs):
+		return r.checkGuests("input.voterIds")
+	case r.FinalizedAt != nil:
+		return errFinal.At("input", "voterIds")
+	case stale:
+		return errListChanged
+	case ambiguous != nil:
+		return ambiguous
 	}
-	return r.checkGuests("input.voterIds")
+	return r.admitOnly(tx, ids)
 }
 
 func (r *Row) reschedule(in UpdateInput) error {

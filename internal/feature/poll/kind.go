@@ -50,6 +50,9 @@ func (r *Row) terms() any {
 		"ballots_per_voter": r.BallotsPerVoter, "positions": positions,
 		"draft": r.Draft, "removed": r.RemovedAt != nil, "max_changes": 0,
 	}
+	if alone := r.chosenAlone(); len(alone) > 0 {
+		terms["alone"] = alone
+	}
 	if r.AllowChange {
 		terms["max_changes"] = maxChanges
 	}

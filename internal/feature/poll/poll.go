@@ -56,10 +56,11 @@ type Row struct {
 	// VoterListID names the present version of its list of voters. Both are nil if it has none.
 	VoterListID   *string
 	EligibleCount *int
-	// VoidedCount changes only under a hold, so Lua need not keep it.
-	VoidedCount int
-	Settled     bool
-	Counts      `json:"-"`
+	// These two and EligibleCount change only under a hold, so Lua need not keep them.
+	VoidedCount  int
+	VoidRevision int
+	Settled      bool
+	Counts       `json:"-"`
 }
 
 // Counts is what ballots change.
@@ -100,6 +101,20 @@ type Option struct {
 
 // CanWin is stored as its opposite, since the options of older polls have no such field.
 func (o Option) CanWin() bool { return !o.CannotWin }
+
+// chosenAlone has the ids of the options that share a ballot with no other: those such as "Abstain", where another can win.
+func (r *Row) chosenAlone() map[string]bool {
+	alone := map[string]bool{}
+	for _, option := range r.Options {
+		if option.CannotWin {
+			alone[option.ID] = true
+		}
+	}
+	if len(alone) == len(r.Options) {
+		return nil
+	}
+	return alone
+}
 
 // Poll is a poll at one instant.
 type Poll struct {

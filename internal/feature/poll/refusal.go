@@ -37,6 +37,8 @@ func refusal(reason fault.Reason, poll *Poll, ballot Ballot) error {
 		return input.Invalid("idempotencyKey", "is required, since a voter has %d ballots in this poll", poll.BallotsPerVoter)
 	case "BAD_CHOICE":
 		return badChoice(poll, ballot.OptionIDs)
+	case "NOT_ALONE":
+		return notAlone(poll, ballot.OptionIDs)
 	default:
 		return errNotFound
 	}
@@ -57,4 +59,14 @@ func badChoice(poll *Poll, optionIDs []string) error {
 		}
 	}
 	return input.Invalid(path, "names %d options; this poll allows %d", len(optionIDs), poll.MaxChoices)
+}
+
+func notAlone(poll *Poll, optionIDs []string) error {
+	var label string
+	for _, option := range poll.Options {
+		if option.CannotWin && slices.Contains(optionIDs, option.ID) {
+			label = option.Label
+		}
+	}
+	return input.Invalid("optionIds", "names %.40q beside another option; one that cannot win is chosen alone", label)
 }

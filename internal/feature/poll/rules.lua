@@ -1,6 +1,7 @@
 -- Decides one ballot, which may replace another.
 --   head.terms               opens, draft, removed, allow_guests, max_choices, ballots_per_voter, max_changes,
---                            voter_list: the id of its list, if it has one, and positions: each option's, by its id, from 0
+--                            voter_list: the id of its list, if it has one, positions: each option's, by its id, from 0,
+--                            and alone: the set of options that share a ballot with no other, if it has any
 --   head.counts              ballots, voters, option_votes
 --   command.detail.choices   the ids of the options, each once and separated by spaces
 --   command.detail.list      the id of the list that the server has looked the voter up in; `unlisted` says that they are not on it
@@ -8,7 +9,7 @@
 -- The effect is {slot, choices, positions} and either new_voter, which says that the voter had no counted ballot,
 -- or replaces and dropped: the old ballot's id and positions.
 -- Refuses with REPEATED, ALREADY_VOTED, NOT_FOUND, VOTING_NOT_OPEN, VOTING_CLOSED, LOCKED, NOT_VOTED, SIGN_IN_REQUIRED,
--- NOT_ELIGIBLE, KEY_NEEDED or BAD_CHOICE; or with LIST_NEEDED, after which the server reads the list and asks again.
+-- NOT_ELIGIBLE, KEY_NEEDED, BAD_CHOICE or NOT_ALONE; or with LIST_NEEDED, after which the server reads the list and asks again.
 -- From the prelude: now, rules. From members.lua: has_key, add_record, is_counted, times_replaced, replace_record.
 
 local function refusal_of(head, command, member)
@@ -37,6 +38,13 @@ local function positions_of(terms, choices)
   if #positions > 0 and #positions <= terms.max_choices then return positions end
 end
 
+-- This is apart from positions_of, since a stored ballot may break this rule and must still be replaceable.
+local function names_any(options, choices)
+  for id in string.gmatch(choices, '%w+') do
+    if options[id] then return true end
+  end
+end
+
 local function add_votes(counts, positions, votes)
   for _, position in ipairs(positions) do counts.option_votes[position + 1] = counts.option_votes[position + 1] + votes end
 end
@@ -47,6 +55,7 @@ function rules.decide(head, command, member)
   if refusal then return refusal end
   local positions = positions_of(terms, choices)
   if not positions then return 'BAD_CHOICE' end
+  if #positions > 1 and terms.alone and names_any(terms.alone, choices) then return 'NOT_ALONE' end
 
   add_votes(counts, positions, 1)
   if old then

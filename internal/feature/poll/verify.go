@@ -96,9 +96,12 @@ func (r *Row) verifyList(db *gorm.DB, run *verify.Run) error {
 	var list voterList
 	var eligible int
 	input.Set(&eligible, r.EligibleCount)
-	err := db.Find(&list, "poll_id = ? AND list_id = ?", r.ID, *r.VoterListID).Error
+	if err := db.Find(&list, "poll_id = ? AND list_id = ?", r.ID, *r.VoterListID).Error; err != nil {
+		return err
+	}
+	recount, err := r.countEligible(db, list.VoterIDs)
 	if err == nil {
-		run.Counter("poll "+r.ID+": eligible voters", eligible, len(list.VoterIDs))
+		run.Counter("poll "+r.ID+": eligible voters", eligible, recount)
 	}
 	return err
 }

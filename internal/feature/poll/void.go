@@ -35,7 +35,7 @@ func (s *Service) FlipVotes(ctx context.Context, ids []string, named bool, flip 
 		}
 		for i := 0; err == nil && i < len(open); i++ {
 			row := holds.Entities[open[i]]
-			err = holds.Tx.Model(row).Select("option_votes", "ballot_count", "voter_count", "voided_count").Updates(row).Error
+			err = holds.Tx.Model(row).Select("option_votes", "ballot_count", "voter_count", "eligible_count", "voided_count", "void_revision").Updates(row).Error
 		}
 		return err
 	})
@@ -52,10 +52,24 @@ func recount(holds *ledger.Holds[Row], flipped []vote.Vote, weight int) error {
 	}
 	holds.Altered = slices.Collect(maps.Keys(changes))
 	members, err := vote.Members(holds.Tx, holds.Altered)
-	// A voter counts while one of their ballots does.
-	for member, change := range changes {
-		counted := members[member].Counted
-		holds.Entities[member.Entity].VoterCount += min(counted, 1) - min(counted-change, 1)
+	if err != nil {
+		return err
 	}
-	return err
+	moved := map[string]map[journal.Voter]bool{}
+	for member, change := range changes {
+		if moved[member.Entity] == nil {
+			moved[member.Entity] = map[journal.Voter]bool{}
+		}
+		// A voter counts while one of their ballots does.
+		if counted := members[member].Counted; counted == 0 || counted == change {
+			moved[member.Entity][member.Voter] = true
+		}
+	}
+	for id, voters := range moved {
+		holds.Entities[id].VoidRevision++
+		if err := holds.Entities[id].moveVoters(holds.Tx, voters, weight); err != nil {
+			return err
+		}
+	}
+	return nil
 }

@@ -1,6 +1,7 @@
 package poll
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -11,6 +12,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/store"
@@ -21,6 +23,8 @@ const (
 	// maxLoggedVoters keeps a page of the audit log within the cost that a result may have.
 	maxLoggedVoters = 1000
 )
+
+var errListChanged = fault.Refuse(fault.Conflict, "the list of voters has changed since it was read; read it again").At("input", "ifVoterListId")
 
 // VoterIDs is a list of voters in an input.
 type VoterIDs []string
@@ -59,17 +63,48 @@ func cleanVoterIDs(check *input.Check, pasted VoterIDs) VoterIDs {
 	return ids
 }
 
-// setVoterList replaces the poll's list, or with nil removes it. The caller saves the row.
+// checkLetterCase refuses two e-mail addresses that differ only in letter case. They are one person, who would count twice
+// among the eligible, and nothing says which spelling their token has. Other ids, such as random ones, may well differ in that way.
+func checkLetterCase(pasted []string) error {
+	spellings := map[string]string{}
+	for i, id := range pasted {
+		if id = input.Trim(id); !strings.Contains(id, "@") {
+			continue
+		}
+		folded := strings.ToLower(id)
+		if earlier, seen := spellings[folded]; seen && earlier != id {
+			return input.Invalid("input.voterIds."+strconv.Itoa(i),
+				"is %q, which differs from %q only in letter case; keep the one that this voter's token has", id, earlier)
+		}
+		spellings[folded] = id
+	}
+	return nil
+}
+
+// admitOnly gives the poll a new list of voters, or with nil none. The caller saves the row.
+func (r *Row) admitOnly(tx *gorm.DB, ids []string) error {
+	if err := r.setVoterList(tx, ids); err != nil {
+		return err
+	}
+	if r.EligibleCount = nil; ids == nil {
+		return nil
+	}
+	eligible, err := r.countEligible(tx, ids)
+	r.EligibleCount = &eligible
+	return cmp.Or(err, r.checkGuests("input.voterIds"))
+}
+
+// setVoterList stores a version of the poll's list, or with nil removes it.
 func (r *Row) setVoterList(tx *gorm.DB, ids []string) error {
 	if r.VoterListID != nil {
 		if err := tx.Delete(&voterList{}, "poll_id = ?", r.ID).Error; err != nil {
 			return err
 		}
 	}
-	if r.VoterListID, r.EligibleCount = nil, nil; ids == nil {
+	if r.VoterListID = nil; ids == nil {
 		return nil
 	}
-	r.VoterListID, r.EligibleCount = new(random.ID()), new(len(ids))
+	r.VoterListID = new(random.ID())
 	return tx.Create(&voterList{PollID: r.ID, ListID: *r.VoterListID, VoterIDs: ids}).Error
 }
 
@@ -89,9 +124,17 @@ func (s *Service) VoterIDs(ctx context.Context, poll *Poll) ([]string, error) {
 	return list.VoterIDs, err
 }
 
-// readVoterList returns the zero value for a poll with none.
 func readVoterList(ctx context.Context, sql *store.SQL, pollID string) (list voterList, err error) {
-	err = sql.Read(ctx, func(db *gorm.DB) error { return db.Find(&list, "poll_id = ?", pollID).Error })
+	err = sql.Read(ctx, func(db *gorm.DB) error {
+		list, err = findVoterList(db, pollID)
+		return err
+	})
+	return list, err
+}
+
+// findVoterList returns the zero value for a poll with none.
+func findVoterList(db *gorm.DB, pollID string) (list voterList, err error) {
+	err = db.Find(&list, "poll_id = ?", pollID).Error
 	return list, err
 }
 

@@ -18,8 +18,9 @@ var errNotFound = fault.Refuse(fault.NotFound, "there is no such show").At("id")
 
 // UpdateInput is the schema's ShowUpdateInput.
 type UpdateInput struct {
-	Title   *string  `json:"title,omitzero"`
-	PollIDs []string `json:"pollIds,omitzero"`
+	Title     *string  `json:"title,omitzero"`
+	PollIDs   []string `json:"pollIds,omitzero"`
+	IfPollIDs []string `json:"-"`
 }
 
 // Update edits a show. If the current poll leaves the running order, the show presents none.
@@ -29,6 +30,9 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 		in.Title = new(check.Text("input.title", *in.Title, maxTitle))
 	}
 	checkOrder(&check, in.PollIDs)
+	if len(in.IfPollIDs) > maxPolls {
+		check.Fail("input.ifPollIds", "has %d; a show may have up to %d polls", len(in.IfPollIDs), maxPolls)
+	}
 	if err := check.Err(); err != nil {
 		return nil, err
 	}
@@ -36,7 +40,16 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 	if err != nil {
 		return nil, err
 	}
+	var removed []string
+	if in.IfPollIDs != nil {
+		if removed, err = s.removedPolls(ctx, id); err != nil {
+			return nil, err
+		}
+	}
 	return s.edit(ctx, audit.Action{Actor: actor, Name: "showUpdate", TargetID: id, Detail: in}, func(row *Row, _ clock.Time) error {
+		if err := in.checkUnchanged(row.PollIDs, removed); err != nil {
+			return err
+		}
 		input.Set(&row.Title, in.Title)
 		if in.PollIDs != nil {
 			row.PollIDs = in.PollIDs

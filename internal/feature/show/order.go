@@ -1,6 +1,7 @@
 package show
 
 import (
+	"context"
 	"slices"
 	"strconv"
 
@@ -32,6 +33,28 @@ func checkFound(pollIDs []string, found map[string]*poll.Poll) error {
 		}
 	}
 	return nil
+}
+
+// removedPolls returns the ids that a show's running order still has, although no reader is given them.
+func (s *Service) removedPolls(ctx context.Context, id string) ([]string, error) {
+	show, err := s.Get(ctx, id)
+	if show == nil || err != nil {
+		return nil, err
+	}
+	found, err := s.pollsByID(ctx, show.PollIDs)
+	return slices.DeleteFunc(show.PollIDs, func(id string) bool { return found[id] != nil }), err
+}
+
+// checkUnchanged refuses an edit that was made from another running order than the stored one. A repeat finds the order that it asks for.
+func (in UpdateInput) checkUnchanged(stored, removed []string) error {
+	shown := func(ids []string) []string {
+		return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return slices.Contains(removed, id) })
+	}
+	isStored := func(ids []string) bool { return ids != nil && slices.Equal(shown(ids), shown(stored)) }
+	if in.IfPollIDs == nil || isStored(in.IfPollIDs) || isStored(in.PollIDs) {
+		return nil
+	}
+	return fault.Refuse(fault.Conflict, "the running order has changed since it was read; read it again").At("input", "ifPollIds")
 }
 
 // presentsItsOwn reports whether the current poll, if there is one, is in the running order.

@@ -1,0 +1,72 @@
+package api
+
+import (
+	"testing"
+	"time"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/ovation/ovation/internal/e2e/kit"
+	"github.com/ovation/ovation/internal/identity"
+)
+
+const (
+	removeShowing = `mutation($id: ID!, $reason: String, $show: Boolean! = false) { articleRemove(id: $id, reason: $reason, showReason: $show) { ` + refusalFields + ` } }`
+	lastRemoved   = `query($poster: ID, $group: String, $first: Int! = 25, $after: String) {
+		articles(removed: true, order: REMOVED, poster: $poster, group: $group, first: $first, after: $after) {
+			totalCount nodes { id removalReason removalReasonShown } pageInfo { endCursor } } }`
+)
+
+func TestRemovedArticlesAreListedByTheirRemoval(t *testing.T) {
+	kit.Each(t, func(t *testing.T, site *kit.Site) {
+		tap := kit.NewTap(t, "article")
+		tap.SetClock(time.Now())
+		server := site.StartTapped(tap)
+		moderator := server.As("mod", identity.Moderator)
+		for range 4 {
+			postArticle(server.As("ann"), vars{"groups": []string{"go"}})
+		}
+		for _, id := range []string{"2", "3", "1"} {
+			tap.AdvanceClock(time.Second)
+			moderator.Must(articleRemove, vars{"id": id})
+		}
+		for _, filter := range []vars{{}, {"poster": "ann"}, {"group": "go"}} {
+			first := moderator.Must(lastRemoved, filter, vars{"first": 2})
+			rest := moderator.Must(lastRemoved, filter, vars{"after": first.Text("articles.pageInfo.endCursor")})
+			assert.Equal(t, []string{"1", "3", "2"}, append(first.Texts("articles.nodes.#.id"), rest.Texts("articles.nodes.#.id")...))
+			assert.Equal(t, 3, first.Int("articles.totalCount"))
+		}
+		assertRefused(t, moderator.Do(rankingQuery, vars{"order": "REMOVED"}), "BAD_USER_INPUT")
+		assertRefused(t, moderator.Watch(`subscription { liveRanking(order: REMOVED) { id } }`).Next(), "BAD_USER_INPUT")
+	})
+}
+
+func TestAPosterReadsTheirRemovedArticlesAndOnlyTheReasonsThatWereShown(t *testing.T) {
+	kit.Each(t, func(t *testing.T, site *kit.Site) {
+		server := site.Start()
+		ann, moderator, own := server.As("ann@example.com"), server.As("mod", identity.Moderator), vars{"poster": "ann@example.com"}
+		pseudonym := ann.Must(articlePost, articleInput()).Text("articlePost.article.poster")
+		postArticle(ann)
+		postArticle(ann)
+		moderator.Must(removeShowing, vars{"id": "1", "reason": "off topic", "show": true})
+		moderator.Must(removeShowing, vars{"id": "2", "reason": "part of a ring"})
+		ann.Must(removeShowing, vars{"id": "3", "reason": "a typo"})
+		moderator.Must(articleRemove, vars{"id": postArticle(server.As("bob"))})
+
+		reasons := func(reader *kit.Client, poster vars) []string {
+			return reader.Must(lastRemoved, poster).Texts("articles.nodes.#.removalReason")
+		}
+		assert.Equal(t, []string{"a typo", "", "off topic"}, reasons(ann, own))
+		assert.Equal(t, []string{"a typo", "", "off topic"}, reasons(ann, vars{"poster": pseudonym}))
+		assert.Equal(t, []string{"a typo", "part of a ring", "off topic"}, reasons(moderator, own))
+		assert.Equal(t, []string{"true", "false", "true"}, moderator.Must(lastRemoved, own).Texts("articles.nodes.#.removalReasonShown"))
+		for _, stranger := range []*kit.Client{server.As("bob"), namedGuest(server.Endpoint, "ann@example.com")} {
+			assertRefused(t, stranger.Do(lastRemoved, own), "FORBIDDEN")
+			assertRefused(t, stranger.Do(lastRemoved, vars{"poster": pseudonym}), "FORBIDDEN")
+		}
+
+		moderator.Must(restoreArticle, vars{"id": "1"})
+		moderator.Must(removeShowing, vars{"id": "1", "reason": "the same ring"})
+		assert.ElementsMatch(t, []string{"a typo", "", ""}, reasons(ann, own))
+	})
+}
