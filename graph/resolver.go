@@ -26,9 +26,8 @@ const (
 	codeMissesAMinute = 10
 	// A hall shares one address, so its typing mistakes add up.
 	showMissesAMinute = 60
-	// A stadium shares one address, and its guests sign in when the presenter says so.
-	guestsAtOnce  = 2000
-	guestsASecond = 20
+	// An address regains all its guests' sign-ins in this time, however many it may have at once.
+	guestsRegainedIn = 1000 * time.Second
 )
 
 // services is what the resolvers call.
@@ -46,8 +45,8 @@ type services struct {
 // API is one server's resolvers.
 type API struct{ resolver *resolver }
 
-// New returns the API over a host's services.
-func New(host *feature.Host, authority *identity.Authority) *API {
+// New returns the API over a host's services. One address may sign in guestsAtOnce guests.
+func New(host *feature.Host, authority *identity.Authority, guestsAtOnce int) *API {
 	return &API{&resolver{
 		services: services{
 			Articles: feature.Find[*article.Service](host), Polls: feature.Find[*poll.Service](host), Shows: feature.Find[*show.Service](host),
@@ -58,7 +57,7 @@ func New(host *feature.Host, authority *identity.Authority) *API {
 		posts:        rate.New(postsAnHour, time.Hour/postsAnHour),
 		codeMisses:   rate.New(codeMissesAMinute, time.Minute/codeMissesAMinute),
 		showMisses:   rate.New(showMissesAMinute, time.Minute/showMissesAMinute),
-		guestSignIns: rate.New(guestsAtOnce, time.Second/guestsASecond),
+		guestSignIns: rate.New(guestsAtOnce, guestsRegainedIn/time.Duration(guestsAtOnce)),
 	}}
 }
 

@@ -36,7 +36,7 @@ func (s *Server) serveMetrics(addr string) error {
 		}
 		return 1
 	})
-	gauge("ovation_requests_waiting", "Requests that wait for room, or for the voters to have had their turn.", s.Scheduler.Waiting)
+	gauge("ovation_requests_waiting", "Requests that wait in a lane.", s.Scheduler.Waiting)
 	gauge("ovation_watchers", "Subscriptions being served.", s.Hub.Watchers)
 	promauto.With(registry).NewCounterFunc(
 		prometheus.CounterOpts{Name: "ovation_slow_readers_dropped_total", Help: "Connections closed because they did not read."},

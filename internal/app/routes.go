@@ -5,16 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
-	"time"
 
 	"github.com/ovation/ovation/graph"
-	"github.com/ovation/ovation/internal/base/share"
-	"github.com/ovation/ovation/internal/transport"
 	"github.com/ovation/ovation/internal/web"
 )
-
-// A load balancer takes a probe that is slow for one that has failed.
-const pageWait, probeWait = 3 * time.Second, 200 * time.Millisecond
 
 // routes returns the handler of all paths. Downloads end when serving does.
 func (s *Server) routes(serving context.Context, resolvers *graph.API) http.Handler {
@@ -28,20 +22,10 @@ func (s *Server) routes(serving context.Context, resolvers *graph.API) http.Hand
 	s.routeResultsFeed(mux, "/polls/{name}", resolvers.PollSummary)
 	s.routeResultsFeed(mux, "/shows/{name}", resolvers.ShowSummary)
 	s.routeAtom(mux)
-	mux.Handle("/", s.paidFor(pages, pageWait))
-	mux.Handle("GET /healthz", s.paidFor(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") }), probeWait))
-	mux.Handle("GET /readyz", s.paidFor(http.HandlerFunc(s.serveReadiness), probeWait))
+	mux.Handle("/", pages)
+	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	mux.HandleFunc("GET /readyz", s.serveReadiness)
 	return mux
-}
-
-// paidFor keeps a flood of plain requests from taking the voters' time. None is refused, or waits longer than it is given.
-func (s *Server) paidFor(handler http.Handler, longestWait time.Duration) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		handler.ServeHTTP(w, r)
-		ctx, cancel := context.WithTimeout(r.Context(), longestWait)
-		defer cancel()
-		s.Scheduler.Pay(ctx, share.Light, transport.RequestTime)
-	})
 }
 
 // Ready returns why the server cannot take votes, or nil if it can.

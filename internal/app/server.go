@@ -97,7 +97,7 @@ func (s *Server) listen(settings *Settings, limits transport.Limits) error {
 	if err != nil {
 		return err
 	}
-	resolvers := graph.New(s.host, s.Authority)
+	resolvers := graph.New(s.host, s.Authority, settings.GuestsPerAddress)
 	s.API, err = transport.New(transport.Config{
 		Schema: resolvers.Schema(), Render: resolvers.Render(), Hub: s.Hub, Scheduler: s.Scheduler,
 		Verify: s.Authority.Verify, Standing: resolvers.Standing,

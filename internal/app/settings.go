@@ -17,8 +17,9 @@ import (
 )
 
 const (
-	minVotingWindow = time.Second
-	maxVotingWindow = 10 * 365 * 24 * time.Hour
+	minVotingWindow     = time.Second
+	maxVotingWindow     = 10 * 365 * 24 * time.Hour
+	maxGuestsPerAddress = 10_000_000
 	// ipv4InIPv6Bits is the length of the prefix ::ffff:0:0/96.
 	ipv4InIPv6Bits = 96
 )
@@ -45,6 +46,8 @@ type Settings struct {
 	JWTRolesClaim string `env:"OVATION_JWT_ROLES_CLAIM" default:"roles" group:"Identity" help:"Where the provider's tokens have the roles."`
 	JWTNameClaim  string `env:"OVATION_JWT_NAME_CLAIM" placeholder:"CLAIM" group:"Identity" help:"The claim to publish as a user's name. By default none is."`
 	SignInURL     string `env:"OVATION_SIGN_IN_URL" placeholder:"URL" group:"Identity" help:"Your sign-in page, to which the pages send a visitor."`
+
+	GuestsPerAddress int `env:"OVATION_GUESTS_PER_ADDRESS" default:"20000" group:"Identity" help:"How many guests one address may sign in at once. A hall shares one."`
 
 	CaptchaProvider  string `env:"OVATION_CAPTCHA_PROVIDER" placeholder:"NAME" group:"Identity" help:"Ask guests for a CAPTCHA: turnstile, hcaptcha or recaptcha."`
 	CaptchaSiteKey   string `env:"OVATION_CAPTCHA_SITE_KEY" placeholder:"KEY" group:"Identity" help:"The CAPTCHA's public key."`
@@ -81,6 +84,8 @@ func (s *Settings) check() error {
 		return errors.New("OVATION_ADDRESS_RETENTION must be at least 1s; 90 days are 2160h")
 	case (s.RedisURL == "") != (s.DatabaseURL == ""):
 		return errors.New("set both OVATION_REDIS_URL and OVATION_DATABASE_URL, or neither for the embedded stores")
+	case s.GuestsPerAddress < 1 || s.GuestsPerAddress > maxGuestsPerAddress:
+		return fmt.Errorf("OVATION_GUESTS_PER_ADDRESS must be from 1 to %d", maxGuestsPerAddress)
 	case s.DataDir == "":
 		return errors.New("OVATION_DATA_DIR must name a folder")
 	case s.VotingWindow < minVotingWindow || s.VotingWindow > maxVotingWindow:

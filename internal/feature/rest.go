@@ -6,13 +6,15 @@ import (
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
-	"github.com/ovation/ovation/internal/base/share"
 )
 
-// Rest follows a step of long work. It lasts longer the longer the step was, and the more votes are being counted.
-func Rest(ctx context.Context, stepBegan time.Time, atLeast time.Duration) error {
-	if !clock.Pause(ctx, max(share.RestAfter(ctx, time.Since(stepBegan)), atLeast)) {
+// Pause leaves a gap between the steps of long work, and fails if ctx ends meanwhile.
+func Pause(ctx context.Context, gap time.Duration) error {
+	if !clock.Pause(ctx, gap) {
 		return fault.Outage(ctx.Err())
 	}
 	return nil
 }
+
+// Rest is Pause, and goes with its last caller.
+func Rest(ctx context.Context, _ time.Time, gap time.Duration) error { return Pause(ctx, gap) }

@@ -22,10 +22,7 @@ const (
 	joinGap  = 100 * time.Millisecond
 	retryGap = time.Second
 
-	// deliveryTime is the processor time that sending one value is reckoned to take from the votes. On two busy
-	// cores it gives each of 10,000 watchers a value every 0.8 seconds, and leaves the votes 0.7 of their rate.
-	deliveryTime = 40 * time.Microsecond
-	// smallRoom is the most watchers whose values do not wait behind those of a crowd.
+	// smallRoom is the most watchers whose values are never throttled.
 	smallRoom = 50
 )
 
@@ -50,9 +47,8 @@ type feed struct {
 	// gap is how long after startedAt the next round is due.
 	gap time.Duration
 
-	// Only the round touches these. owed is the time that the last one's deliveries took.
+	// Only the round touches this.
 	gate gate
-	owed time.Duration
 }
 
 func newFeed(h *Hub, doc *document, who audience, first *Watcher) *feed {
@@ -119,16 +115,15 @@ func (h *Hub) nextPersonal() (next *feed) {
 }
 
 func (f *feed) playRound() {
-	// The last round's deliveries are paid for before the next reads anything, so that its value is fresh.
-	f.hub.scheduler.Pay(f.ctx, share.Deliveries, f.owed)
 	r := f.begin()
 	if len(r.watchers) == 0 {
 		return
 	}
 	r.play()
-	if f.owed = time.Duration(r.deliveries) * deliveryTime; r.deliveries <= smallRoom {
-		f.hub.scheduler.Owe(share.Light, f.owed)
-		f.owed = 0
+	if r.deliveries > smallRoom {
+		// The rest comes before the next round reads anything, so that its value is fresh.
+		f.document.query.AwaitSent()
+		f.hub.scheduler.Pace(f.ctx, share.Deliveries, r.sendingBegan)
 	}
 	f.finish(r)
 }

@@ -29,6 +29,8 @@ type Query struct {
 	Key string
 	// Execute runs the selection once. It may be called concurrently.
 	Execute func(ctx context.Context) Result
+	// AwaitSent returns when the sinks have written what they were given, which tells how long a crowd's deliveries take.
+	AwaitSent func()
 	// Admit is asked when nobody watches the document yet, and release is called when nobody does
 	// any more. Neither may block or call the Hub.
 	Admit func() (release func(), err error)

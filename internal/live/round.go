@@ -22,7 +22,9 @@ type round struct {
 	topics     []string
 	failed     bool
 	deliveries int
-	abandoned  atomic.Bool
+	// sendingBegan is the time of the first delivery.
+	sendingBegan time.Time
+	abandoned    atomic.Bool
 }
 
 func (r *round) play() {
@@ -75,6 +77,9 @@ func (r *round) execute(ctx context.Context, hasPassed bool) (Result, *execution
 }
 
 func (r *round) send(result Result, to func(*Watcher) bool) {
+	if r.deliveries == 0 {
+		r.sendingBegan = time.Now()
+	}
 	digest := maphash.Bytes(digestSeed, result.Body)
 	for _, watcher := range r.watchers {
 		if to(watcher) && watcher.receive(result, digest) {

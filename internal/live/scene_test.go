@@ -25,14 +25,18 @@ const ms = time.Millisecond
 // scene is a hub on a fake clock, and one number that changes.
 type scene struct {
 	*testing.T
-	hub                *live.Hub
+	hub       *live.Hub
+	scheduler *share.Scheduler
+	// sendingTakes is how long the sinks need for a round.
+	sendingTakes       time.Duration
 	number, runs, open atomic.Int64
 	watchers           []*live.Watcher
 }
 
 func play(t *testing.T, test func(s *scene)) {
 	faketime.Test(t, func(t *testing.T) {
-		s := &scene{T: t, hub: live.NewHub(slog.New(slog.DiscardHandler), share.New())}
+		s := &scene{T: t, scheduler: share.New()}
+		s.hub = live.NewHub(slog.New(slog.DiscardHandler), s.scheduler)
 		defer func() {
 			for _, watcher := range s.watchers {
 				watcher.Stop()
@@ -69,6 +73,7 @@ func (s *scene) watch(key string, caller *identity.Caller, resolve resolver) *sc
 			defer live.Follow(ctx, "number")
 			return resolve(ctx)
 		},
+		AwaitSent: func() { time.Sleep(s.sendingTakes) },
 		Admit: func() (func(), error) {
 			s.open.Add(1)
 			return func() { s.open.Add(-1) }, nil

@@ -26,6 +26,8 @@ type SQL struct {
 	Embedded bool
 
 	writer pool
+	// changesWriter is for the admins' changes, which must not wait behind a shop's. SQLite has none.
+	changesWriter pool
 	// reader serves all reads but those of the lanes in laneReaders.
 	reader      pool
 	laneReaders map[share.Lane]pool
@@ -60,20 +62,31 @@ func (s *SQL) newPool(size int, writes bool) (pool, error) {
 	return pool{conns: conns, orm: orm}, err
 }
 
-// readersOfALane is enough for votes' replies, whose reads are batched, and keeps scans to a few processors.
-const readersOfALane = 2
+// readersOfLanes has enough for votes' replies, whose reads are batched, and keeps scans to a few processors.
+var readersOfLanes = map[share.Lane]int{share.Votes: 2, share.Costly: 2, share.Reports: 2, share.Changes: 1, share.Voids: 1}
 
+// openPools takes the sizes of the common pools.
 func (s *SQL) openPools(readers, writers int) (err error) {
 	if s.writer, err = s.newPool(writers, true); err == nil {
 		s.reader, err = s.newPool(readers, false)
 	}
+	if err == nil && !s.Embedded {
+		s.changesWriter, err = s.newPool(1, true)
+	}
 	s.laneReaders = map[share.Lane]pool{}
-	for _, lane := range []share.Lane{share.Votes, share.Costly, share.Reports} {
+	for lane, size := range readersOfLanes {
 		if err == nil {
-			s.laneReaders[lane], err = s.newPool(readersOfALane, false)
+			s.laneReaders[lane], err = s.newPool(size, false)
 		}
 	}
 	return err
+}
+
+func (s *SQL) writerFor(ctx context.Context) pool {
+	if s.changesWriter.conns != nil && share.LaneOf(ctx) == share.Changes {
+		return s.changesWriter
+	}
+	return s.writer
 }
 
 func (s *SQL) readerFor(ctx context.Context) pool {

@@ -4,90 +4,56 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"net"
-	"time"
 
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/share"
+	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/transport/document"
 )
 
 const (
-	// RequestTime is about the processor time that any request takes in the kernel and in net/http, and timePerByte
-	// what each byte adds to that or to a reply. No lane can measure these, because they come before and after it.
-	RequestTime    = 150 * time.Microsecond
-	timePerByte    = 20 * time.Nanosecond
-	connectionTime = 300 * time.Microsecond
-	// maxHangUpDebt keeps the hang-ups of a quiet hour from being paid for all at once.
-	maxHangUpDebt = 20 * time.Millisecond
-
 	// A new document longer than a ballot with its arguments written in is parsed in a lane, since validating
-	// it can take many milliseconds. Each of its bytes weighs as much as a few fields.
-	shortDocumentBytes, weightPerByte = 400, 5
-
+	// it can take many milliseconds.
+	shortDocumentBytes = 400
 	// largeBytes is where a request or a reply begins to count against the server's memory.
 	largeBytes = 16 << 10
+	// pageCost is the worst cost of all that a ballot page shows.
+	pageCost = 5000
 )
 
 var errCutShort = fault.New(fault.BadUserInput, "the request's body did not arrive whole within %s", requestTimeout)
 
-// bill is what a request has taken of the server so far.
-type bill struct {
-	spent time.Duration
-	// upload is a large request's room, and work an operation's place in its lane.
-	upload, work *share.Work
-	// handedOn says that a socket's task has taken a copy, and will close that.
-	handedOn bool
-}
+// admission is the places that a request holds: one for its body if that is large, and one for its operation.
+type admission struct{ upload, work *share.Work }
 
-// close gives up all that the request holds, and returns the time that no lane has taken on.
-func (b *bill) close() (owed time.Duration) {
-	if owed = RequestTime + b.spent; b.work != nil {
-		owed = b.work.End(owed)
-	}
-	if b.upload != nil {
-		b.upload.End(0)
-	}
-	*b = bill{}
-	return owed
-}
-
-// pay closes the bill, and waits if the voters need the time back.
-func (s *Server) pay(ctx context.Context, b *bill) {
-	owed := b.close()
-	if s.scheduler.Pay(ctx, share.Light, owed); ctx.Err() != nil {
-		s.leftUnpaid.Add(int64(owed + connectionTime))
-	}
-}
-
-// payForHangUps runs before each new connection is served. A client that has hung up cannot be made to wait
-// in any other way, and this slows a flood of such clients, while ordinary connections owe nothing.
-func (s *Server) payForHangUps(ctx context.Context, _ net.Conn) context.Context {
-	s.scheduler.Pay(ctx, share.Connections, min(time.Duration(s.leftUnpaid.Swap(0)), maxHangUpDebt))
-	return ctx
+func (a *admission) release() {
+	a.work.Done()
+	a.upload.Done()
+	*a = admission{}
 }
 
 func (c client) trusted() bool { return c.caller.Oversees() || c.exempt() }
 
-// readBody reads a request or a message of a length that is negative if unknown. A large one first waits for room.
-func (s *Server) readBody(ctx context.Context, who client, b *bill, body io.Reader, length int64, buffer *bytes.Buffer) (err error) {
+// readBody reads a request or a message of a length that is negative if unknown. A large one first waits for room,
+// unless it is an admin's: others can fill that room by sending slowly.
+func (s *Server) readBody(ctx context.Context, who client, held *admission, body io.Reader, length int64, buffer *bytes.Buffer) (err error) {
 	if _, err := buffer.ReadFrom(io.LimitReader(body, largeBytes+1)); err != nil {
 		return errCutShort
 	}
 	if buffer.Len() <= largeBytes {
-		b.spent += time.Duration(buffer.Len()) * timePerByte
 		return nil
-	}
-	lane := share.Uploads
-	if who.trusted() {
-		lane = share.StaffUploads
 	}
 	if length < 0 {
 		length = maxRequestBytes
 	}
-	if b.upload, err = s.scheduler.Begin(ctx, lane, int(length)); err != nil {
+	if !who.trusted() {
+		held.upload, err = s.scheduler.Begin(ctx, share.Uploads, int(length))
+	} else if !who.caller.Has(identity.Admin) {
+		held.upload, err = s.scheduler.Begin(ctx, share.StaffUploads, int(length))
+	}
+	if err != nil {
 		return err
 	}
 	if _, err := buffer.ReadFrom(io.LimitReader(body, maxRequestBytes-largeBytes)); err != nil {
@@ -100,39 +66,72 @@ func (s *Server) readBody(ctx context.Context, who client, b *bill, body io.Read
 }
 
 // admit prepares a request, and has a query or a mutation wait for its lane. A subscription does that for each value.
-func (s *Server) admit(ctx context.Context, who client, b *bill, request *params) (operation, error) {
-	op, err := s.prepare(ctx, who, b, request)
+func (s *Server) admit(ctx context.Context, who client, held *admission, request *params) (operation, error) {
+	op, err := s.prepare(ctx, who, request)
 	if err == nil && op.kind() != ast.Subscription {
-		b.work, err = s.scheduler.Begin(ctx, op.lane(who.trusted()), op.cost.Worst)
+		lane, weight := op.lane(who)
+		held.work, err = s.scheduler.Begin(ctx, lane, weight)
 	}
 	return op, err
 }
 
 // parse is for a document that the server has not seen.
-func (s *Server) parse(ctx context.Context, b *bill, text string) (*document.Document, error) {
-	if len(text) <= shortDocumentBytes {
-		b.spent += time.Duration(len(text)) * time.Microsecond
-	} else if work, err := s.scheduler.Begin(ctx, share.Light, min(len(text)*weightPerByte, share.MaxLightWeight)); err != nil {
-		return nil, err
-	} else {
-		defer work.End(0)
+func (s *Server) parse(ctx context.Context, who client, text string) (*document.Document, error) {
+	if len(text) > shortDocumentBytes && !who.trusted() {
+		work, err := s.scheduler.Begin(ctx, share.Parsing, 1)
+		if err != nil {
+			return nil, err
+		}
+		defer work.Done()
+		// A crowd sends its first document at once, and only the first in the queue need parse it.
+		if doc := s.documents.Cached(text); doc != nil {
+			return doc, nil
+		}
 	}
 	return s.documents.Parse(text)
 }
 
 func (o operation) light() bool { return o.cost.Worst <= share.MaxLightWeight }
 
-func (o operation) lane(trusted bool) share.Lane {
-	switch mutates := o.kind() == ast.Mutation; {
-	case o.light() && o.votes:
-		return share.Votes
-	case o.light() && !mutates:
-		return share.Light
-	case !trusted:
-		return share.Costly
-	case mutates:
-		return share.Changes
+// cheap is light, and no more than a page would ask for.
+func (o operation) cheap() bool {
+	return o.light() && o.cost.Estimate < costPerToken && (o.cost.Worst <= pageCost || !o.document.HasAliases)
+}
+
+// lane returns where an operation waits. Its weight is 1 in the lanes that count operations, whatever they cost.
+func (o operation) lane(who client) (lane share.Lane, weight int) {
+	admin := who.caller.Has(identity.Admin)
+	switch {
+	case o.cheap() && o.effect == document.SignsIn:
+		return share.SignIns, 1
+	case o.cheap() && o.effect == document.Votes, o.cheap() && o.effect == document.Orders && !who.trusted():
+		return share.Votes, 1
+	case !who.trusted():
+		return o.readingLane(false), o.cost.Worst
+	case admin && o.effect == document.Erases:
+		return share.Erasures, 1
+	case admin && o.effect == document.Voids:
+		return share.Voids, 1
+	case admin && o.effect == document.Changes:
+		return share.Changes, 1
+	case o.effect == document.Reads && (admin || !who.exempt() || !o.light()):
+		return o.readingLane(true), o.cost.Worst
+	case who.exempt():
+		return share.Shop, o.cost.Worst
 	default:
+		return share.Staff, o.cost.Worst
+	}
+}
+
+func (o operation) readingLane(staff bool) share.Lane {
+	switch {
+	case staff && o.light():
+		return share.Staff
+	case staff:
 		return share.Reports
+	case o.cheap():
+		return share.Light
+	default:
+		return share.Costly
 	}
 }

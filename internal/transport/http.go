@@ -56,18 +56,17 @@ var (
 func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 	accepted := parseAccept(r.Header["Accept"])
 	if accepted == (accept{}) {
-		s.pay(r.Context(), &bill{})
 		s.refuse(w, plainJSON, errAccept)
 		return
 	}
-	var b bill
-	who, request, err := s.readRequest(w, r, &b)
+	var held admission
+	who, request, err := s.readRequest(w, r, &held)
 	if err != nil {
-		s.pay(r.Context(), &b)
+		held.release()
 		s.refuse(w, accepted.json, err)
 		return
 	}
-	op, err := s.admit(r.Context(), who, &b, request)
+	op, err := s.admit(r.Context(), who, &held, request)
 	mutatesByGet := err == nil && op.kind() == ast.Mutation && r.Method != http.MethodPost
 	subscribes := err == nil && op.kind() == ast.Subscription
 	var response []byte
@@ -75,9 +74,9 @@ func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 		buffer := borrowBuffer()
 		defer returnBuffer(buffer)
 		buffer.Grow(smallReplyBytes)
-		response = s.answer(r.Context(), who, &b, op, buffer.AvailableBuffer())
+		response = s.answer(r.Context(), who, held.work, op, buffer.AvailableBuffer())
 	}
-	s.pay(r.Context(), &b)
+	held.release()
 
 	switch {
 	case mutatesByGet:
@@ -94,7 +93,7 @@ func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 }
 
 // readRequest checks the token first, because who is calling decides where a large request waits.
-func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, b *bill) (who client, request *params, err error) {
+func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, held *admission) (who client, request *params, err error) {
 	var badToken error
 	who.address, request = s.proxies.clientAddress(r), &params{}
 	who.caller, badToken = s.authenticate(r.Context(), r.Header.Get("Authorization"))
@@ -102,7 +101,6 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, b *bill) (w
 	case r.Method == http.MethodGet:
 		// A reply depends on the token and is soon out of date.
 		w.Header().Set("Cache-Control", "no-store")
-		b.spent += time.Duration(len(r.URL.RawQuery)) * timePerByte
 		err = request.fromURL(r.URL.RawQuery)
 	case r.Method != http.MethodPost:
 		err = errMethod
@@ -113,7 +111,7 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, b *bill) (w
 	default:
 		buffer := borrowBuffer()
 		defer returnBuffer(buffer)
-		if err = s.readBody(r.Context(), who, b, r.Body, r.ContentLength, buffer); err == nil {
+		if err = s.readBody(r.Context(), who, held, r.Body, r.ContentLength, buffer); err == nil {
 			err = request.fromJSON(buffer.Bytes())
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"slices"
 	"sync"
-	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -17,23 +16,20 @@ import (
 	"github.com/ovation/ovation/internal/transport/document"
 )
 
-// These are the worst costs of a vote's reply with no list in it, and of one with all that a ballot page shows.
-const smallReplyCost, largeReplyCost = 1000, 5000
-
 // operation is a request that is valid, within the limits and paid for.
 type operation struct {
 	document   *document.Document
 	definition *ast.OperationDefinition
 	variables  map[string]any
 	cost       document.Cost
-	votes      bool
+	effect     document.Effect
 	contexts   *sync.Pool
 }
 
 func (o operation) kind() ast.Operation { return o.definition.Operation }
 
 // prepare is the way in for every transport.
-func (s *Server) prepare(ctx context.Context, who client, b *bill, request *params) (op operation, err error) {
+func (s *Server) prepare(ctx context.Context, who client, request *params) (op operation, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = recovered(ctx, value)
@@ -42,14 +38,14 @@ func (s *Server) prepare(ctx context.Context, who client, b *bill, request *para
 	if err := s.quotas.chargeRequests(who, 1); err != nil {
 		return op, err
 	}
-	if op.document, err = s.findDocument(ctx, who, b, request); err != nil {
+	if op.document, err = s.findDocument(ctx, who, request); err != nil {
 		return op, err
 	}
 	chosen, err := op.document.Operation(request.OperationName)
 	if err != nil {
 		return op, err
 	}
-	op.definition, op.votes, op.contexts = chosen.Definition, chosen.Votes, chosen.Contexts
+	op.definition, op.effect, op.contexts = chosen.Definition, chosen.Effect, chosen.Contexts
 	if op.variables, op.cost, err = chosen.Bind(request.Variables); err != nil || op.kind() == ast.Subscription {
 		return op, err
 	}
@@ -61,7 +57,7 @@ func (s *Server) prepare(ctx context.Context, who client, b *bill, request *para
 	return op, s.quotas.chargeWork(who, op.cost.Estimate/costPerToken)
 }
 
-func (s *Server) findDocument(ctx context.Context, who client, b *bill, request *params) (doc *document.Document, err error) {
+func (s *Server) findDocument(ctx context.Context, who client, request *params) (doc *document.Document, err error) {
 	persisted := request.Extensions.PersistedQuery
 	if request.Query == "" {
 		return s.documents.Persisted(persisted)
@@ -70,7 +66,7 @@ func (s *Server) findDocument(ctx context.Context, who client, b *bill, request 
 		if err := s.quotas.chargeWork(who, len(request.Query)/newBytesPerToken); err != nil {
 			return nil, err
 		}
-		if doc, err = s.parse(ctx, b, request.Query); err != nil {
+		if doc, err = s.parse(ctx, who, request.Query); err != nil {
 			return nil, err
 		}
 	}
@@ -81,10 +77,8 @@ func (s *Server) findDocument(ctx context.Context, who client, b *bill, request 
 }
 
 // answer runs a query or a mutation that has been admitted, and appends its response to buffer.
-func (s *Server) answer(ctx context.Context, who client, b *bill, op operation, buffer []byte) []byte {
-	response := s.execute(identity.With(ctx, who.caller, who.address), b.work, op, &who)
-	b.spent += time.Duration(len(response.Data)) * timePerByte
-	return appendResponse(buffer, response)
+func (s *Server) answer(ctx context.Context, who client, work *share.Work, op operation, buffer []byte) []byte {
+	return appendResponse(buffer, s.execute(identity.With(ctx, who.caller, who.address), work, op, &who))
 }
 
 // execute runs an operation once. For a subscription, that gives its present value. The payer, if there
@@ -97,9 +91,7 @@ func (s *Server) execute(ctx context.Context, work *share.Work, op operation, pa
 	if op.document.HasAliases {
 		resolve = memoize(resolve)
 	}
-	if op.light() && op.votes && op.cost.Worst > smallReplyCost {
-		return s.dispatchVote(ctx, work, op, resolve)
-	} else if op.light() {
+	if op.light() {
 		return s.dispatch(work.In(ctx), op, resolve)
 	}
 	var charge func(int) error
@@ -114,25 +106,6 @@ func (s *Server) execute(ctx context.Context, work *share.Work, op operation, pa
 		return &graphql.Response{Errors: s.presentAll(err)}
 	} else if err != nil {
 		response.Errors = slices.CompactFunc(response.Errors, func(a, b *gqlerror.Error) bool { return a.Message == b.Message })
-	}
-	return response
-}
-
-// dispatchVote is for a vote whose reply may be large. Nothing bounds how many votes are in progress, so the reply
-// is worked out in the Light lane if the vote was refused, or if aliases make it larger than any page needs.
-func (s *Server) dispatchVote(ctx context.Context, vote *share.Work, op operation, resolve graphql.FieldMiddleware) *graphql.Response {
-	var replying *share.Work
-	response := s.dispatch(vote.In(ctx), op, func(ctx context.Context, next graphql.Resolver) (any, error) {
-		value, err := resolve(ctx, next)
-		if graphql.GetFieldContext(ctx).Object == "Mutation" && replying == nil &&
-			(!vote.IsCounted() || (op.document.HasAliases && op.cost.Worst > largeReplyCost)) {
-			// The caller must hear the verdict, so after the longest wait this goes on without a place.
-			replying, _ = s.scheduler.Begin(ctx, share.Light, op.cost.Worst)
-		}
-		return value, err
-	})
-	if replying != nil {
-		replying.End(0)
 	}
 	return response
 }

@@ -45,7 +45,7 @@ type message struct {
 	Payload json.RawMessage `json:"payload"`
 }
 
-func (c *socket) handle(b *bill, text []byte) {
+func (c *socket) handle(held *admission, text []byte) {
 	var m message
 	if err := decodeJSON("the message", text, &m); err != nil {
 		c.closeNow(closeBadRequest, err.Error())
@@ -57,7 +57,7 @@ func (c *socket) handle(b *bill, text []byte) {
 	case m.Type == "connection_init":
 		c.initialize(m.Payload)
 	case m.Type == c.protocol.subscribe && hasID:
-		c.subscribe(b, m.ID, m.Payload)
+		c.subscribe(held, m.ID, m.Payload)
 	case m.Type == c.protocol.stop && hasID:
 		c.unsubscribe(m.ID)
 	case m.Type == c.protocol.subscribe, m.Type == c.protocol.stop:
@@ -97,6 +97,7 @@ func (c *socket) initialize(payload json.RawMessage) {
 		return
 	}
 	c.who.caller, c.acknowledged, c.authorization = caller, true, ""
+	c.stopFollowing = caller.AfterRevoked(func() { c.closeNow(closeForbidden, "Forbidden: the token has been revoked") })
 	c.send([]byte(`{"type":"connection_ack"}`))
 	c.send(c.protocol.keepAlive)
 	c.setTimer()

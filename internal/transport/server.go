@@ -55,8 +55,6 @@ type Server struct {
 	writers     writers
 	unread      unread
 	slowReaders atomic.Int64
-	// leftUnpaid is the time that clients owed when they hung up.
-	leftUnpaid atomic.Int64
 }
 
 // New returns a Server, or says which of the allowed origins is not one.
@@ -75,6 +73,7 @@ func New(config Config) (*Server, error) {
 		proxies:   newProxies(config.TrustedProxies, config.Log),
 		upgrader:  newUpgrader(limits),
 		quotas:    newQuotas(limits),
+		writers:   writers{reached: map[*socket]chan struct{}{}},
 	}
 	s.executor.SetErrorPresenter(s.present)
 	s.executor.SetRecoverFunc(recovered)
@@ -90,11 +89,8 @@ func New(config Config) (*Server, error) {
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if websocket.IsWebSocketUpgrade(r) {
-		s.pay(r.Context(), &bill{})
 		s.serveSocket(w, r)
-	} else if answered := s.handleCORS(w, r); answered {
-		s.pay(r.Context(), &bill{})
-	} else {
+	} else if answered := s.handleCORS(w, r); !answered {
 		s.serveRequest(w, r)
 	}
 }
@@ -104,7 +100,6 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Server) HTTPServer(handler http.Handler) *http.Server {
 	return &http.Server{
 		Handler:           handler,
-		ConnContext:       s.payForHangUps,
 		ReadHeaderTimeout: s.limits.HeaderTimeout,
 		ReadTimeout:       requestTimeout,
 		IdleTimeout:       idleTimeout,

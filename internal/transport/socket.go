@@ -13,7 +13,6 @@ import (
 	"github.com/gorilla/websocket"
 
 	"github.com/ovation/ovation/internal/base/fault"
-	"github.com/ovation/ovation/internal/base/share"
 )
 
 const (
@@ -24,6 +23,9 @@ const (
 	// closeLinger is the wait for the client's close. Hanging up on unread input would reset the
 	// connection, and the client might never see the close code.
 	closeLinger = 500 * time.Millisecond
+
+	// A throttled socket may send burstMessages each burstEvery.
+	burstMessages, burstEvery = 20, 200 * time.Millisecond
 )
 
 // socket is one websocket. It has one goroutine, which waits to read, and one timer.
@@ -32,15 +34,17 @@ type socket struct {
 	protocol *protocol
 	// heard says that the client has sent something since the last ping.
 	heard atomic.Bool
-	// pinged says that a pong is expected, and owed is time that the socket must pay for before it reads on.
-	pinged atomic.Bool
-	owed   atomic.Int64
+	// Only the reading goroutine touches these, for throttle.
+	messages   int
+	burstBegan time.Time
 
 	// mu is never held during a write. It may be held while calling the hub.
 	mu   sync.Mutex
 	conn *websocket.Conn
 	// who changes once, on the reading goroutine, at connection_init. It has all of its token's roles, lost ones too.
 	who client
+	// stopFollowing ends the wait for the token's revocation. It is nil until connection_init.
+	stopFollowing func()
 	// authorization is the handshake's header, kept until then.
 	authorization string
 	acknowledged  bool
@@ -94,7 +98,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	if tcp, ok := c.conn.NetConn().(*net.TCPConn); ok {
 		_ = tcp.SetWriteBuffer(sendBufferBytes)
 	}
-	c.payForControlFrames()
+	c.handleControlFrames()
 	c.timer = time.AfterFunc(s.limits.InitTimeout, c.tick)
 	switch c.conn.Subprotocol() {
 	case legacyProtocol.name:
@@ -115,21 +119,31 @@ func (c *socket) read() {
 	}
 	c.heard.Store(true)
 	c.receive(reader)
-	c.server.scheduler.Pay(context.Background(), share.Light, time.Duration(c.owed.Swap(0)))
+	c.throttle()
 	go c.read()
 }
 
-// payForControlFrames treats pings, and pongs that nobody asked for, like any other message.
-func (c *socket) payForControlFrames() {
+// throttle slows a client that sends without waiting for replies. Its socket always has something to read, so a
+// few such clients would keep the processors from ever looking at the voters' connections.
+func (c *socket) throttle() {
+	if c.messages++; c.messages < burstMessages {
+		return
+	}
+	if !c.who.exempt() && c.server.scheduler.VotersNeedTime() {
+		time.Sleep(burstEvery - time.Since(c.burstBegan))
+	}
+	c.messages, c.burstBegan = 0, time.Now()
+}
+
+func (c *socket) handleControlFrames() {
 	answer := c.conn.PingHandler()
 	c.conn.SetPingHandler(func(text string) error {
-		c.server.pay(context.Background(), &bill{})
+		c.throttle()
 		return answer(text)
 	})
 	c.conn.SetPongHandler(func(string) error {
-		if c.heard.Store(true); !c.pinged.Swap(false) {
-			c.server.pay(context.Background(), &bill{})
-		}
+		c.heard.Store(true)
+		c.throttle()
 		return nil
 	})
 }
@@ -137,11 +151,13 @@ func (c *socket) payForControlFrames() {
 func (c *socket) receive(reader io.Reader) {
 	buffer := borrowBuffer()
 	defer returnBuffer(buffer)
-	b, tooSlow := &bill{}, time.AfterFunc(requestTimeout, c.cut)
-	err := c.server.readBody(context.Background(), c.server.current(c.who), b, reader, -1, buffer)
+	var held admission
+	defer held.release()
+	tooSlow := time.AfterFunc(requestTimeout, c.cut)
+	err := c.server.readBody(context.Background(), c.server.current(c.who), &held, reader, -1, buffer)
 	switch tooSlow.Stop(); {
 	case err == nil:
-		c.handle(b, buffer.Bytes())
+		c.handle(&held, buffer.Bytes())
 	case errors.Is(err, errCutShort):
 		// The next read fails too, and releases the socket.
 	case errors.Is(err, errTooLarge):
@@ -149,9 +165,6 @@ func (c *socket) receive(reader io.Reader) {
 		c.closeNow(closeBadRequest, string(fault.LimitExceeded)+": "+errTooLarge.Error())
 	default:
 		c.closeNow(websocket.CloseTryAgainLater, string(fault.RateLimited)+": "+err.Error())
-	}
-	if !b.handedOn {
-		c.owed.Add(int64(b.close()))
 	}
 }
 
@@ -168,7 +181,6 @@ func (c *socket) tick() {
 	case !c.heard.Swap(false):
 		c.close(websocket.CloseTryAgainLater, "No answer to a ping")
 	default:
-		c.pinged.Store(true)
 		c.enqueue(frame{kind: websocket.PingMessage})
 		c.send(c.protocol.keepAlive)
 		c.setTimer()
@@ -213,6 +225,9 @@ func (c *socket) cut() {
 // release runs once, when reading ends; every way to close leads here.
 func (c *socket) release() {
 	c.cut()
+	if c.stopFollowing != nil {
+		c.stopFollowing()
+	}
 	c.mu.Lock()
 	c.stopTasks()
 	c.mu.Unlock()

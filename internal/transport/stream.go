@@ -47,6 +47,7 @@ func (st *stream) subscribe(ctx context.Context, who client, op operation) {
 		ctx, st.cancel = context.WithCancel(ctx)
 	}
 	defer st.cancel()
+	defer who.caller.AfterRevoked(st.cancel)()
 	if err := st.server.connections.add(st); err != nil {
 		st.server.refuse(st.w, plainJSON, statusError{err, http.StatusServiceUnavailable})
 		return

@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"crypto/sha256"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -22,26 +23,34 @@ func (s *Server) watch(who client, op operation, sink live.Sink) (*live.Watcher,
 	if len(op.document.Text)+len(variables) > document.MaxKeptBytes {
 		return nil, fault.New(fault.LimitExceeded, "a subscription's document and variables may have %d bytes together", document.MaxKeptBytes)
 	}
-	if who.caller.IsStaff() {
-		sink = staffSink{Sink: sink, server: s, who: who}
+	if who.caller.Sight() > identity.PublicSight {
+		sink = sightSink{Sink: sink, server: s, who: who}
 	}
 	key := sha256.Sum256(slices.Concat(variables, []byte(op.definition.Name+"\n"+op.document.Text)))
 	return s.hub.Watch(live.Query{
-		Key:     string(key[:]),
-		Execute: func(ctx context.Context) live.Result { return liveResult(s.executeLive(ctx, op)) },
-		Admit:   func() (func(), error) { return s.quotas.openDocument(who, op) },
+		Key:       string(key[:]),
+		Execute:   func(ctx context.Context) live.Result { return liveResult(s.executeLive(ctx, op)) },
+		AwaitSent: s.awaitSent,
+		Admit:     func() (func(), error) { return s.quotas.openDocument(who, op) },
 	}, who.caller, who.address, sink)
 }
 
-// staffSink ends a subscription whose watcher is no longer staff. The staff share their executions, so no resolver would notice.
-type staffSink struct {
+// awaitSent returns when the values that have been delivered are about all written. It waits for no slow reader.
+func (s *Server) awaitSent() {
+	s.writers.awaitQueued()
+	// Each event stream has a goroutine that is ready to run by now, and this one goes behind them.
+	runtime.Gosched()
+}
+
+// sightSink ends a subscription whose watcher has lost a role that it sees by. Executions are shared, so no resolver would notice.
+type sightSink struct {
 	live.Sink
 	server *Server
 	who    client
 }
 
-func (s staffSink) Deliver(value []byte) {
-	if s.server.current(s.who).caller.IsStaff() {
+func (s sightSink) Deliver(value []byte) {
+	if s.server.current(s.who).caller.Sight() >= s.who.caller.Sight() {
 		s.Sink.Deliver(value)
 	} else {
 		s.Fail(mustJSON(s.server.presentAll(fault.New(fault.Forbidden, "this token has lost its roles"))))
@@ -62,11 +71,11 @@ func (s *Server) executeLive(ctx context.Context, op operation) *graphql.Respons
 			return &graphql.Response{Errors: s.presentAll(err)}
 		}
 	}
-	work, err := s.scheduler.Begin(ctx, op.lane(identity.IsStaff(ctx)), op.cost.Worst)
+	work, err := s.scheduler.Begin(ctx, op.readingLane(identity.IsStaff(ctx)), op.cost.Worst)
 	if err != nil {
 		return &graphql.Response{Errors: gqlerror.List{s.present(ctx, err)}}
 	}
-	defer work.End(0)
+	defer work.Done()
 	return s.execute(ctx, work, op, payer)
 }
 

@@ -25,7 +25,7 @@ type task struct {
 	stopped bool
 }
 
-func (c *socket) subscribe(b *bill, id string, payload json.RawMessage) {
+func (c *socket) subscribe(held *admission, id string, payload json.RawMessage) {
 	if !c.acknowledged {
 		c.closeNow(closeUnauthorized, "Unauthorized")
 		return
@@ -37,7 +37,7 @@ func (c *socket) subscribe(b *bill, id string, payload json.RawMessage) {
 	}
 	who := c.server.current(c.who)
 	// The socket reads nothing more while this waits, so one client has one place in a queue.
-	op, err := c.server.admit(context.Background(), who, b, &request)
+	op, err := c.server.admit(context.Background(), who, held, &request)
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -55,7 +55,7 @@ func (c *socket) subscribe(b *bill, id string, payload json.RawMessage) {
 	t := &task{socket: c, id: id}
 	t.head = append(t.start(c.protocol.next), `,"payload":`...)
 	if err == nil {
-		err = t.run(who, b, op)
+		err = t.run(who, held, op)
 	}
 	if err != nil {
 		t.sendErrors(mustJSON(c.server.presentAll(err)))
@@ -71,7 +71,7 @@ func (c *socket) unsubscribe(id string) {
 	}
 }
 
-func (t *task) run(who client, b *bill, op operation) (err error) {
+func (t *task) run(who client, held *admission, op operation) (err error) {
 	c := t.socket
 	if limit := c.server.limits.SocketOperations; len(c.tasks)+c.cancelled >= limit {
 		return fault.New(fault.LimitExceeded, "a socket may have %d operations at once; end one first", limit)
@@ -83,17 +83,18 @@ func (t *task) run(who client, b *bill, op operation) (err error) {
 	} else {
 		var ctx context.Context
 		ctx, t.cancel = context.WithCancel(context.Background())
-		go t.answer(ctx, who, *b, op)
-		b.handedOn = true
+		go t.answer(ctx, who, *held, op)
+		// The task releases the places now.
+		*held = admission{}
 	}
 	c.tasks[t.id] = t
 	return nil
 }
 
-func (t *task) answer(ctx context.Context, who client, b bill, op operation) {
+func (t *task) answer(ctx context.Context, who client, held admission, op operation) {
 	c := t.socket
-	next := append(c.server.answer(ctx, who, &b, op, slices.Clone(t.head)), '}')
-	c.owed.Add(int64(b.close()))
+	next := append(c.server.answer(ctx, who, held.work, op, slices.Clone(t.head)), '}')
+	held.release()
 
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -11,6 +11,8 @@ type writers struct {
 	mu          sync.Mutex
 	first, last *socket
 	hasSpare    bool
+	// reached has a channel for each socket that awaitQueued waits for. It is closed when a writer takes that socket.
+	reached map[*socket]chan struct{}
 }
 
 func (w *writers) schedule(c *socket) {
@@ -23,6 +25,21 @@ func (w *writers) schedule(c *socket) {
 	}
 	w.last = c
 	w.keepSpare()
+}
+
+// awaitQueued returns when every socket that is in the queue now has a writer.
+func (w *writers) awaitQueued() {
+	w.mu.Lock()
+	if w.last == nil {
+		w.mu.Unlock()
+		return
+	}
+	if w.reached[w.last] == nil {
+		w.reached[w.last] = make(chan struct{})
+	}
+	reached := w.reached[w.last]
+	w.mu.Unlock()
+	<-reached
 }
 
 func (w *writers) keepSpare() {
@@ -52,6 +69,10 @@ func (w *writers) take(wasSpare bool) *socket {
 	}
 	if w.first, c.nextToWrite = c.nextToWrite, nil; w.first == nil {
 		w.last = nil
+	}
+	if reached := w.reached[c]; reached != nil {
+		close(reached)
+		delete(w.reached, c)
 	}
 	w.keepSpare()
 	return c

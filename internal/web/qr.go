@@ -32,7 +32,7 @@ func (c Config) serveQRCode(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, fmt.Sprintf("the ballot's link is longer than %d bytes", maxBallotLink), http.StatusBadRequest)
 		return
 	}
-	work, err := c.Scheduler.Begin(r.Context(), share.Light, share.MaxLightWeight)
+	work, err := c.Scheduler.Begin(r.Context(), share.Drawing, 1)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusTooManyRequests)
 		return
@@ -42,7 +42,7 @@ func (c Config) serveQRCode(w http.ResponseWriter, r *http.Request) {
 	if err == nil {
 		err = code.Save(&picture)
 	}
-	if work.End(0); err != nil {
+	if work.Done(); err != nil {
 		http.Error(w, "cannot draw the QR code", http.StatusInternalServerError)
 		return
 	}

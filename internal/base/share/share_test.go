@@ -17,9 +17,6 @@ import (
 	"github.com/ovation/ovation/internal/base/share"
 )
 
-// processors is read before a fake clock sets it to one, as the lanes read it.
-var processors = runtime.GOMAXPROCS(0)
-
 // The clock in these tests is synctest's, so their figures are exact.
 
 // server runs loops of work until the test ends.
@@ -34,6 +31,7 @@ func serve(t *testing.T, test func(*server)) {
 	faketime.Test(t, func(t *testing.T) {
 		ctx, stop := context.WithCancel(t.Context())
 		s := &server{Scheduler: share.New(), t: t, ctx: ctx}
+		s.ProcessorsAreBusy = func() bool { return true }
 		defer s.loops.Wait()
 		defer stop()
 		test(s)
@@ -50,15 +48,14 @@ func (s *server) loop(callers int, each func()) {
 	}
 }
 
-// vote keeps some votes for each processor in progress.
-func (s *server) vote(each int, counted bool) {
-	s.loop(each*processors, func() {
-		work, _ := s.Begin(s.ctx, share.Votes, 0)
+// vote keeps some votes in progress, each of which takes 5 ms.
+func (s *server) vote(voters int) {
+	s.loop(voters, func() {
+		work, _ := s.Begin(s.ctx, share.Votes, 1)
 		time.Sleep(5 * time.Millisecond)
-		share.Counted(work.In(s.ctx), counted)
-		work.End(0)
+		work.Done()
 	})
-	time.Sleep(2 * time.Second)
+	synctest.Wait()
 }
 
 // busyShare returns the part of the time in which some of a flood's work is running.
@@ -69,7 +66,7 @@ func (s *server) busyShare(lane share.Lane, weight int, takes time.Duration) flo
 			running.Add(1)
 			time.Sleep(takes)
 			running.Add(-1)
-			work.End(0)
+			work.Done()
 		}
 	})
 	const samples = 4000
@@ -82,27 +79,45 @@ func (s *server) busyShare(lane share.Lane, weight int, takes time.Duration) flo
 	return float64(busy) / samples
 }
 
-func TestALaneRestsByHowMuchTheVotersNeed(t *testing.T) {
+func TestOnlyCostlyWorkRestsAndOnlyWhileTheVotersNeedTheTime(t *testing.T) {
+	costly := []share.Lane{share.Costly, share.Parsing, share.Uploads, share.Drawing, share.Reports}
+	others := []share.Lane{share.Light, share.SignIns, share.Staff, share.StaffUploads, share.Shop, share.Changes, share.Voids, share.Erasures}
 	for name, row := range map[string]struct {
-		votes   int
-		counted bool
-		share   float64
+		lanes  []share.Lane
+		voters int
+		busy   bool
+		share  float64
 	}{
-		"no votes":      {0, true, 1},
-		"a few votes":   {1, true, 1},
-		"some votes":    {4, true, 0.44},
-		"many votes":    {16, true, 0.25},
-		"refused votes": {16, false, 1},
+		"a full server":                    {costly, 32, true, 0.25},
+		"a full server with no votes":      {costly, 0, true, 1},
+		"votes that only wait for a store": {costly, 32, false, 1},
+		"work that is never throttled":     {others, 32, true, 1},
 	} {
-		for _, lane := range []share.Lane{share.Light, share.Costly, share.Changes} {
+		for _, lane := range row.lanes {
 			t.Run(name, func(t *testing.T) {
 				serve(t, func(s *server) {
-					s.vote(row.votes, row.counted)
+					s.ProcessorsAreBusy = func() bool { return row.busy }
+					s.vote(row.voters)
 					assert.InDelta(s.t, row.share, s.busyShare(lane, 5000, 50*time.Millisecond), 0.04, "lane %d", lane)
 				})
 			})
 		}
 	}
+}
+
+func TestTheProcessorsAreBusyWhileGoroutinesQueueForThem(t *testing.T) {
+	busy := share.New().ProcessorsAreBusy
+	require.Eventually(t, func() bool { return !busy() }, time.Minute, time.Millisecond)
+	var stop atomic.Bool
+	defer stop.Store(true)
+	for range runtime.GOMAXPROCS(0) + 1 {
+		go func() {
+			for !stop.Load() {
+				runtime.Gosched()
+			}
+		}()
+	}
+	require.Eventually(t, busy, time.Minute, time.Millisecond)
 }
 
 func TestWorkBeyondALanesRoomWaitsAndIsThenRefused(t *testing.T) {
@@ -125,7 +140,7 @@ func TestWorkBeyondALanesRoomWaitsAndIsThenRefused(t *testing.T) {
 		assert.Equal(s.t, fault.Unavailable, fault.CodeOf(err))
 		assert.Zero(s.t, s.Waiting())
 
-		time.AfterFunc(time.Second, func() { hog.End(0) })
+		time.AfterFunc(time.Second, func() { hog.Done() })
 		_, err = s.Begin(s.ctx, share.Costly, 200_000)
 		assert.NoError(s.t, err, "those who gave up hold nothing")
 	})
@@ -133,60 +148,81 @@ func TestWorkBeyondALanesRoomWaitsAndIsThenRefused(t *testing.T) {
 
 func TestSmallWorkGetsThroughAFloodOfLargerWork(t *testing.T) {
 	serve(t, func(s *server) {
-		s.vote(16, true)
+		s.vote(32)
 		s.loop(1000, func() {
 			if work, err := s.Begin(s.ctx, share.Light, share.MaxLightWeight); err == nil {
 				time.Sleep(50 * time.Millisecond)
-				work.End(0)
+				work.Done()
 			}
 		})
 		for range 5 {
 			time.Sleep(700 * time.Millisecond)
 			work, err := s.Begin(s.ctx, share.Light, 1)
 			require.NoError(s.t, err)
-			work.End(0)
+			work.Done()
 		}
 	})
 }
 
 func TestWorkThatHangsDoesNotCloseItsLane(t *testing.T) {
 	serve(t, func(s *server) {
-		s.vote(16, true)
-		_, err := s.Begin(s.ctx, share.Light, 1)
+		s.vote(32)
+		hanging, err := s.Begin(s.ctx, share.Costly, 1)
 		require.NoError(s.t, err)
-		time.Sleep(10 * time.Millisecond)
-		_, err = s.Begin(s.ctx, share.Light, 1)
+		time.Sleep(9 * time.Second)
+		_, err = s.Begin(s.ctx, share.Costly, 1)
 		assert.NoError(s.t, err)
+		hanging.Done()
+		_, err = s.Begin(s.ctx, share.Costly, 1)
+		assert.NoError(s.t, err, "nor does the rest that follows it")
 	})
 }
 
-func TestThoseWhoAreRefusedPayForTheTime(t *testing.T) {
-	serve(t, func(s *server) {
-		s.vote(16, true)
-		const spent = time.Millisecond
-		var refusals atomic.Int64
-		s.loop(20, func() {
-			work, _ := s.Begin(s.ctx, share.Votes, 0)
-			time.Sleep(time.Microsecond)
-			s.Pay(s.ctx, share.Light, work.End(spent))
-			refusals.Add(1)
+func TestAHallThatTapsAtOnceGetsThroughAndWhatCannotIsRefusedInASecond(t *testing.T) {
+	for takes, refusals := range map[time.Duration]int64{100 * time.Millisecond: 0, 7 * time.Second: 4000} {
+		serve(t, func(s *server) {
+			var refused atomic.Int64
+			began := time.Now()
+			for range 5000 {
+				s.loops.Go(func() {
+					work, err := s.Begin(s.ctx, share.Votes, 1)
+					assert.LessOrEqual(s.t, time.Since(began), time.Second)
+					if fault.CodeOf(err) == fault.RateLimited {
+						refused.Add(1)
+						return
+					}
+					time.Sleep(takes)
+					work.Done()
+				})
+			}
+			s.loops.Wait()
+			assert.Equal(s.t, refusals, refused.Load())
 		})
-		time.Sleep(4 * time.Second)
-		assert.InEpsilon(s.t, processors*1000, refusals.Load(), 0.1, "a quarter of the processors' time")
-	})
+	}
 }
 
-func TestLanesRestBeforeTheFirstVotesAreCounted(t *testing.T) {
+func TestAnAdminIsNeverRefused(t *testing.T) {
+	for _, lane := range []share.Lane{share.Changes, share.Voids, share.Erasures} {
+		serve(t, func(s *server) {
+			hog, err := s.Begin(s.ctx, lane, 1_000_000)
+			require.NoError(s.t, err)
+			time.AfterFunc(time.Hour, hog.Done)
+			_, err = s.Begin(s.ctx, lane, 1)
+			assert.NoError(s.t, err)
+		})
+	}
+}
+
+func TestStepsThatOverlapShareOneRest(t *testing.T) {
 	serve(t, func(s *server) {
-		for range 16 * processors {
-			_, _ = s.Begin(s.ctx, share.Votes, 0)
-		}
-		first, _ := s.Begin(s.ctx, share.Light, 1)
-		time.Sleep(10 * time.Millisecond)
-		first.End(0)
+		s.vote(32)
 		began := time.Now()
-		_, err := s.Begin(s.ctx, share.Light, 1)
-		require.NoError(s.t, err)
-		assert.Equal(s.t, 30*time.Millisecond, time.Since(began))
+		time.Sleep(10 * time.Millisecond)
+		var steps sync.WaitGroup
+		for range 5 {
+			steps.Go(func() { s.Pace(s.ctx, share.Downloads, began) })
+		}
+		steps.Wait()
+		assert.Equal(s.t, 40*time.Millisecond, time.Since(began))
 	})
 }

@@ -2,25 +2,30 @@ package share
 
 import (
 	"context"
-	"sync/atomic"
 	"time"
 )
 
 // Work is one operation that its lane has let through.
 type Work struct {
-	scheduler *Scheduler
-	lane      Lane
-	weight    int
-	arrived   time.Time
-
-	// The lane's lock guards these. admitted is closed when waiting work is let through, and dueAt is its place in the queue.
-	admitted chan struct{}
-	dueAt    time.Time
-	wave     *wave
-
-	counted atomic.Bool
 	// OnScan, if set, is told how many rows the work has counted or passed over. Its error fails that read.
 	OnScan func(rows int) error
+
+	scheduler *Scheduler
+	lane      Lane
+	places    int64
+	began     time.Time
+}
+
+// Done gives the work's places up. With no work it does nothing.
+func (w *Work) Done() {
+	if w == nil {
+		return
+	}
+	s := w.scheduler
+	if lanes[w.lane].throttled {
+		s.throttles[w.lane].charge(w.began, s.VotersNeedTime())
+	}
+	s.places[w.lane].Release(w.places)
 }
 
 type workKey struct{}
@@ -33,20 +38,6 @@ func workOf(ctx context.Context) *Work {
 	return work
 }
 
-// End gives the work's place up. unseen is the processor time that it takes before Begin and after End.
-// A vote that was not counted has had no right to its lane, and End then returns what its caller must Pay.
-func (w *Work) End(unseen time.Duration) (owed time.Duration) {
-	if w.lane != Votes {
-		w.scheduler.lanes[w.lane].leave(w, unseen)
-		return 0
-	}
-	counted := w.counted.Load()
-	if w.scheduler.votes.end(w.arrived, time.Now(), counted); counted {
-		return 0
-	}
-	return unseen
-}
-
 // LaneOf returns the lane of the work that ctx belongs to. Background work is Light.
 func LaneOf(ctx context.Context) Lane {
 	if work := workOf(ctx); work != nil {
@@ -54,16 +45,6 @@ func LaneOf(ctx context.Context) Lane {
 	}
 	return Light
 }
-
-// Counted says whether a vote that the work has cast counts.
-func Counted(ctx context.Context, counts bool) {
-	if work := workOf(ctx); work != nil && counts {
-		work.counted.Store(true)
-	}
-}
-
-// IsCounted reports whether the work has cast a vote that counts.
-func (w *Work) IsCounted() bool { return w.counted.Load() }
 
 // ForAll returns the context for a short read that this work makes for others too. They must not wait for its
 // lane's connections, or be refused for its caller's rate.
@@ -80,15 +61,4 @@ func Scanned(ctx context.Context, rows int) error {
 		return work.OnScan(rows)
 	}
 	return nil
-}
-
-// RestAfter is for long work that goes step by step. It returns how long to rest after a step that took
-// some time, and from then on the lane no longer waits for this work.
-func RestAfter(ctx context.Context, step time.Duration) time.Duration {
-	work := workOf(ctx)
-	if work == nil || work.lane == Votes {
-		return 0
-	}
-	work.scheduler.lanes[work.lane].stepAside(work)
-	return times(work.scheduler.votes.restFactor(time.Now()), step)
 }

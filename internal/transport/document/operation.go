@@ -17,8 +17,7 @@ type Operation struct {
 	Definition *ast.OperationDefinition
 	// Mutations is how many mutations it runs.
 	Mutations int
-	// Votes is true if they are all of the kinds that a crowd sends.
-	Votes bool
+	Effect    Effect
 
 	// Contexts may keep gqlgen's contexts between executions, each of which has worked out the fields of every
 	// selection. It is nil if a directive can make those depend on the variables.
@@ -44,7 +43,7 @@ func newOperation(schema *ast.Schema, definition *ast.OperationDefinition, requi
 		if operation.Mutations = len(root.names); operation.Mutations > maxMutations {
 			return nil, fault.New(fault.LimitExceeded, "one request may run at most %d mutations", maxMutations)
 		}
-		operation.Votes = onlyVotes(definition.SelectionSet)
+		operation.Effect = effectOf(definition.SelectionSet)
 	}
 	if cost, usedVariable, err := costOf(definition.SelectionSet, nil); !usedVariable && err == nil {
 		operation.fixedCost = cost

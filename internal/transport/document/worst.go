@@ -30,12 +30,9 @@ var (
 
 	// scanning has the fields that may pass over rows: always, or when they get one of these arguments.
 	scanning = map[string][]string{
-		"timeline": nil, "votes": nil, "voteSources": nil, "voids": nil, "polls": {"search"}, "coupons": {"search"},
+		"timeline": nil, "votes": nil, "voteSources": nil, "voids": nil, "usersLike": nil, "polls": {"search"}, "coupons": {"search"},
 		"articles": {"postedSince", "offset", "votedByViewer"}, "redemptions": {"from", "until"}, "redemptionTotals": nil, "codes": {"used"},
 	}
-	// voting has the mutations that a crowd sends, and ordering those that the server batches for a shop.
-	voting   = map[string]bool{"pollVote": true, "articleVote": true, "articleUnvote": true, "couponClaim": true, "guestSignIn": true}
-	ordering = map[string]bool{"couponRedeem": true, "couponRefund": true, "couponApply": true, "orderRefund": true, "redemptionAdjust": true}
 )
 
 // worstExtra is what a field can cost beyond its OwnCost.
@@ -44,7 +41,7 @@ func (e *estimator) worstExtra(field *ast.Field) int {
 	switch {
 	case e.scans(field):
 		return extra + scanCost
-	case field.ObjectDefinition.Name == "Mutation" && !voting[field.Name] && !ordering[field.Name]:
+	case field.ObjectDefinition.Name == "Mutation" && effectOfMutation(field.Name) >= Changes:
 		return extra + changeCost
 	}
 	return extra + longTexts[field.Name]
@@ -73,19 +70,4 @@ func worstLength(field *ast.Field) int {
 		return length
 	}
 	return longestList
-}
-
-// onlyVotes reports whether all that a mutation selects at its top is voting.
-func onlyVotes(selections ast.SelectionSet) bool {
-	return !slices.ContainsFunc(selections, func(selection ast.Selection) bool {
-		switch selection := selection.(type) {
-		case *ast.InlineFragment:
-			return !onlyVotes(selection.SelectionSet)
-		case *ast.FragmentSpread:
-			return !onlyVotes(selection.Definition.SelectionSet)
-		default:
-			name := selection.(*ast.Field).Name
-			return !voting[name] && name != "__typename"
-		}
-	})
 }
