@@ -18,6 +18,9 @@ type Redis struct {
 	// Embedded is true for miniredis.
 	Embedded bool
 
+	// statedPolicy is the URL's word for a maxmemory-policy that the host does not show.
+	statedPolicy string
+
 	connections atomic.Int64
 	inProcess   *miniredis.Miniredis
 	// evictable holds, by key, the errors of GuardAgainstEviction that still stand.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,6 +18,9 @@ var oldestRedis = []int{6, 2}
 // hosts add policies of their own, and a name proves nothing: Upstash's optimistic-volatile evicts any key.
 var sparingPolicies = []string{"noeviction", "volatile-lru", "volatile-lfu", "volatile-lrm", "volatile-random", "volatile-ttl"}
 
+// policyField is both a field of INFO and an option of the URL.
+const policyField = "maxmemory_policy"
+
 // info is a reply to INFO. Settings are read from it because hosts disable CONFIG.
 type info string
 
@@ -32,12 +36,29 @@ func (i info) field(name string) string {
 
 // checkAtStart refuses a Redis that would answer PING and yet fail votes or lose keys.
 func (r *Redis) checkAtStart(ctx context.Context) error {
-	if cluster, ok := r.UniversalClient.(*redis.ClusterClient); ok {
-		return cluster.ForEachMaster(ctx, func(ctx context.Context, node *redis.Client) error {
-			return checkNode(ctx, node, info.checkVersion, info.checkEviction)
-		})
+	cluster, ok := r.UniversalClient.(*redis.ClusterClient)
+	if !ok {
+		return checkNode(ctx, r, info.checkStandsAlone, info.checkVersion, r.checkEviction)
 	}
-	return checkNode(ctx, r, info.checkStandsAlone, info.checkVersion, info.checkEviction)
+	masters, err := mastersWithSlots(ctx, cluster)
+	for master := range masters {
+		err = cmp.Or(err, checkNode(ctx, master, info.checkVersion, r.checkEviction))
+	}
+	return err
+}
+
+// mastersWithSlots stands in for ForEachMaster, which on Redis 7.0 also visits a master that has failed and been replaced.
+// The client finds a slot's master only by a key, and the keys of two bytes reach every slot.
+func mastersWithSlots(ctx context.Context, cluster *redis.ClusterClient) (map[*redis.Client]bool, error) {
+	masters := map[*redis.Client]bool{}
+	for key := range 1 << 16 {
+		master, err := cluster.MasterForKey(ctx, string([]byte{byte(key >> 8), byte(key)}))
+		if err != nil {
+			return nil, err
+		}
+		masters[master] = true
+	}
+	return masters, nil
 }
 
 func checkNode(ctx context.Context, node redis.Cmdable, checks ...func(info) error) error {
@@ -69,10 +90,12 @@ func (i info) checkVersion() error {
 	return nil
 }
 
-func (i info) checkEviction() error {
-	switch policy := i.field("maxmemory_policy"); {
+// checkEviction believes the URL only where the host is silent.
+func (r *Redis) checkEviction(i info) error {
+	switch policy := cmp.Or(i.field(policyField), r.statedPolicy); {
 	case policy == "":
-		return errors.New("its INFO shows no maxmemory_policy, so it may evict the record of who has voted; use one that shows noeviction")
+		return errors.New("its INFO shows no maxmemory_policy, so it may evict the record of who has voted; " +
+			"set the policy to noeviction at its host, and say so in the URL with ?maxmemory_policy=noeviction")
 	case !slices.Contains(sparingPolicies, policy):
 		return fmt.Errorf("its maxmemory-policy is %s, which could evict the record of who has voted; set it to noeviction", policy)
 	}

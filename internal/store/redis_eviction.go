@@ -26,7 +26,7 @@ func (r *Redis) GuardAgainstEviction(ctx context.Context, key string) error {
 	if err != nil {
 		return err
 	}
-	if err := info(reply).checkEviction(); err != nil {
+	if err := r.checkEviction(info(reply)); err != nil {
 		refusal := fmt.Errorf("cannot use Redis: %w", err)
 		r.evictable.Store(key, refusal)
 		return errors.Join(refusal, node.Del(ctx, key).Err())

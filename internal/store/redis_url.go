@@ -34,6 +34,12 @@ func (r *Redis) fromURL(address string) (redis.UniversalClient, error) {
 		return nil, errors.New("must start with redis://, redis+sentinel:// or redis+cluster:// (rediss for TLS)")
 	}
 	parsed.Scheme = scheme
+	if options := parsed.Query(); options.Has(policyField) {
+		r.statedPolicy = strings.ToLower(strings.TrimSpace(options.Get(policyField)))
+		// go-redis refuses an option that it does not know.
+		options.Del(policyField)
+		parsed.RawQuery = options.Encode()
+	}
 	client, err := build(parsed)
 	if err != nil {
 		return nil, unusable(parsed, err.Error())
