@@ -3,6 +3,8 @@ package app
 import (
 	"context"
 	"net/http"
+	"net/url"
+	"strings"
 
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/article"
@@ -13,9 +15,18 @@ func (s *Server) routeAtom(mux *http.ServeMux) {
 	articles := feature.Find[*article.Service](s.host)
 	for _, order := range article.Orders {
 		mux.Handle("/feeds/"+order.FeedFile(), s.API.ResultsFeed("application/atom+xml; charset=utf-8", func(ctx context.Context, r *http.Request) ([]byte, error) {
-			return articles.Atom(ctx, order, parameter(r, "group"), parameter(r, "poster"))
+			return articles.Atom(ctx, siteOf(r), order, parameter(r, "group"), parameter(r, "poster"))
 		}))
 	}
+}
+
+// siteOf returns the address at which the caller has reached the server. Anyone may claim https, since
+// that can only change the links in a reply to a safer scheme.
+func siteOf(r *http.Request) url.URL {
+	if strings.HasPrefix(strings.ToLower(r.Header.Get("X-Forwarded-Proto")), "https") {
+		return url.URL{Scheme: "https", Host: r.Host}
+	}
+	return url.URL{Scheme: "http", Host: r.Host}
 }
 
 // parameter returns nil for one that is left out or empty.

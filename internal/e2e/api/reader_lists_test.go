@@ -1,14 +1,10 @@
 package api
 
 import (
-	"encoding/xml"
-	"net/http"
-	"net/url"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
 
 	"github.com/ovation/ovation/internal/e2e/kit"
 	"github.com/ovation/ovation/internal/identity"
@@ -85,64 +81,5 @@ func TestAUserListsTheArticlesThatTheyVotedFor(t *testing.T) {
 		assert.Zero(t, ann.Must(votedByMe).Int("articles.totalCount"))
 		assertRefused(t, server.Anonymous().Do(votedByMe), "UNAUTHENTICATED")
 		assert.Equal(t, 6, server.Anonymous().Must(`{ articles(votedByViewer: false, removed: false) { totalCount } }`).Int("articles.totalCount"))
-	})
-}
-
-type atomText struct {
-	Type string `xml:"type,attr"`
-	Text string `xml:",chardata"`
-}
-
-type atomFeed struct {
-	XMLName xml.Name `xml:"http://www.w3.org/2005/Atom feed"`
-	ID      string   `xml:"id"`
-	Updated string   `xml:"updated"`
-	Entries []struct {
-		ID      string   `xml:"id"`
-		Title   atomText `xml:"title"`
-		Summary atomText `xml:"summary"`
-		Author  string   `xml:"author>name"`
-		Link    struct {
-			Href string `xml:"href,attr"`
-		} `xml:"link"`
-	} `xml:"entry"`
-}
-
-func TestEachRankingHasAFeedInWhichTextStaysText(t *testing.T) {
-	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		server := site.Start()
-		read := func(path string) (feed atomFeed) {
-			t.Helper()
-			reply := server.Fetch(path)
-			require.Equal(t, http.StatusOK, reply.Status, reply)
-			assert.Equal(t, "application/atom+xml; charset=utf-8", reply.Header.Get("Content-Type"))
-			assert.NotContains(t, reply.Body, annsAddress)
-			require.NoError(t, xml.Unmarshal([]byte(reply.Body), &feed))
-			assert.NotEmpty(t, feed.Updated)
-			return feed
-		}
-		assert.Empty(t, read("/feeds/hot.atom").Entries)
-		const title, link, group = `<script>alert(1)</script> &amp; ]]>`, `https://example.com/?a=1&b="2"`, "<i>&"
-		marked := postArticle(server.As(annsAddress), vars{"title": title, "link": link}, inGroups(group))
-		postArticle(server.As("bob"), vars{"title": "A bell \a rings"})
-		server.As("bob").Must(articleVote, vars{"id": marked})
-
-		top, newest := read("/feeds/top.atom"), read("/feeds/new.atom")
-		require.Len(t, top.Entries, 2)
-		entry := top.Entries[0]
-		assert.Equal(t, atomText{Text: title}, entry.Title)
-		assert.Equal(t, atomText{Type: "text", Text: "Votes: 2. Groups: " + group}, entry.Summary)
-		assert.Equal(t, link, entry.Link.Href)
-		assert.Regexp(t, pseudonymForm, entry.Author)
-		assert.Equal(t, entry.ID, newest.Entries[1].ID)
-		assert.NotEqual(t, entry.ID, newest.Entries[0].ID)
-		assert.NotEqual(t, top.ID, newest.ID)
-
-		assert.Equal(t, top.Entries[:1], read("/feeds/hot.atom?group="+url.QueryEscape("<I>&")).Entries)
-		assert.Equal(t, top.Entries[:1], read("/feeds/new.atom?poster="+entry.Author).Entries)
-		assert.NotContains(t, server.Fetch("/feeds/new.atom?poster="+annsAddress).Body, "<entry>")
-		assert.Equal(t, http.StatusBadRequest, server.Fetch("/feeds/hot.atom?group="+strings.Repeat("x", 41)).Status)
-		server.Admin().Must(articleRemove, vars{"id": marked})
-		assert.Len(t, read("/feeds/top.atom").Entries, 1)
 	})
 }

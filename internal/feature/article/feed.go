@@ -2,14 +2,17 @@ package article
 
 import (
 	"context"
+	"encoding/xml"
 	"fmt"
 	"net/url"
 	"strings"
+	"time"
 
 	"github.com/google/uuid"
 	"github.com/gorilla/feeds"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/base/link"
 	"github.com/ovation/ovation/internal/base/page"
 )
 
@@ -17,10 +20,16 @@ const articlesInAFeed = 25
 
 var feedTitles = map[Order]string{Hot: "Hot articles", Top: "Top articles", New: "New articles"}
 
-// Atom returns the top of a ranking as a feed. group and poster narrow it, as the public may name them.
+// atomFeed has several links, where the library's type has room for one.
+type atomFeed struct {
+	Links []feeds.AtomLink `xml:"link"`
+	feeds.AtomFeed
+}
+
+// Atom returns the top of a ranking as a feed whose links lead to site. group and poster narrow it, as the public may name them.
 //
 // It fills the library's Atom types itself, because the library's own conversion would mark users' text as HTML.
-func (s *Service) Atom(ctx context.Context, order Order, group, poster *string) ([]byte, error) {
+func (s *Service) Atom(ctx context.Context, site url.URL, order Order, group, poster *string) ([]byte, error) {
 	title, query, filter := feedTitles[order], url.Values{}, Filter{Group: group}
 	if group != nil {
 		title += " in " + *group
@@ -38,24 +47,27 @@ func (s *Service) Atom(ctx context.Context, order Order, group, poster *string) 
 	if err != nil {
 		return nil, err
 	}
-	// The link is relative, since a server behind a proxy does not know its own address.
-	self := url.URL{Path: order.FeedFile(), RawQuery: query.Encode()}
-	feed := &feeds.AtomFeed{
-		Xmlns: "http://www.w3.org/2005/Atom", Title: title, Id: s.urn(self.String()), Link: &feeds.AtomLink{Rel: "self", Href: self.String()},
-	}
-	var newest clock.Time
+	feed := atomFeed{AtomFeed: feeds.AtomFeed{Xmlns: "http://www.w3.org/2005/Atom", Title: title, Id: s.urn(address(url.URL{}, order.FeedFile(), query))}}
+	self := address(site, "/feeds/"+order.FeedFile(), query)
+	query.Set("order", strings.ToLower(string(order)))
+	feed.Links = []feeds.AtomLink{{Rel: "self", Href: self}, {Rel: "alternate", Href: address(site, "/", query)}}
+	var updated clock.Time
 	for _, article := range ranked.Nodes {
-		feed.Entries, newest = append(feed.Entries, s.entry(article.Row)), max(newest, article.PostedAt)
+		feed.Entries, updated = append(feed.Entries, s.entry(site, article.Row)), max(updated, article.updatedAt())
 	}
-	feed.Updated = newest.String()
-	text, err := feeds.ToXML(feed)
-	return []byte(text), err
+	if len(feed.Entries) == 0 {
+		// Even an empty feed must give a time. With the start of the day, it keeps its ETag that long.
+		updated = clock.Of(time.Now().Truncate(24 * time.Hour))
+	}
+	feed.Updated = updated.String()
+	text, err := xml.MarshalIndent(feed, "", "  ")
+	return append([]byte(xml.Header), text...), err
 }
 
 // FeedFile is the last part of the path of the order's feed.
 func (o Order) FeedFile() string { return strings.ToLower(string(o)) + ".atom" }
 
-func (s *Service) entry(row *Row) *feeds.AtomEntry {
+func (s *Service) entry(site url.URL, row *Row) *feeds.AtomEntry {
 	author, summary := row.PublicPoster(), fmt.Sprintf("Votes: %d", row.Votes)
 	if name := row.PublicPosterName(); name != nil {
 		author = *name
@@ -63,12 +75,27 @@ func (s *Service) entry(row *Row) *feeds.AtomEntry {
 	if len(row.Groups) > 0 {
 		summary += ". Groups: " + strings.Join(row.Groups, ", ")
 	}
+	// Many readers show no link but the first, so the summary has the one to the vote too.
+	vote := address(site, "/", url.Values{"article": {row.Key()}})
 	return &feeds.AtomEntry{
-		Id: s.urn(row.Key()), Title: row.Title, Published: row.PostedAt.String(), Updated: row.PostedAt.String(),
-		Links:   []feeds.AtomLink{{Rel: "alternate", Href: row.Link}},
+		Id: s.urn(row.Key()), Title: row.Title, Published: row.PostedAt.String(), Updated: row.updatedAt().String(),
+		Links:   []feeds.AtomLink{{Rel: "alternate", Href: link.URI(row.Link)}, {Rel: "related", Href: vote}},
 		Author:  &feeds.AtomAuthor{AtomPerson: feeds.AtomPerson{Name: author}},
-		Summary: &feeds.AtomSummary{Type: "text", Content: summary},
+		Summary: &feeds.AtomSummary{Type: "text", Content: summary + ". Vote at " + vote},
 	}
+}
+
+// updatedAt passes over votes, for each of which a reader would otherwise show the article as new.
+func (r *Row) updatedAt() clock.Time {
+	if r.EditedAt != nil {
+		return *r.EditedAt
+	}
+	return r.PostedAt
+}
+
+func address(site url.URL, path string, query url.Values) string {
+	site.Path, site.RawQuery = path, query.Encode()
+	return site.String()
 }
 
 // urn is an id that no other installation has, and that outlasts a move to another domain.
