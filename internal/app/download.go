@@ -2,14 +2,25 @@ package app
 
 import (
 	"cmp"
-	"maps"
+	"context"
+	"fmt"
 	"net/http"
-	"slices"
+	"regexp"
 	"strings"
 
 	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/ops/export"
 	"github.com/ovation/ovation/internal/transport"
+)
+
+// maxSubject keeps a name under the 255 bytes of most file systems, at up to four bytes a character.
+const maxSubject = 50
+
+var (
+	// Only words go into a file's name, since each system forbids some of the other signs.
+	word      = regexp.MustCompile(`[\pL\pN][\pL\pN\pM]*`)
+	timeOfDay = regexp.MustCompile(`(\d)[t ].*`)
 )
 
 // exportFile returns what "ovation export" would write for a request such as /export/votes?poll=ID&format=xlsx.
@@ -20,17 +31,35 @@ func (s *Server) exportFile(r *http.Request) (transport.File, error) {
 		return transport.File{}, fault.New(fault.BadUserInput, "format must be csv, jsonl or xlsx, not %.40q", format)
 	}
 	query.Del("format")
-	name, ids := records, map[string]string{}
-	for _, flag := range slices.Sorted(maps.Keys(query)) {
-		ids[flag] = query.Get(flag)
-		// A time is named by its date, since a colon is not allowed in every file system.
-		value, _, _ := strings.Cut(ids[flag], "T")
-		if flag != fromFlag && flag != untilFlag {
-			value = ids[flag]
-		}
-		name += "-" + tidy(value)
+	flags := map[string]string{}
+	for flag := range query {
+		flags[flag] = query.Get(flag)
 	}
-	kind, source, err := exportSource(records, ids, "")
+	kind, source, err := exportSource(records, flags, "")
+	if err != nil {
+		return transport.File{}, err
+	}
+	subject, err := s.subjectOf(r.Context(), kind.Flag, tidy(flags[kind.Flag]))
 	job := export.Job{From: s.Stores.SQL, Source: source, Format: format}
-	return transport.File{Name: name + "." + string(format), MediaType: format.MediaType(), Write: job.Serve, AdminOnly: kind.AdminOnly}, err
+	name := fileName(records, subject, flags[fromFlag], flags[untilFlag]) + "." + string(format)
+	return transport.File{Name: name, MediaType: format.MediaType(), Write: job.Serve, AdminOnly: kind.AdminOnly}, err
+}
+
+// subjectOf returns the question, title or name of what a flag's value is the id of. A group and a show's code name themselves.
+func (s *Server) subjectOf(ctx context.Context, flag, value string) (string, error) {
+	targets, err := audit.FindTargets(ctx, s.Stores.SQL, []string{value})
+	if target := targets[value]; target != nil && strings.EqualFold(string(target.Type), flag) {
+		return target.Name, err
+	}
+	return value, err
+}
+
+// fileName has the period's days as the caller wrote them, so they are the caller's own if the times have the caller's offset.
+func fileName(records, subject, from, until string) string {
+	if from == "" && until != "" {
+		from = untilFlag
+	}
+	day := func(at string) string { return timeOfDay.ReplaceAllString(tidy(at), "$1") }
+	name := fmt.Sprintf("%s %.*s %s %s", records, maxSubject, subject, day(from), day(until))
+	return strings.Join(word.FindAllString(name, -1), "-")
 }

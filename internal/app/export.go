@@ -22,8 +22,8 @@ type exportCommand struct {
 	// Plugins has a struct for each of the features' flags, and ids has their fields.
 	kong.Plugins
 	Format string  `default:"csv" help:"csv, jsonl, or xlsx for a spreadsheet."`
-	From   *string `placeholder:"TIME" help:"For totals: the start of the period, such as 2030-01-01T00:00:00Z."`
-	Until  *string `placeholder:"TIME" help:"For totals: the end of the period, which is not included."`
+	From   *string `placeholder:"TIME" help:"Keep only what happened at or after this time, such as 2030-01-01T00:00:00Z."`
+	Until  *string `placeholder:"TIME" help:"Keep only what happened before this time."`
 
 	ids map[string]**string
 }

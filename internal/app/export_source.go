@@ -29,11 +29,8 @@ func exportSource(records string, flags map[string]string, prefix string) (expor
 			continue
 		}
 		var check input.Check
-		ids, source := maps.Clone(flags), kind.Source
-		if kind.During != nil {
-			period := export.Period{From: takeTime(&check, ids, fromFlag, prefix, math.MinInt64), Until: takeTime(&check, ids, untilFlag, prefix, math.MaxInt64)}
-			source = func(id string) export.Source { return kind.During(id, period) }
-		}
+		ids := maps.Clone(flags)
+		source := takePeriod(&check, kind, ids, prefix)
 		id, given := ids[kind.Flag]
 		switch taken = append(taken, prefix+kind.Flag); {
 		case len(ids) == 0 && kind.Optional:
@@ -51,6 +48,22 @@ func exportSource(records string, flags map[string]string, prefix string) (expor
 		return export.Kind{}, nil, fault.Refuse(fault.NotFound, "there is no export of %.40q", records)
 	}
 	return export.Kind{}, nil, fault.Refuse(fault.Invalid, "export %s takes one id: %s", records, strings.Join(taken, " or "))
+}
+
+// takePeriod removes the flags of a period, and returns the kind's source as they narrow it.
+func takePeriod(check *input.Check, kind export.Kind, flags map[string]string, prefix string) func(id string) export.Source {
+	given := len(flags)
+	period := export.Period{From: takeTime(check, flags, fromFlag, prefix, math.MinInt64), Until: takeTime(check, flags, untilFlag, prefix, math.MaxInt64)}
+	if period.Until < period.From {
+		check.Fail(prefix+untilFlag, "(%s) must not be before %s (%s)", period.Until, prefix+fromFlag, period.From)
+	}
+	switch {
+	case kind.During != nil:
+		return func(id string) export.Source { return kind.During(id, period) }
+	case len(flags) < given:
+		return func(id string) export.Source { return kind.Source(id).Within(period) }
+	}
+	return kind.Source
 }
 
 // takeTime removes a flag that is a time, and returns its value.

@@ -18,12 +18,14 @@ import (
 )
 
 type importCommand struct {
-	Records  string `arg:"" enum:"articles" help:"Only articles can be imported."`
-	File     string `arg:"" help:"CSV or JSON Lines with title, link, poster and posted_at, and perhaps poster_name, votes and groups. - is standard input."`
-	DryRun   bool   `help:"Say what would be added and refused, and change nothing."`
-	Zone     string `placeholder:"ZONE" help:"The time zone of times that have no offset, like UTC or Europe/Paris."`
-	Dates    string `placeholder:"ORDER" help:"dmy or mdy, for dates like 03/04/2026 where the file itself does not show which."`
-	Encoding string `default:"utf-8" help:"The file's encoding, like windows-1252, unless it has a byte order mark."`
+	Records  string            `arg:"" enum:"articles" help:"Only articles can be imported."`
+	File     string            `arg:"" help:"CSV or JSON Lines with title, link, poster and posted_at, and perhaps poster_name, votes and groups. - is standard input."`
+	DryRun   bool              `help:"Say what would be added and refused, and change nothing."`
+	Column   map[string]string `placeholder:"COLUMN=NAME" mapsep:"none" help:"What the file calls a column, like votes=likes. It can be repeated. With no NAME, the column is left out."`
+	Poster   string            `placeholder:"ID" help:"The poster of the rows that have none."`
+	Zone     string            `placeholder:"ZONE" help:"The time zone of times that have no offset, like UTC or Europe/Paris."`
+	Dates    string            `placeholder:"ORDER" help:"dmy or mdy, for dates like 03/04/2026 where the file itself does not show which."`
+	Encoding string            `default:"utf-8" help:"The file's encoding, like windows-1252, unless it has a byte order mark."`
 }
 
 // Run names each refused row on standard output, and fails if there is one.
@@ -61,12 +63,18 @@ func (c *importCommand) Run(ctx context.Context, settings *Settings, log *slog.L
 }
 
 func (c *importCommand) job(settings *Settings) (job *article.Import, err error) {
+	poster := input.Trim(c.Poster)
 	job = &article.Import{
-		File: &records.File{Columns: article.Columns}, Times: records.Times{Order: records.DateOrder(tidy(c.Dates))}, VotingWindow: settings.VotingWindow,
+		File: article.ImportFile(poster), Poster: poster, Times: records.Times{Order: records.DateOrder(tidy(c.Dates))}, VotingWindow: settings.VotingWindow,
 		Refuse: func(line int, cause error) error {
 			_, err := fmt.Printf("line %d: %v\n", line, cause)
 			return err
 		},
+	}
+	for column, name := range c.Column {
+		if err := job.File.Rename(column, name); err != nil {
+			return nil, fmt.Errorf("--column: %w", err)
+		}
 	}
 	if order := job.Times.Order; order != "" && order != records.DayFirst && order != records.MonthFirst {
 		return nil, fmt.Errorf("--dates must be dmy or mdy, not %q", c.Dates)

@@ -9,11 +9,14 @@ import (
 	"github.com/ovation/ovation/internal/ops/export"
 )
 
+const jsonType = "application/json; charset=utf-8"
+
 var feedFiles = []struct {
 	name, mediaType string
 	encode          func(poll.Summary) ([]byte, error)
 }{
-	{"results.json", "application/json; charset=utf-8", func(summary poll.Summary) ([]byte, error) { return json.Marshal(summary) }},
+	{"results.json", jsonType, func(summary poll.Summary) ([]byte, error) { return json.Marshal(summary) }},
+	{"rows.json", jsonType, func(summary poll.Summary) ([]byte, error) { return json.Marshal(summary.Rows()) }},
 	{"results.csv", export.CSV.MediaType(), func(summary poll.Summary) ([]byte, error) { return summary.Table().CSV() }},
 }
 

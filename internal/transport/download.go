@@ -5,6 +5,8 @@ import (
 	"io"
 	"mime"
 	"net/http"
+	"net/url"
+	"regexp"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -57,7 +59,7 @@ func (d downloads) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	switch err := d.send(r, out); {
 	case err == nil:
 	case out.begun:
-		d.log.warn("a download was cut off", "file", out.file.Name, "error", err)
+		d.log.warn("a download was cut off", "path", r.URL.Path, "error", err)
 		// The status has gone out, so only a broken connection can tell the client that the file is incomplete.
 		panic(http.ErrAbortHandler)
 	case r.Context().Err() == nil:
@@ -76,6 +78,7 @@ func (d downloads) send(r *http.Request, out *download) (err error) {
 	if out.file.AdminOnly && !staff.Has(identity.Admin) {
 		return fault.New(fault.Forbidden, "this needs the role admin")
 	}
+	out.stillStaff = func() bool { return d.standing(staff).IsStaff() }
 	if !d.running.TryAcquire(1) {
 		return errTooManyDownloads
 	}
@@ -122,6 +125,8 @@ type download struct {
 	file     File
 	// begun is set by the first byte. Until then a failure can still have its own status.
 	begun bool
+	// stillStaff is false once the token has been revoked or its user banned, which ends the download.
+	stillStaff func() bool
 
 	ctx       context.Context
 	stepBegan time.Time
@@ -134,13 +139,28 @@ func (d *download) begin() {
 	d.begun = true
 	header := d.response.Header()
 	header.Set("Content-Type", d.file.MediaType)
-	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": d.file.Name}))
+	header.Set("Content-Disposition", attachment(d.file.Name))
 	header.Set("X-Content-Type-Options", "nosniff")
+}
+
+var notASCII = regexp.MustCompile(`[^ -~]`)
+
+// attachment gives a name that is not ASCII in both forms of RFC 6266, since some clients read only the plain one.
+func attachment(name string) string {
+	plain := notASCII.ReplaceAllString(name, "_")
+	value := mime.FormatMediaType("attachment", map[string]string{"filename": plain})
+	if plain != name {
+		value += "; filename*=utf-8''" + url.PathEscape(name)
+	}
+	return value
 }
 
 func (d *download) Write(text []byte) (int, error) {
 	if err := d.rest(); err != nil {
 		return 0, err
+	}
+	if !d.stillStaff() {
+		return 0, fault.New(fault.Forbidden, "this token has been revoked or has lost its roles")
 	}
 	d.begin()
 	began := time.Now()

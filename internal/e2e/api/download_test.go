@@ -65,16 +65,16 @@ func TestResultsDownloadAsAWorkbook(t *testing.T) {
 			server.As(voter).Must(pollVote, poll.ballot(position))
 		}
 		got := download(t, server, server.Admin(), "results?format=xlsx&poll="+poll.id)
-		assert.Equal(t, "attachment; filename=results-"+poll.id+".xlsx", got.Header.Get("Content-Disposition"))
+		assert.Equal(t, "attachment; filename=results-Which.xlsx", got.Header.Get("Content-Disposition"))
 		file, err := excelize.OpenReader(strings.NewReader(got.Body))
 		require.NoError(t, err)
 		defer file.Close()
 		rows, err := file.GetRows("Sheet1")
 		require.NoError(t, err)
 		assert.Equal(t, [][]string{
-			{"poll_id", "question", "option_id", "label", "votes", "percent", "ballots", "voters"},
-			{poll.id, "Which?", poll.options[0], "=茶", "2", "66.67", "3", "3"},
-			{poll.id, "Which?", poll.options[1], "B", "1", "33.33", "3", "3"},
+			{"poll_id", "question", "option_id", "label", "votes", "percent", "ballots", "voters", "can_win", "winner", "status", "finalized_at"},
+			{poll.id, "Which?", poll.options[0], "=茶", "2", "66.67", "3", "3", "TRUE", "", "OPEN"},
+			{poll.id, "Which?", poll.options[1], "B", "1", "33.33", "3", "3", "TRUE", "", "OPEN"},
 		}, rows)
 	})
 }
@@ -147,4 +147,16 @@ func TestADownloadEndsWhenItsReaderStalls(t *testing.T) {
 		_, err := io.Copy(io.Discard, stalled.Body)
 		assert.Error(t, err, "half a file must not pass for a whole one")
 	})
+}
+
+func TestADownloadEndsWhenItsTokenIsRevoked(t *testing.T) {
+	t.Parallel()
+	site := kit.Embedded(t)
+	server := site.Start(kit.WithLimits(transport.Limits{WriteTimeout: time.Hour}))
+	_, path := longDownload(site, server)
+	leaked := beginDownload(t, server, server.As("auditor", identity.Observer), path)
+	server.Admin().Must(`mutation { tokensRevoke(userId: "auditor") { userErrors { code } } }`)
+	_, err := io.Copy(io.Discard, leaked.Body)
+	assert.Error(t, err)
+	assert.Equal(t, []string{"auditor"}, exported(t, site, "revocations", "--from", fromNow(-time.Hour))["user_id"])
 }

@@ -107,7 +107,7 @@ func TestAnImportNamesEachRefusedRowAndTakesTheRest(t *testing.T) {
 			{"A,https://example.com/b,ann,," + fromNow(time.Hour) + ",2,", "posted_at is in the future"},
 			{"A,https://example.com/b,ann,," + old + ",0,", "votes is 0"},
 			{"A,https://example.com/b,ann,," + old + ",2,a|b|c|d|e|f", "groups has more than 5"},
-			{"A,https://www.example.com/open/,ann,," + old + ",2,", "link is a duplicate: article 1 already"},
+			{"A,https://www.example.com/open/,ann,," + fromNow(-time.Hour) + ",2,", "link is a duplicate: article 1 already"},
 			{"A," + spamLink + ",ann,," + old + ",2,", "link is a duplicate: an article with this link was removed"},
 			{"A,https://example.com/a,bob,," + old + ",2,", "link is a duplicate: article 3 already"},
 			{"Posted again,https://example.com/a,bob,,2021-01-01T00:00:00Z,,", ""},

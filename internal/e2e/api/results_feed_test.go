@@ -4,11 +4,13 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+	"github.com/tidwall/gjson"
 
 	"github.com/ovation/ovation/internal/e2e/kit"
 	"github.com/ovation/ovation/internal/identity"
@@ -157,4 +159,24 @@ func TestTheFeedsCallersShareOneRead(t *testing.T) {
 	assert.Equal(t, 1, site.Count(feedReads))
 	unlock()
 	outcomes()
+}
+
+func TestTheFeedsRowsAreAFlatListWithLabelsAsWritten(t *testing.T) {
+	t.Parallel()
+	server := kit.Embedded(t).Start()
+	poll := abstainLeads(server, vars{"resultsVisibility": "HIDDEN"})
+	show := createShow(server, poll)
+	path := "/shows/" + show.code + "/rows.json"
+	assert.Equal(t, "[]", server.Fetch(path).Body)
+	show.present(poll)
+	shown := path + "?token=" + server.As("overlay", identity.Display).Token
+	read := func(path, fields string) string { return gjson.Get(server.Fetch(path).Body, fields).Raw }
+	assert.JSONEq(t, `{"pollId": "`+poll.id+`", "question": "Which?", "status": "OPEN", "final": false, "ballotCount": 6, "optionId": "`+poll.options[0]+`",
+		"label": "+1", "imageUrl": "https://example.com/1.png", "votes": 1, "percent": 16.7, "rank": 1, "winner": null}`, read(shown, "0"))
+
+	server.Admin().Must(pollClose, vars{"id": poll.id})
+	server.Admin().Must(finalizeAndTell, vars{"id": poll.id})
+	assert.Equal(t, `[["+1",1,true,true],["@ada",1,true,true],["Nobody",3,false,true],["Abstain",null,false,true]]`, read(shown, "#.[label,rank,winner,final]"))
+	hidden := "[" + strings.Repeat(",[null,null,null,null]", 4)[1:] + "]"
+	assert.Equal(t, hidden, read("/polls/"+poll.id+"/rows.json", "#.[votes,percent,rank,winner]"), "a rank would give the counts away")
 }

@@ -134,7 +134,7 @@ func TestTotalsAndAdjustmentsAreExported(t *testing.T) {
 		assert.Equal(t, header+other+",OTHER,Ten off,USD,1,0,10.00\n", get("totals?coupon="+other).Body)
 		assert.Equal(t, header+id+",TEN,Ten off,USD,1,0,2.75\n", site.Run("export", "totals", "--coupon", id, "--until", s.at(time.Minute)).Stdout)
 		assert.Contains(t, get("adjustments").Body, ","+id+",TEN,alice,o,USD,16.50,1.65,-1.10,"+s.at(time.Minute)+"\n")
-		for _, bad := range []string{"totals?from=May", "claims?from=" + s.at(0), "codes"} {
+		for _, bad := range []string{"totals?from=May", "claims?from=May", "codes"} {
 			assert.Equal(t, http.StatusBadRequest, get(bad).Status, bad)
 		}
 	})

@@ -3,6 +3,7 @@ package api
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -37,6 +38,12 @@ func exportedWorkbook(t *testing.T, site *kit.Site, args ...string) map[string][
 	require.Equal(t, []string{"Sheet1"}, file.GetSheetList())
 	texts, err := file.GetCols("Sheet1")
 	require.NoError(t, err)
+	// Some readers go no further than the size that a sheet declares.
+	declared, err := file.GetSheetDimension("Sheet1")
+	require.NoError(t, err)
+	last, err := excelize.CoordinatesToCellName(len(texts), len(texts[0]))
+	require.NoError(t, err)
+	assert.Equal(t, "A1:"+last, declared)
 	columns := map[string][]sheetCell{}
 	for x, column := range texts {
 		columns[column[0]] = nil
@@ -66,8 +73,17 @@ func TestAWorkbookKeepsIDsAndUsersTextAsText(t *testing.T) {
 		assert.Equal(t, stringCells("Café", "=1+1"), columns["option_labels"][:2])
 		assert.Equal(t, sheetCell{"FALSE", excelize.CellTypeBool}, columns["guest"][0])
 		asCSV := exported(t, site, "votes", "--poll", poll.id)
-		for _, name := range []string{"id", "target_id", "option_ids", "ip", "cast_at", "status"} {
+		for _, name := range []string{"id", "target_id", "option_ids", "ip", "status"} {
 			assert.Equal(t, stringCells(asCSV[name]...), columns[name], name)
+		}
+		for i, text := range asCSV["cast_at"] {
+			at, err := time.Parse(time.RFC3339, text)
+			require.NoError(t, err)
+			// excelize rounds to the second when it shows a date cell.
+			shown, err := time.Parse("2006-01-02 15:04:05.000 UTC", columns["cast_at"][i].text)
+			require.NoError(t, err)
+			assert.WithinDuration(t, at, shown, time.Second)
+			assert.Equal(t, numberCell, columns["cast_at"][i].kind)
 		}
 	})
 }

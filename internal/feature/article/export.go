@@ -38,12 +38,15 @@ func exportArticles(group string) export.Source {
 		if group != "" {
 			query = query.Where("id IN (SELECT article_id FROM article_groups WHERE name = ?)", groupKey(&check, group))
 		}
-		var names []string
-		for _, column := range Columns {
-			names = append(names, column.Names[0])
-		}
-		return export.Table{Columns: append(names, idColumn), Query: query, Cells: articleCells}, check.Err()
+		return export.Table{Columns: exportedColumns(), Query: query, InPeriod: export.In("posted_at"), Cells: articleCells}, check.Err()
 	}
+}
+
+func exportedColumns() (names []string) {
+	for _, column := range importedColumns {
+		names = append(names, column.Names[0])
+	}
+	return append(names, idColumn)
 }
 
 func articleCells(rows *sql.Rows) ([]any, error) {
@@ -54,5 +57,5 @@ func articleCells(rows *sql.Rows) ([]any, error) {
 	}
 	err := json.Unmarshal(groups, &row.Groups)
 	// An article has no votes if even its poster's was voided, but an import gives it that one again.
-	return []any{row.Title, row.Link, row.Poster, row.PosterName, row.PostedAt.String(), max(row.Votes, 1), export.List(row.Groups), row.Key()}, err
+	return []any{row.Title, row.Link, row.Poster, row.PosterName, row.PostedAt, max(row.Votes, 1), export.List(row.Groups), row.Key()}, err
 }

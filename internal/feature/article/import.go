@@ -1,6 +1,7 @@
 package article
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -16,6 +17,8 @@ type Import struct {
 	File         *records.File
 	Times        records.Times
 	VotingWindow time.Duration
+	// Poster is for the rows that have none.
+	Poster string
 	// Refuse is told of each row that is left out, in the file's order.
 	Refuse func(line int, cause error) error
 
@@ -27,7 +30,7 @@ type Import struct {
 }
 
 // Survey reads the file once before anything is written, for its length and for how it writes dates and numbers.
-// It fails for a file that cannot be read to its end.
+// It fails for a file that cannot be read to its end, or whose columns or order of dates are in doubt.
 func (i *Import) Survey(ctx context.Context) error {
 	bar := progress.Start("reading", progress.Unknown)
 	defer bar.Close()
@@ -41,7 +44,10 @@ func (i *Import) Survey(ctx context.Context) error {
 		}
 		i.rows++
 	}
-	return nil
+	if i.File.Columns[postedAtCell].NamesUTC() {
+		i.Times.Zone = time.UTC
+	}
+	return cmp.Or(i.File.Check(), i.Times.Check())
 }
 
 // Ignored returns the names of the file's other columns, which may be misspelled ones. Survey comes first.
@@ -53,7 +59,8 @@ func (i *Import) Ignored() []string {
 func (i *Import) Run(ctx context.Context, to Destination) error {
 	bar := progress.Start("importing", i.rows)
 	defer bar.Close()
-	batch := &importBatch{votingWindow: i.VotingWindow}
+	earlier := &earlierRuns{}
+	batch := &importBatch{votingWindow: i.VotingWindow, earlier: earlier}
 	for record, err := range i.File.All() {
 		if err != nil {
 			return err
@@ -62,7 +69,7 @@ func (i *Import) Run(ctx context.Context, to Destination) error {
 			if err := i.send(ctx, to, batch, bar); err != nil {
 				return err
 			}
-			batch = &importBatch{votingWindow: i.VotingWindow}
+			batch = &importBatch{votingWindow: i.VotingWindow, earlier: earlier}
 		}
 	}
 	return i.send(ctx, to, batch, bar)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"net/netip"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -23,6 +24,7 @@ var (
 type importBatch struct {
 	rows         []importedRow
 	votingWindow time.Duration
+	earlier      *earlierRuns
 	// readable has the articles of the rows that could be read, and admitted those of them that are to be added.
 	readable, admitted []*Row
 }
@@ -45,12 +47,18 @@ func (b *importBatch) judge(db *gorm.DB, now clock.Time, known rivals, firstID i
 	if err := known.find(db, now, b.readable...); err != nil {
 		return err
 	}
+	misread, err := b.earlier.find(db, b.rows, firstID)
+	if err != nil {
+		return err
+	}
 	for i := range b.rows {
 		row := &b.rows[i]
 		if row.article == nil {
 			continue
 		}
-		if row.known, row.refusal = judgeOne(row.article, known, erased, now); !row.known && row.refusal == nil {
+		if row.known, row.refusal = judgeOne(row.article, known, erased, now); misread[row.line] {
+			row.known, row.refusal = true, nil
+		} else if !row.known && row.refusal == nil {
 			// A sweep would otherwise take a hold for each article whose voting has ended.
 			row.article.ID, row.article.Settled = firstID+int64(len(b.admitted)), row.article.VotingEndsAt <= now
 			b.admitted = append(b.admitted, row.article)
@@ -72,6 +80,12 @@ func judgeOne(article *Row, known rivals, erased map[string]bool, now clock.Time
 		if rival.PostedAt == article.PostedAt && rival.Poster == article.Poster {
 			return true, nil
 		}
+	}
+	if article.VotingEndsAt <= now {
+		// History may come in any order, so a later post of the link does not keep a closed one out.
+		known = rivals{article.LinkDigest: slices.DeleteFunc(slices.Clone(known[article.LinkDigest]), func(rival *Row) bool {
+			return !gone(rival) && rival.PostedAt != article.PostedAt
+		})}
 	}
 	if holder := known.holder(article, now); holder != nil {
 		return false, fmt.Errorf("link is a duplicate: %w", holder.refuseLink())

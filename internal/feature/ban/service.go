@@ -13,7 +13,6 @@ import (
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger"
-	"github.com/ovation/ovation/internal/ops/export"
 	"github.com/ovation/ovation/internal/store"
 )
 
@@ -26,7 +25,7 @@ const (
 // Feature is bans. It must start before the features that have a partition.
 var Feature = feature.Feature{
 	Start: start, Verify: noteUnfinishedErasures,
-	Exports: []export.Kind{{Records: "bans", Optional: true, Source: exportBans}},
+	Exports: exports,
 }
 
 // ErrErased refuses whatever is done by or for a user who has been erased.

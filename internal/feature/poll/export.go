@@ -2,9 +2,11 @@ package poll
 
 import (
 	"strconv"
+	"time"
 
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/money"
 	"github.com/ovation/ovation/internal/feature/vote"
@@ -55,11 +57,21 @@ func ExportResults(db *gorm.DB, ids []string) (export.Table, error) {
 }
 
 func resultsTable(rows ...*Row) export.Table {
-	table := export.Table{Columns: []string{"poll_id", "question", "option_id", "label", "votes", "percent", "ballots", "voters"}}
+	table := export.Table{Columns: []string{
+		"poll_id", "question", "option_id", "label", "votes", "percent", "ballots", "voters", "can_win", "winner", "status", "finalized_at",
+	}}
 	for _, row := range rows {
-		for _, result := range (&Poll{Row: row}).Results(true) {
-			table.Records = append(table.Records,
-				[]any{row.ID, row.Question, result.ID, result.Label, *result.Votes, percentCell(*result.Percent), row.BallotCount, row.VoterCount})
+		poll := &Poll{Row: row, At: clock.Of(time.Now())}
+		winners := poll.Winners()
+		for _, result := range poll.Results(true) {
+			var winner any
+			if winners != nil {
+				winner = result.isAmong(winners)
+			}
+			table.Records = append(table.Records, []any{
+				row.ID, row.Question, result.ID, result.Label, *result.Votes, percentCell(*result.Percent), row.BallotCount, row.VoterCount,
+				result.CanWin(), winner, string(poll.Status()), row.FinalizedAt,
+			})
 		}
 	}
 	return table

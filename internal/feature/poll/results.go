@@ -1,5 +1,7 @@
 package poll
 
+import "slices"
+
 // ResultsArePublic reports whether everyone may see the counts.
 func (p *Poll) ResultsArePublic() bool {
 	return p.ResultsVisibility == Always || (p.ResultsVisibility != Hidden && p.Status() == Closed)
@@ -49,4 +51,19 @@ func (p *Poll) Winners() []*Result {
 		}
 	}
 	return winners
+}
+
+func (r *Result) isAmong(results []*Result) bool {
+	return slices.ContainsFunc(results, func(other *Result) bool { return other.ID == r.ID })
+}
+
+// rank is 1 and the number of options that can win and have more votes, so options in a tie share theirs.
+func (r *Result) rank() int {
+	rank := 1
+	for i, other := range r.Of.Options {
+		if other.CanWin() && r.Of.OptionVotes[i] > *r.Votes {
+			rank++
+		}
+	}
+	return rank
 }

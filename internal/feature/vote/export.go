@@ -17,7 +17,7 @@ func Table(db *gorm.DB, targetID string, labels map[string]string, withChanges b
 		columns = append(columns, "replaces")
 	}
 	return export.Table{
-		Columns: columns,
+		Columns: columns, InPeriod: export.In("cast_at"),
 		Query: db.Model(&Vote{}).Select("id, voter_id, guest, option_ids, address, cast_at, status, void_reason, replaces").
 			Where("target_id = ?", targetID).Order("id"),
 		Cells: func(rows *sql.Rows) ([]any, error) {
@@ -29,7 +29,7 @@ func Table(db *gorm.DB, targetID string, labels map[string]string, withChanges b
 				chosen = append(chosen, labels[id])
 			}
 			return []any{
-				strconv.FormatInt(v.ID, 10), targetID, v.VoterID, v.Guest, ids, chosen, v.IP(), v.CastAt.String(), string(v.Status), v.VoidReason, replaces,
+				strconv.FormatInt(v.ID, 10), targetID, v.VoterID, v.Guest, ids, chosen, v.IP(), v.CastAt, string(v.Status), v.VoidReason, replaces,
 			}[:len(columns)], err
 		},
 	}

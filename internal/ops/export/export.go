@@ -9,7 +9,6 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/store"
 )
 
@@ -20,7 +19,9 @@ type Table struct {
 	Columns []string
 	// Query selects the records, in their order.
 	Query *gorm.DB
-	// Cells reads a record. A cell is nil, a bool, an int, a string, a list of strings, a pointer to a string or a money.Decimal.
+	// InPeriod is the condition that narrows Query to the times from @from to @until. It is empty if the records have no time.
+	InPeriod string
+	// Cells reads a record. A cell is nil, a bool, an int, a list of strings, a money.Decimal, or a string or a clock.Time or a pointer to one.
 	Cells func(*sql.Rows) ([]any, error)
 	// Records stands in for Query and Cells where the records are few, and have been read already.
 	Records [][]any
@@ -38,12 +39,9 @@ type Kind struct {
 	// AdminOnly keeps the download from the rest of the staff.
 	AdminOnly bool
 	Source    func(id string) Source
-	// During stands in for Source where the export takes a period too.
+	// During stands in for Source where the records are sums over a period.
 	During func(id string, period Period) Source
 }
-
-// Period has the flags "from", which is included, and "until", which is not. One that is left out sets no bound.
-type Period struct{ From, Until clock.Time }
 
 // Job is one export.
 type Job struct {
@@ -81,7 +79,7 @@ func (j Job) write(ctx context.Context, out io.Writer, follow follower) error {
 		if err := follow.begin(table); err != nil {
 			return err
 		}
-		if err := to.begin(table.Columns); err != nil {
+		if err := to.begin(table); err != nil {
 			return err
 		}
 		return table.each(to.add, follow.step)
@@ -91,6 +89,14 @@ func (j Job) write(ctx context.Context, out io.Writer, follow follower) error {
 		err = to.finish()
 	}
 	return errors.Join(err, to.discard())
+}
+
+func (t Table) count() (records int64, err error) {
+	if t.Query == nil {
+		return int64(len(t.Records)), nil
+	}
+	err = t.Query.Session(&gorm.Session{}).Select("COUNT(*)").Count(&records).Error
+	return records, err
 }
 
 func (t Table) each(write func([]any) error, step func() error) error {

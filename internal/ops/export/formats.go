@@ -11,6 +11,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/money"
 )
 
@@ -38,7 +39,7 @@ func (f Format) MediaType() string {
 
 // encoder writes one export in one format.
 type encoder interface {
-	begin(columns []string) error
+	begin(Table) error
 	add(cells []any) error
 	// finish writes the rest, after the snapshot has ended.
 	finish() error
@@ -65,7 +66,8 @@ func (lines) discard() error  { return nil }
 // A spreadsheet runs a cell that starts with one of formulaSigns. In many countries it also starts a cell after a semicolon.
 const formulaSigns = "=+-@＝＋－＠"
 
-var formula = regexp.MustCompile(`(^|[;\t\r\n])([\s\p{Z}"]*[` + strings.ReplaceAll(formulaSigns, "-", `\-`) + `])`)
+// formula also matches a text that has an apostrophe of its own before the sign, so that Unguarded can tell it from a guard.
+var formula = regexp.MustCompile(`(^|[;\t\r\n])([\s\p{Z}"']*[` + strings.ReplaceAll(formulaSigns, "-", `\-`) + `])`)
 
 func asText(cell string) string {
 	if !strings.ContainsAny(cell, formulaSigns) {
@@ -81,9 +83,9 @@ type csvRows struct {
 }
 
 // begin gives csv.Writer a bufio.Writer, which it takes as its own buffer, so that finish flushes all.
-func (c *csvRows) begin(columns []string) error {
-	c.writer, c.texts = csv.NewWriter(c.out), make([]string, len(columns))
-	return c.writer.Write(columns)
+func (c *csvRows) begin(table Table) error {
+	c.writer, c.texts = csv.NewWriter(c.out), make([]string, len(table.Columns))
+	return c.writer.Write(table.Columns)
 }
 
 func (c *csvRows) add(cells []any) error {
@@ -101,7 +103,7 @@ func (c *csvRows) add(cells []any) error {
 func (t Table) CSV() ([]byte, error) {
 	var text bytes.Buffer
 	rows := &csvRows{lines: lines{bufio.NewWriter(&text)}}
-	err := errors.Join(rows.begin(t.Columns), t.each(rows.add, nil), rows.finish())
+	err := errors.Join(rows.begin(t), t.each(rows.add, nil), rows.finish())
 	return text.Bytes(), err
 }
 
@@ -118,6 +120,10 @@ func cellText(cell any) string {
 			return ""
 		}
 		return *cell
+	case *clock.Time:
+		if cell == nil {
+			return ""
+		}
 	case []string:
 		escaped := make([]string, len(cell))
 		for i, item := range cell {
@@ -134,8 +140,8 @@ type jsonLines struct {
 	line    []byte
 }
 
-func (j *jsonLines) begin(columns []string) error {
-	j.columns = columns
+func (j *jsonLines) begin(table Table) error {
+	j.columns = table.Columns
 	return nil
 }
 

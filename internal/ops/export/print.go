@@ -4,8 +4,6 @@ import (
 	"context"
 	"io"
 
-	"gorm.io/gorm"
-
 	"github.com/ovation/ovation/internal/ops/output"
 	"github.com/ovation/ovation/internal/ops/progress"
 )
@@ -23,11 +21,8 @@ type bars struct {
 	countsBytes bool
 }
 
-func (b *bars) begin(table Table) (err error) {
-	total := int64(len(table.Records))
-	if table.Query != nil {
-		err = table.Query.Session(&gorm.Session{}).Select("COUNT(*)").Count(&total).Error
-	}
+func (b *bars) begin(table Table) error {
+	total, err := table.count()
 	b.bar = new(progress.Start("exporting", total))
 	return err
 }

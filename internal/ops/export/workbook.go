@@ -9,17 +9,21 @@ import (
 	"os"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/xuri/excelize/v2"
 
+	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/money"
 )
 
 const (
 	// columnWidth fits a time or one of Ovation's ids.
-	columnWidth = 26
+	columnWidth = 28
 	// textFormat is the number format "@". Without it, a cell that is edited and left as it was is read anew, as a number or a formula.
 	textFormat = 49
+	// timeFormat names the zone, since a date cell has none.
+	timeFormat = `yyyy-mm-dd hh:mm:ss.000 "UTC"`
 )
 
 // workbook is the format "xlsx". Its sheets wait in temporary files, and nothing is written to out before finish.
@@ -27,22 +31,27 @@ type workbook struct {
 	out          io.Writer
 	header       []any
 	rowsPerSheet int
+	// records is how many there will be on all sheets.
+	records int64
 
 	folder    string
 	file      *excelize.File
 	textStyle int
-	// amountStyles go by the number of decimals.
-	amountStyles map[int]int
+	// styles go by their number format.
+	styles map[string]int
 
 	sheet        *excelize.StreamWriter
 	sheets, rows int
 }
 
 func newWorkbook(out io.Writer) *workbook {
-	return &workbook{out: out, rowsPerSheet: excelize.TotalRows, amountStyles: map[int]int{}}
+	return &workbook{out: out, rowsPerSheet: excelize.TotalRows, styles: map[string]int{}}
 }
 
-func (w *workbook) begin(columns []string) (err error) {
+func (w *workbook) begin(table Table) (err error) {
+	if w.records, err = table.count(); err != nil {
+		return err
+	}
 	// Where excelize cannot make a temporary file it silently keeps all in memory, so the folder is made here.
 	if w.folder, err = os.MkdirTemp("", "ovation-export-"); err != nil {
 		return fmt.Errorf("a workbook needs a folder for temporary files; check TMPDIR: %w", err)
@@ -51,7 +60,7 @@ func (w *workbook) begin(columns []string) (err error) {
 	if w.textStyle, err = w.file.NewStyle(&excelize.Style{NumFmt: textFormat}); err != nil {
 		return err
 	}
-	for _, column := range columns {
+	for _, column := range table.Columns {
 		w.header = append(w.header, column)
 	}
 	return w.beginSheet()
@@ -62,6 +71,13 @@ func (w *workbook) beginSheet() (err error) {
 	// A new file has Sheet1 already, which NewSheet leaves as it is.
 	name := "Sheet" + strconv.Itoa(w.sheets)
 	if _, err = w.file.NewSheet(name); err != nil {
+		return err
+	}
+	// A sheet declares its size before its rows, and some readers go no further than that.
+	recordsPerSheet := int64(w.rowsPerSheet - 1)
+	records := min(w.records-int64(w.sheets-1)*recordsPerSheet, recordsPerSheet)
+	lastCell, err := excelize.CoordinatesToCellName(len(w.header), 1+int(records))
+	if err := errors.Join(err, w.file.SetSheetDimension(name, "A1:"+lastCell)); err != nil {
 		return err
 	}
 	if w.sheet, err = w.file.NewStreamWriter(name); err != nil {
@@ -89,7 +105,7 @@ func (w *workbook) add(cells []any) (err error) {
 	return w.sheet.SetRow("A"+strconv.Itoa(w.rows), values)
 }
 
-// valueOf makes a string cell of all but truth values, counts and amounts. A string cell is never run or read as a number.
+// valueOf makes a string cell of all but truth values, counts, amounts and times. A string cell is never run or read as a number.
 func (w *workbook) valueOf(cell any) (any, error) {
 	switch cell := cell.(type) {
 	case bool, int:
@@ -97,9 +113,16 @@ func (w *workbook) valueOf(cell any) (any, error) {
 	case money.Decimal:
 		// An amount has 15 digits at most, which is just what a spreadsheet keeps of a number.
 		_, fraction, _ := strings.Cut(string(cell), ".")
-		style, styleErr := w.amountStyle(len(fraction))
+		style, styleErr := w.style(string(money.Format(0, len(fraction))))
 		number, err := strconv.ParseFloat(string(cell), 64)
 		return excelize.Cell{StyleID: style, Value: number}, errors.Join(styleErr, err)
+	case clock.Time:
+		style, err := w.style(timeFormat)
+		return excelize.Cell{StyleID: style, Value: time.UnixMilli(int64(cell)).UTC()}, err
+	case *clock.Time:
+		if cell != nil {
+			return w.valueOf(*cell)
+		}
 	}
 	if text := cellText(cell); text != "" {
 		return excelize.Cell{StyleID: w.textStyle, Value: text}, nil
@@ -107,11 +130,11 @@ func (w *workbook) valueOf(cell any) (any, error) {
 	return nil, nil
 }
 
-func (w *workbook) amountStyle(decimals int) (style int, err error) {
-	style, known := w.amountStyles[decimals]
+func (w *workbook) style(numberFormat string) (style int, err error) {
+	style, known := w.styles[numberFormat]
 	if !known {
-		style, err = w.file.NewStyle(&excelize.Style{CustomNumFmt: new(string(money.Format(0, decimals)))})
-		w.amountStyles[decimals] = style
+		style, err = w.file.NewStyle(&excelize.Style{CustomNumFmt: &numberFormat})
+		w.styles[numberFormat] = style
 	}
 	return style, err
 }

@@ -15,10 +15,9 @@ func TestAFullSheetGoesOnInTheNext(t *testing.T) {
 	var out bytes.Buffer
 	book := newWorkbook(&out)
 	book.rowsPerSheet = 3
-	require.NoError(t, book.begin([]string{"id"}))
-	for _, id := range []string{"1", "2", "3", "4", "5", "6"} {
-		require.NoError(t, book.add([]any{id}))
-	}
+	table := Table{Columns: []string{"id"}, Records: [][]any{{"1"}, {"2"}, {"3"}, {"4"}, {"5"}}}
+	require.NoError(t, book.begin(table))
+	require.NoError(t, table.each(book.add, nil))
 	require.NoError(t, book.finish())
 	require.NoError(t, book.discard())
 
@@ -26,17 +25,21 @@ func TestAFullSheetGoesOnInTheNext(t *testing.T) {
 	require.NoError(t, err)
 	defer file.Close()
 	var sheets [][]string
+	var sizes []string
 	for _, name := range file.GetSheetList() {
 		columns, err := file.GetCols(name)
 		require.NoError(t, err)
-		sheets = append(sheets, columns...)
+		size, err := file.GetSheetDimension(name)
+		require.NoError(t, err)
+		sheets, sizes = append(sheets, columns...), append(sizes, size)
 	}
-	assert.Equal(t, [][]string{{"id", "1", "2"}, {"id", "3", "4"}, {"id", "5", "6"}}, sheets)
+	assert.Equal(t, [][]string{{"id", "1", "2"}, {"id", "3", "4"}, {"id", "5"}}, sheets)
+	assert.Equal(t, []string{"A1:A3", "A1:A3", "A1:A2"}, sizes)
 }
 
 func TestAWorkbookWithNowhereToWaitIsRefused(t *testing.T) {
 	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "missing"))
 	book := newWorkbook(io.Discard)
-	assert.ErrorContains(t, book.begin([]string{"id"}), "TMPDIR")
+	assert.ErrorContains(t, book.begin(Table{Columns: []string{"id"}}), "TMPDIR")
 	assert.NoError(t, book.discard())
 }

@@ -1,8 +1,10 @@
 package records
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"unicode"
@@ -21,16 +23,83 @@ type Column struct {
 	// Names has its own name, and then what other sites call it. If a file has several, the first counts.
 	Names    []string
 	Required bool
+	// Resembles matches the names of columns that may hold this one's values. If the file lacks the column but has such a one, Check fails.
+	Resembles *regexp.Regexp
+	// IsTime marks a column in which every row has a time.
+	IsTime bool
+
+	// label is its own name, where Rename has replaced Names. found is what the file last called it.
+	label, found string
+	// lookalike is the first of the file's other columns that Resembles matches.
+	lookalike string
 }
 
-// simplified drops what differs between postedAt, posted_at and "Posted At".
+func (c *Column) String() string {
+	switch {
+	case c.label != "":
+		return fmt.Sprintf("%q (for %s)", c.Names[0], c.label)
+	case len(c.Names) == 1:
+		return c.Names[0]
+	}
+	return fmt.Sprintf("%s (or %s)", c.Names[0], strings.Join(c.Names[1:], ", "))
+}
+
+// NamesUTC reports whether the file's name for the column says that its times are in UTC, as created_utc does.
+func (c *Column) NamesUTC() bool { return strings.HasSuffix(simplified(c.found), "utc") }
+
+// Rename says what the file calls one of the columns. An empty name leaves the column out.
+func (f *File) Rename(column, name string) error {
+	var known []string
+	for i, c := range f.Columns {
+		if len(c.Names) == 0 || c.label != "" {
+			continue
+		}
+		switch known = append(known, c.Names[0]); {
+		case simplified(c.Names[0]) != simplified(column):
+			continue
+		case !input.Blank(name):
+			f.Columns[i] = Column{Names: []string{name}, Required: true, IsTime: c.IsTime, label: c.Names[0]}
+		case c.Required:
+			return fmt.Errorf("%s is required, so it needs the name of one of the file's columns", c.Names[0])
+		default:
+			f.Columns[i] = Column{}
+		}
+		return nil
+	}
+	return fmt.Errorf("%.*q is none of %s", quoted, column, strings.Join(known, ", "))
+}
+
+// Check fails for a file that seems to call a column by a name that is not known. All comes first, since each line of JSON has its own keys.
+func (f *File) Check() error {
+	var lacking []string
+	for _, c := range f.Columns {
+		switch {
+		case c.found != "":
+		case c.Required:
+			lacking = append(lacking, c.String())
+		case c.lookalike != "":
+			return fmt.Errorf("the file has no column %[1]s, but %[2]q looks like it; add --column %[1]s=%[2]q, or --column %[1]s= to go without", c.Names[0], c.lookalike)
+		}
+	}
+	return lackError("no line has these keys", lacking)
+}
+
+func lackError(problem string, lacking []string) error {
+	if len(lacking) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s: %s. Say what the file calls one with --column, like --column title=NAME; --poster ID stands in for a poster",
+		problem, strings.Join(lacking, "; "))
+}
+
+// simplified drops what differs between postedAt, posted_at and "Posted At". A name such as "#" stays whole.
 func simplified(name string) string {
-	return strings.Map(func(r rune) rune {
+	return cmp.Or(strings.Map(func(r rune) rune {
 		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, input.Plain(name))
+	}, input.Plain(name)), input.Plain(name))
 }
 
 // placesIn returns where a header has each of the file's columns, or -1.
@@ -54,10 +123,19 @@ func (f *File) placesIn(header []string) (places []int, err error) {
 	return places, err
 }
 
-func (f *File) noteIgnored(header []string, places []int) {
+// note takes note of which columns a header has.
+func (f *File) note(header []string, places []int) {
 	for i, name := range header {
-		if len(f.Ignored) < maxIgnored && !slices.Contains(places, i) && !input.Blank(name) && !slices.Contains(f.Ignored, name) {
+		ignored := !slices.Contains(places, i) && !input.Blank(name)
+		if ignored && len(f.Ignored) < maxIgnored && !slices.Contains(f.Ignored, name) {
 			f.Ignored = append(f.Ignored, name)
+		}
+		for j := range f.Columns {
+			if c := &f.Columns[j]; places[j] == i {
+				c.found = name
+			} else if ignored && c.lookalike == "" && c.Resembles != nil && c.Resembles.MatchString(simplified(name)) {
+				c.lookalike = name
+			}
 		}
 	}
 }
@@ -66,7 +144,7 @@ func (f *File) noteIgnored(header []string, places []int) {
 func (f *File) lacking(places []int) (names []string) {
 	for i, column := range f.Columns {
 		if column.Required && places[i] < 0 {
-			names = append(names, fmt.Sprintf("%s (or %s)", column.Names[0], strings.Join(column.Names[1:], ", ")))
+			names = append(names, column.String())
 		}
 	}
 	return names

@@ -23,6 +23,16 @@ type header struct {
 	line      int
 	names     []string
 	places    []int
+	guarded   bool
+}
+
+func (h header) hasAll(names []string) bool {
+	for _, wanted := range names {
+		if !slices.ContainsFunc(h.names, func(name string) bool { return simplified(name) == simplified(wanted) }) {
+			return false
+		}
+	}
+	return len(names) > 0
 }
 
 func newCSV(text io.Reader, separator rune) *csv.Reader {
@@ -50,11 +60,12 @@ func (f *File) findHeader(head string) (header, error) {
 	if strings.ContainsRune(head, 0) {
 		return header{}, errors.New("the file is not text, or is UTF-16 with no byte order mark; for that, add --encoding utf-16le")
 	}
-	return header{}, fmt.Errorf("the file needs a header line with these columns too: %s", strings.Join(lacking, "; "))
+	return header{}, lackError("the file needs a header line with these columns too", lacking)
 }
 
 func (f *File) csvRows(top header, text io.Reader) func() (Record, error) {
-	f.noteIgnored(top.names, top.places)
+	f.note(top.names, top.places)
+	top.guarded = top.hasAll(f.Exported)
 	// The limit is renewed for each row.
 	limited := &io.LimitedReader{R: text}
 	reader, lastLine := newCSV(limited, top.separator), 0
@@ -75,15 +86,44 @@ func (f *File) csvRows(top header, text io.Reader) func() (Record, error) {
 				return Record{}, err
 			}
 			if lastLine, _ = reader.FieldPos(0); lastLine > top.line && !allBlank(cells) && !slices.Equal(cells, top.names) {
+				if joined := f.joinedLines(top, cells); joined > 0 {
+					return Record{Line: lastLine, Err: unclosedQuote(lastLine + joined - 1)}, nil
+				}
 				return top.record(lastLine, cells), nil
 			}
 		}
 	}
 }
 
+// joinedLines returns how many lines some cells span, if several of those are rows in their own right, and otherwise 0. A cell that
+// opens a quote and a later one that ends in a sign for inches make valid CSV, which only this can tell from a text of several lines.
+func (f *File) joinedLines(top header, cells []string) int {
+	timeColumn := slices.IndexFunc(f.Columns, func(c Column) bool { return c.IsTime })
+	if timeColumn < 0 || !slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") }) {
+		return 0
+	}
+	separator := string(top.separator)
+	lines, rows := strings.Split(strings.Join(cells, separator), "\n"), 0
+	for _, line := range lines {
+		// A separator within a cell can move the time to the right, but never to the left.
+		fields := strings.Split(line, separator)
+		if len(fields) > slices.Max(top.places) && slices.ContainsFunc(fields[top.places[timeColumn]:], looksLikeTime) {
+			rows++
+		}
+	}
+	if rows < 2 {
+		return 0
+	}
+	return len(lines)
+}
+
+func unclosedQuote(lastLine int) error {
+	return fmt.Errorf("a quote is not closed, so everything up to line %d was taken for one row", lastLine)
+}
+
 func quoteError(broken *csv.ParseError) error {
 	if broken.Line > broken.StartLine {
-		return fmt.Errorf("a quote is not closed, so everything up to line %d was taken for one row", broken.Line)
+		return unclosedQuote(broken.Line)
 	}
 	return errors.New(`a quote is out of place; put the whole cell in quotes, and write each quote within it as ""`)
 }
@@ -99,7 +139,9 @@ func (h header) record(line int, cells []string) Record {
 	}
 	for i, place := range h.places {
 		if place >= 0 && place < len(cells) {
-			record.Cells[i] = export.Unguarded(cells[place])
+			if record.Cells[i] = cells[place]; h.guarded {
+				record.Cells[i] = export.Unguarded(cells[place])
+			}
 		}
 	}
 	return record

@@ -1,9 +1,11 @@
 package records
 
 import (
+	"errors"
 	"regexp"
 	"time"
 
+	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/input"
 )
 
@@ -28,12 +30,21 @@ var (
 
 // Learn takes note of a date that can be read only one way, such as 25/03/2026. Call it for the whole file before Read.
 func (t *Times) Learn(cell string) {
-	if parts := dateAndTime.FindStringSubmatch(input.Plain(cell)); parts != nil {
-		if date := numericDate.FindStringSubmatch(parts[1]); date != nil {
-			t.sawDayFirst = t.sawDayFirst || number(date[1]) > months
-			t.sawMonthFirst = t.sawMonthFirst || number(date[3]) > months
-		}
+	if date := numericDateIn(cell); date != nil {
+		t.sawDayFirst = t.sawDayFirst || number(date[1]) > months
+		t.sawMonthFirst = t.sawMonthFirst || number(date[3]) > months
 	}
+}
+
+// Check fails if Learn has seen only dates of the other order than Order, by which the rest would all be misread.
+func (t *Times) Check() error {
+	switch {
+	case t.Order == DayFirst && t.sawMonthFirst && !t.sawDayFirst:
+		return errors.New("the file has dates in which only the month can come first, so it needs --dates mdy")
+	case t.Order == MonthFirst && t.sawDayFirst && !t.sawMonthFirst:
+		return errors.New("the file has dates in which only the day can come first, so it needs --dates dmy")
+	}
+	return nil
 }
 
 func (t *Times) readDate(text string) (time.Time, error) {
@@ -73,4 +84,24 @@ func (t *Times) orderOf(first, second int, mark string) DateOrder {
 		return DayFirst
 	}
 	return ""
+}
+
+// Readings returns what a date such as 03/04/2026 means in each order, and nothing for any other time.
+func (t Times) Readings(cell string) (readings []clock.Time) {
+	if numericDateIn(cell) == nil {
+		return nil
+	}
+	for _, t.Order = range []DateOrder{DayFirst, MonthFirst} {
+		if at, err := t.Read(cell); err == nil {
+			readings = append(readings, at)
+		}
+	}
+	return readings
+}
+
+func numericDateIn(cell string) []string {
+	if parts := dateAndTime.FindStringSubmatch(input.Plain(cell)); parts != nil {
+		return numericDate.FindStringSubmatch(parts[1])
+	}
+	return nil
 }

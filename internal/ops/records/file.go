@@ -28,6 +28,8 @@ type File struct {
 	Columns []Column
 	// Encoding is for a file with no byte order mark. By default that is UTF-8.
 	Encoding encoding.Encoding
+	// Exported is the header of Ovation's own export. Only in a file with all those columns is an apostrophe a guard against formulas.
+	Exported []string
 
 	// Ignored has the names of other columns, once they have been read.
 	Ignored []string

@@ -38,7 +38,7 @@ func TestEveryWayToSaveATableGivesTheSameRow(t *testing.T) {
 	require.NoError(t, err)
 	for text, line := range map[string]int{
 		"title,posted_by\n\"=Café, 1\",007":                                    2,
-		"\ufeffTitle,Posted By\r\n\"'=Café, 1\", 007\r\n,\r\n":                 2,
+		"\ufeffTitle,Posted By\r\n\"=Café, 1\", 007\r\n,\r\n":                  2,
 		"sep=;\nAll stories;;\n\nBy;Other;Headline;\n007;x;=Café, 1;;\n":       5,
 		"title|postedBy\r=Café, 1|007\rtitle|postedBy\r":                       2,
 		"\n{\"by\": \"007\", \"title\": \"=Caf\\u00e9, 1\", \"kids\": {}}\r\n": 2,
@@ -102,6 +102,12 @@ func TestTimesAsSpreadsheetsWriteThem(t *testing.T) {
 	assert.Equal(t, "2026-04-04T00:30:00Z", read(Times{Zone: time.UTC}, "4/4/26 12:30 AM"))
 	assert.Contains(t, read(Times{Zone: paris}, either), `"03/04/2026 15:05" is ambiguous`)
 	assert.Contains(t, read(Times{Zone: paris}, either, "25/04/2026", "04/25/2026"), "--dates")
+	saoPaulo, err := time.LoadLocation("America/Sao_Paulo")
+	require.NoError(t, err)
+	assert.Equal(t, "2017-10-15T03:00:00Z", read(Times{Zone: saoPaulo}, "2017-10-15"), "that day had no midnight")
+	assert.Equal(t, "2026-10-24T23:59:00Z", read(Times{Zone: paris}, "2026-10-25 01:59"))
+	assert.Equal(t, "2026-10-25T02:00:00Z", read(Times{Zone: paris}, "2026-10-25 03:00"))
+	assert.Equal(t, "2026-03-29T01:00:00Z", read(Times{Zone: paris}, "2026-03-29 03:00"))
 	for _, cell := range []string{"yesterday", "31/02/2026", "2026-04-03 25:00", "2026-04-03 15:05 CST", "1969-12-31", "46115"} {
 		assert.Contains(t, read(Times{Zone: paris}, cell), "is not a time", cell)
 	}

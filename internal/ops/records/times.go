@@ -1,7 +1,6 @@
 package records
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -68,19 +67,48 @@ func (t *Times) readSpelled(text string) (clock.Time, error) {
 	}
 	local := fmt.Sprintf("%sT%02d:%02d:%02d.%s", date.Format(time.DateOnly), hour, number(parts[3]), number(parts[4]), millis(parts[5]))
 	if offset == "" {
-		zoned, err := time.ParseInLocation("2006-01-02T15:04:05", local, cmp.Or(t.Zone, time.UTC))
+		wall, err := time.Parse("2006-01-02T15:04:05", local)
 		if err != nil {
 			return 0, errNotATime
 		} else if t.Zone == nil {
 			return 0, errNoZone
 		}
-		offset = zoned.Format("Z07:00")
+		if offset, err = t.offsetAt(wall, parts[2] != ""); err != nil {
+			return 0, err
+		}
 	}
 	at, err := clock.Parse(local + offset)
 	if err != nil {
 		return 0, errNotATime
 	}
 	return at, nil
+}
+
+// offsetAt returns the zone's offset when its clocks showed wall. A date with no time of day begins at its first instant.
+func (t *Times) offsetAt(wall time.Time, hasTimeOfDay bool) (string, error) {
+	const day, layout = 24 * time.Hour, "Z07:00"
+	before, after := wall.Add(-day).In(t.Zone), wall.Add(day).In(t.Zone)
+	held := func(sample time.Time) bool {
+		_, offset := sample.Zone()
+		_, then := wall.Add(-time.Duration(offset) * time.Second).In(t.Zone).Zone()
+		return then == offset
+	}
+	earlier, later := before.Format(layout), after.Format(layout)
+	switch {
+	case held(after) && !held(before):
+		return later, nil
+	case earlier == later || held(before) != held(after) || !hasTimeOfDay:
+		return earlier, nil
+	case held(before):
+		return "", fmt.Errorf("came twice in %s, when the clocks went back; write %s or %s after it", t.Zone, earlier, later)
+	}
+	return "", fmt.Errorf("never came in %s, since the clocks went forward then; check --zone, or write an offset after it", t.Zone)
+}
+
+// looksLikeTime reports whether a cell is a time, or would be with the right flags.
+func looksLikeTime(cell string) bool {
+	_, err := new(Times).Read(cell)
+	return !errors.Is(err, errNotATime)
 }
 
 func number(digits string) int {
