@@ -11,7 +11,6 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/identity"
@@ -50,12 +49,11 @@ func (s *Server) Downloads(serving context.Context, choose func(*http.Request) (
 }
 
 func (d downloads) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	d.pay(r.Context(), &bill{})
 	if answered := d.handleCORS(w, r); answered {
 		return
 	}
 	w.Header().Set("Cache-Control", "no-store")
-	out := &download{response: w, patience: d.limits.WriteTimeout}
+	out := &download{response: w, patience: d.limits.WriteTimeout, scheduler: d.scheduler}
 	switch err := d.send(r, out); {
 	case err == nil:
 	case out.begun:
@@ -87,13 +85,7 @@ func (d downloads) send(r *http.Request, out *download) (err error) {
 	ctx, cancel := context.WithTimeout(r.Context(), longestDownload)
 	defer cancel()
 	defer context.AfterFunc(d.serving, cancel)()
-	work, err := d.scheduler.Begin(ctx, share.Reports, 0)
-	if err != nil {
-		return err
-	}
-	// A download rests between its own steps. If it kept its place in the lane, the heaviest reports would wait for its end.
-	work.End(0)
-	out.ctx, out.stepBegan = work.In(ctx), time.Now()
+	out.ctx, out.stepBegan = ctx, time.Now()
 	// This context names no lane, so the download reads on a common connection and leaves the two of Reports to the console.
 	if err := out.file.Write(ctx, out, out.rest); err != nil {
 		return err
@@ -128,6 +120,7 @@ type download struct {
 	// stillStaff is false once the token has been revoked or its user banned, which ends the download.
 	stillStaff func() bool
 
+	scheduler *share.Scheduler
 	ctx       context.Context
 	stepBegan time.Time
 }
@@ -173,8 +166,8 @@ func (d *download) Write(text []byte) (int, error) {
 
 // rest gives the voters their share of the time since the last rest.
 func (d *download) rest() error {
-	if step := time.Since(d.stepBegan); step >= shortestStep {
-		clock.Pause(d.ctx, share.RestAfter(d.ctx, step))
+	if time.Since(d.stepBegan) >= shortestStep {
+		d.scheduler.Pace(d.ctx, share.Downloads, d.stepBegan)
 		d.stepBegan = time.Now()
 	}
 	return fault.Outage(d.ctx.Err())

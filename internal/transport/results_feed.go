@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/share"
@@ -49,9 +48,7 @@ func (f resultsFeed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Allow", "GET, HEAD, OPTIONS")
 	header.Set("Cache-Control", "no-store")
-	var b bill
 	if r.Method == http.MethodOptions {
-		f.pay(r.Context(), &b)
 		header.Set("Access-Control-Allow-Headers", "*")
 		header.Set("Access-Control-Max-Age", fmt.Sprint(wholeSeconds(preflightLife)))
 		w.WriteHeader(http.StatusNoContent)
@@ -59,9 +56,8 @@ func (f resultsFeed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 
 	token := strings.TrimSpace(r.URL.Query().Get("token"))
-	body, err := f.answer(r, token, &b)
-	b.spent += time.Duration(len(r.URL.RawQuery)+len(body)) * timePerByte
-	if f.pay(r.Context(), &b); err != nil && r.Context().Err() != nil {
+	body, err := f.answer(r, token)
+	if err != nil && r.Context().Err() != nil {
 		// The caller has hung up, which is no failure to log.
 		panic(http.ErrAbortHandler)
 	}
@@ -85,7 +81,7 @@ func (f resultsFeed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	f.writeBody(w, http.StatusOK, body)
 }
 
-func (f resultsFeed) answer(r *http.Request, token string, b *bill) (body []byte, err error) {
+func (f resultsFeed) answer(r *http.Request, token string) (body []byte, err error) {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return nil, errOnlyGet
 	}
@@ -99,8 +95,10 @@ func (f resultsFeed) answer(r *http.Request, token string, b *bill) (body []byte
 	if err := f.quotas.chargeRequests(who, 1); err != nil {
 		return nil, err
 	}
-	if b.work, err = f.scheduler.Begin(ctx, share.Light, feedWeight); err != nil {
+	work, err := f.scheduler.Begin(ctx, share.Light, feedWeight)
+	if err != nil {
 		return nil, err
 	}
-	return f.read(b.work.In(identity.With(ctx, who.caller, who.address)), r)
+	defer work.Done()
+	return f.read(work.In(identity.With(ctx, who.caller, who.address)), r)
 }
