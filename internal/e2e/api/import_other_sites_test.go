@@ -82,6 +82,9 @@ func TestAnImportWithACorrectedZoneOrDateOrderDoublesNothing(t *testing.T) {
 Another poster,https://example.com/a,bob,2020-04-03T11:00:00Z
 Another minute,https://example.com/a,ann,2020-04-03T11:07:00Z
 The next day,https://example.com/a,ann,2020-04-04T18:00:00Z`)
+		assertImports(t, site, "Added 1, already there 1, refused 0.", `title,link,poster,posted_at
+Another poster,https://example.com/a,bob,2020-04-03T11:00:00Z
+A repost that the last run did not reach,https://example.com/a,bob,2020-04-03T12:00:00Z`)
 	})
 }
 

@@ -25,27 +25,34 @@ type earlierRuns struct {
 	firstID int64
 }
 
+// reading is a time that a row may have been given.
+type reading struct {
+	Line           int64
+	Digest, Poster string
+	At             clock.Time
+}
+
 // find returns the lines of such rows. nextID is the id that the next article will get.
 func (e *earlierRuns) find(db *gorm.DB, rows []importedRow, nextID int64) (map[int]bool, error) {
 	if e.firstID = cmp.Or(e.firstID, nextID); e.firstID == 1 {
 		return nil, nil
 	}
-	type reading struct {
-		Line           int64
-		Digest, Poster string
-		At             clock.Time
-	}
-	var wanted []reading
+	var wanted, found []reading
+	exact := map[reading]bool{}
 	for _, row := range rows {
 		for _, at := range row.readings {
 			wanted = append(wanted, reading{int64(row.line), row.article.LinkDigest, row.article.Poster, at})
+			exact[reading{Digest: row.article.LinkDigest, Poster: row.article.Poster, At: row.article.PostedAt}] = true
 		}
 	}
-	var lines []int
-	err := store.Lookup(db, wanted, "articles", inAnotherZone).Where("found.id < ?", e.firstID).Select("DISTINCT wanted.line").Scan(&lines).Error
-	found := make(map[int]bool, len(lines))
-	for _, line := range lines {
-		found[line] = true
+	err := store.Lookup(db, wanted, "articles", inAnotherZone).Where("found.id < ?", e.firstID).
+		Select("wanted.line, wanted.digest, wanted.poster, found.posted_at AS at").Scan(&found).Error
+	lines := map[int]bool{}
+	for _, match := range found {
+		// An article that has just the time of one of the rows is that row's, and no misreading of a repost.
+		if !exact[reading{Digest: match.Digest, Poster: match.Poster, At: match.At}] {
+			lines[int(match.Line)] = true
+		}
 	}
-	return found, err
+	return lines, err
 }

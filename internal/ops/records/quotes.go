@@ -1,0 +1,42 @@
+package records
+
+import (
+	"encoding/csv"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// joinedLines returns how many lines some cells span, if several of those are rows in their own right, and otherwise 0. A cell that
+// opens a quote and a later one that ends in a sign for inches make valid CSV, which only this can tell from a text of several lines.
+func (f *File) joinedLines(top header, cells []string) int {
+	timeColumn := slices.IndexFunc(f.Columns, func(c Column) bool { return c.IsTime })
+	if timeColumn < 0 || !slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") }) {
+		return 0
+	}
+	separator := string(top.separator)
+	lines, rows := strings.Split(strings.Join(cells, separator), "\n"), 0
+	for _, line := range lines {
+		// A separator within a cell can move the time to the right, but never to the left.
+		fields := strings.Split(line, separator)
+		if len(fields) > slices.Max(top.places) && slices.ContainsFunc(fields[top.places[timeColumn]:], looksLikeTime) {
+			rows++
+		}
+	}
+	if rows < 2 {
+		return 0
+	}
+	return len(lines)
+}
+
+func unclosedQuote(lastLine int) error {
+	return fmt.Errorf("a quote is not closed, so everything up to line %d was taken for one row", lastLine)
+}
+
+func quoteError(broken *csv.ParseError) error {
+	if broken.Line > broken.StartLine {
+		return unclosedQuote(broken.Line)
+	}
+	return errors.New(`a quote is out of place; put the whole cell in quotes, and write each quote within it as ""`)
+}
