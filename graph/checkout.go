@@ -5,6 +5,7 @@ import (
 
 	"github.com/ovation/ovation/graph/generated"
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/money"
 	"github.com/ovation/ovation/internal/feature/coupon"
@@ -77,8 +78,8 @@ func (m mutation) OrderRefund(ctx context.Context, userID, orderID string) (*gen
 	if err != nil {
 		return nil, err
 	}
-	if err := m.services.Bans.CheckErased(customer); err != nil {
-		return redemptionPayload(nil, err)
+	if m.services.Bans.CheckErased(customer) != nil {
+		return redemptionPayload(nil, fault.Refuse(fault.Banned, "this user has been erased; refund their order with couponRefund, by the claim's id").At("userId"))
 	}
 	return redemptionPayload(m.services.Coupons.RefundOrder(ctx, checkout, customer, orderID))
 }
@@ -88,7 +89,11 @@ func (m mutation) RedemptionAdjust(ctx context.Context, claimID, orderID string,
 	if err != nil {
 		return nil, err
 	}
-	return redemptionPayload(m.services.Coupons.Adjust(ctx, checkout, coupon.Adjusting{ClaimID: claimID, OrderID: orderID, Subtotal: subtotal, Key: key}))
+	in, err := m.services.Coupons.AsStored(ctx, coupon.Adjusting{ClaimID: claimID, OrderID: orderID, Subtotal: subtotal, Key: key})
+	if err != nil {
+		return nil, err
+	}
+	return redemptionPayload(m.services.Coupons.Adjust(ctx, checkout, in))
 }
 
 func (r redemptionFields) Adjustments(ctx context.Context, of *coupon.Redemption) ([]*coupon.Adjustment, error) {

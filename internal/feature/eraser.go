@@ -30,38 +30,26 @@ type Forgetter interface {
 type Erasure struct {
 	SQL             *store.SQL
 	UserID, StandIn string
+	// DryRun has the edits counted and not made.
+	DryRun bool
 	// Edited counts the rows that have changed so far.
 	Edited int
 }
 
-// IsDistinctive reports whether the user's id is unlikely to turn up by chance, as "bob" and "2024" would.
-func (e *Erasure) IsDistinctive() bool {
-	const letters, digits = 5, 8
-	if strings.Trim(e.UserID, "0123456789") == "" {
-		return len(e.UserID) >= digits
-	}
-	return utf8.RuneCountInString(e.UserID) >= letters
-}
-
 // InKey replaces the id in one of the user's own idempotency keys or order ids, which programs often build from it.
 // Different keys stay different, since none of them had the stand-in before.
-func (e *Erasure) InKey(key string) string { return e.replace(key, e.UserID, e.IsDistinctive()) }
-
-// AsWord replaces the user's id or name where it is not part of a longer word.
-func (e *Erasure) AsWord(text, word string) string { return e.replace(text, word, false) }
-
-// replace passes over the stand-in, which an erasure that was cut off may have put there, and which may contain the word.
-func (e *Erasure) replace(text, word string, withinWords bool) string {
-	if !strings.Contains(text, word) {
-		return text
-	}
+func (e *Erasure) InKey(key string) string {
+	// A short id, such as "bob" or "2024", may turn up by chance, so it is replaced only as a whole word.
+	const letters, digits = 5, 8
+	anywhere := len(e.UserID) >= digits || utf8.RuneCountInString(e.UserID) >= letters && strings.Trim(e.UserID, "0123456789") != ""
 	var done strings.Builder
-	for i := 0; i < len(text); {
-		kept, skipped := text[i:i+1], 1
-		if strings.HasPrefix(text[i:], e.StandIn) {
+	for i := 0; i < len(key); {
+		kept, skipped := key[i:i+1], 1
+		// An erasure that was cut off may have left the stand-in here, and that may contain the id.
+		if strings.HasPrefix(key[i:], e.StandIn) {
 			kept, skipped = e.StandIn, len(e.StandIn)
-		} else if strings.HasPrefix(text[i:], word) && (withinWords || !inWord(text, i-1) && !inWord(text, i+len(word))) {
-			kept, skipped = e.StandIn, len(word)
+		} else if strings.HasPrefix(key[i:], e.UserID) && (anywhere || !inWord(key, i-1) && !inWord(key, i+len(e.UserID))) {
+			kept, skipped = e.StandIn, len(e.UserID)
 		}
 		done.WriteString(kept)
 		i += skipped

@@ -2,12 +2,13 @@ package feature
 
 import (
 	"context"
-	"maps"
 	"strings"
 	"time"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
+	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/store"
 )
 
@@ -21,13 +22,18 @@ const (
 type Column struct {
 	// Key is the columns, with commas between them, that pick out one row together with the value itself.
 	Table, Key, Name string
-	// Where chooses the rows. It may use @user, @standIn and the names in Args.
+	// Where chooses the rows. It may use @user and @standIn.
 	Where string
-	Args  map[string]any
 	// Also is what else to set in a row that changes, after a comma.
 	Also string
 	// New returns what a value becomes.
 	New func(old string) string
+}
+
+// Within narrows the column's rows.
+func (c Column) Within(where string) Column {
+	c.Where += " AND (" + where + ")"
+	return c
 }
 
 // Lock runs a write in a transaction. A partition's lock keeps the write from deadlocking with a round or a hold.
@@ -51,9 +57,9 @@ func (e *Erasure) Creations(table string) []Column {
 // Rewrite changes some columns, one after another.
 func (e *Erasure) Rewrite(ctx context.Context, lock Lock, columns ...Column) error {
 	for _, column := range columns {
-		edits, err := e.Plan(ctx, column)
-		if err == nil {
-			err = e.Apply(ctx, lock, edits)
+		edits, err := e.plan(ctx, column)
+		if e.Edited += len(edits); err == nil && !e.DryRun {
+			err = apply(ctx, lock, edits)
 		}
 		if err != nil {
 			return err
@@ -62,13 +68,13 @@ func (e *Erasure) Rewrite(ctx context.Context, lock Lock, columns ...Column) err
 	return nil
 }
 
-// Plan finds the values that must change. It takes no lock, since some columns have no index.
-func (e *Erasure) Plan(ctx context.Context, c Column) (edits []store.Statement, err error) {
+// plan finds the values that must change. It takes no lock, since some columns have no index.
+func (e *Erasure) plan(ctx context.Context, c Column) (edits []store.Statement, err error) {
 	keys, args := strings.Split(c.Key, ","), map[string]any{"user": e.UserID, "standIn": e.StandIn}
-	maps.Copy(args, c.Args)
 	update := "UPDATE " + c.Table + " SET " + c.Name + " = ?" + c.Also + " WHERE " + strings.Join(append(keys, c.Name), " = ? AND ") + " = ?"
 	err = e.SQL.Read(store.Patient(ctx), func(db *gorm.DB) error {
-		rows, err := db.Table(c.Table).Select(c.Key+", "+c.Name).Where(c.Name+" IS NOT NULL AND ("+c.Where+")", args).Rows()
+		rows, err := db.Table(c.Table).Select(c.Key + ", " + c.Name).
+			Where(clause.NamedExpr{SQL: c.Name + " IS NOT NULL AND (" + c.Where + ")", Vars: []any{args}}).Rows()
 		if err != nil {
 			return err
 		}
@@ -91,10 +97,10 @@ func (e *Erasure) Plan(ctx context.Context, c Column) (edits []store.Statement, 
 	return edits, err
 }
 
-// Apply makes edits in their order, in short transactions.
-func (e *Erasure) Apply(ctx context.Context, lock Lock, edits []store.Statement) error {
+// apply makes edits in their order, in short transactions.
+func apply(ctx context.Context, lock Lock, edits []store.Statement) error {
 	for len(edits) > 0 {
-		began, done := time.Now(), 0
+		done := 0
 		if err := lock(ctx, func(tx *gorm.DB) (err error) {
 			end := time.Now().Add(editsLast)
 			for done = 0; err == nil && done < len(edits) && (done == 0 || time.Now().Before(end)); done++ {
@@ -104,10 +110,8 @@ func (e *Erasure) Apply(ctx context.Context, lock Lock, edits []store.Statement)
 		}); err != nil {
 			return err
 		}
-		e.Edited, edits = e.Edited+done, edits[done:]
-		if err := Rest(ctx, began, editsApart); err != nil {
-			return err
-		}
+		edits = edits[done:]
+		clock.Pause(ctx, editsApart)
 	}
 	return nil
 }

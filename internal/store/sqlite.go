@@ -1,6 +1,7 @@
 package store
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"net/url"
@@ -20,7 +21,7 @@ const (
 	sqliteReaders = 4
 
 	sqliteCommon = "_pragma=busy_timeout(7000)&_pragma=foreign_keys(1)"
-	sqliteWriter = sqliteCommon + "&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_txlock=immediate"
+	sqliteWriter = sqliteCommon + "&_pragma=journal_mode(WAL)&_pragma=synchronous(FULL)&_pragma=fullfsync(1)&_pragma=secure_delete(1)&_txlock=immediate"
 	sqliteReader = sqliteCommon + "&_pragma=query_only(1)"
 )
 
@@ -57,4 +58,18 @@ func openSQLite(dataDir string) (*SQL, error) {
 		return nil, errors.Join(err, db.Close())
 	}
 	return db, nil
+}
+
+// VacuumAfterErasure rewrites the embedded database if a user has been erased since it last did. secure_delete clears a row
+// where it is deleted, but not the copies that it has left behind in moving from page to page. No write can go on meanwhile.
+func (s *SQL) VacuumAfterErasure(ctx context.Context) error {
+	if !s.Embedded {
+		return nil
+	}
+	var needed bool
+	if err := s.writer.conns.QueryRowContext(ctx, "SELECT needs_vacuum FROM installation").Scan(&needed); err != nil || !needed {
+		return err
+	}
+	_, err := s.writer.conns.ExecContext(ctx, "VACUUM; UPDATE installation SET needs_vacuum = false; PRAGMA wal_checkpoint(TRUNCATE)")
+	return err
 }

@@ -9,6 +9,7 @@ import (
 	"hash"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -16,8 +17,10 @@ import (
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/random"
+	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/identity/pseudonym"
 	"github.com/ovation/ovation/internal/ops/verify"
 	"github.com/ovation/ovation/internal/store"
 )
@@ -79,10 +82,21 @@ func refuseErased(tx *gorm.DB, userID string) error {
 	return err
 }
 
+const standInPrefix = "erased-"
+
+// NewStandIn returns an id to take the place of an erased user's.
+func NewStandIn() string { return standInPrefix + random.ID() }
+
+// IsStandIn reports whether an id has the form of one.
+func IsStandIn(id string) bool {
+	rest, found := strings.CutPrefix(id, standInPrefix)
+	return found && random.IsID(rest)
+}
+
 // BeginErasure bans a user for good, in the place of any other ban, and returns the id that is to stand in for theirs.
 // An erasure that was cut off gets the same one again. Only the first call is logged.
 func (s *Service) BeginErasure(ctx context.Context, actor *identity.Caller, userID string) (standIn string, err error) {
-	fresh := "erased-" + random.ID()
+	fresh := NewStandIn()
 	err = s.change(ctx, func(tx *gorm.DB, latest state) error {
 		if err := tx.Raw(`INSERT INTO erased_users (digest, number, stand_in) VALUES (?, ?, ?)
 			ON CONFLICT (digest) DO UPDATE SET number = erased_users.number RETURNING COALESCE(stand_in, '')`,
@@ -97,9 +111,31 @@ func (s *Service) BeginErasure(ctx context.Context, actor *identity.Caller, user
 	return cmp.Or(standIn, fresh), err
 }
 
-// EndErasure forgets whom an id stands in for.
-func EndErasure(tx *gorm.DB, standIn string) error {
-	return tx.Exec("UPDATE erased_users SET stand_in = NULL WHERE stand_in = ?", standIn).Error
+// EndErasures forgets whom some ids stand in for. The first goes last, since a repeat finds the others by way of it.
+func (s *Service) EndErasures(ctx context.Context, erasures []feature.Erasure) (err error) {
+	for i := len(erasures) - 1; err == nil && i >= 0; i-- {
+		err = s.change(ctx, func(tx *gorm.DB, latest state) error { return endErasure(tx, latest, &erasures[i]) })
+	}
+	return err
+}
+
+func endErasure(tx *gorm.DB, latest state, e *feature.Erasure) error {
+	statements := []store.Statement{
+		{SQL: "DELETE FROM revocations WHERE user_id = ?", Args: []any{e.UserID}},
+		{SQL: "UPDATE erased_users SET stand_in = NULL WHERE stand_in = ?", Args: []any{e.StandIn}},
+		{SQL: "UPDATE installation SET needs_vacuum = true"},
+	}
+	// A repeat may name the user by their pseudonym. So that has been kept until now, and from now on counts as erased itself.
+	dropped, err := pseudonym.Drop(tx, e.UserID)
+	if dropped != "" {
+		statements = append(statements, store.Statement{
+			SQL: "INSERT INTO erased_users (digest, number) VALUES (?, ?)", Args: []any{newErasureKey(latest.ErasureKey).digestOf(dropped).String(), latest.BanChanges},
+		})
+	}
+	for i := 0; err == nil && i < len(statements); i++ {
+		err = statements[i].Run(tx)
+	}
+	return err
 }
 
 func noteUnfinishedErasures(ctx context.Context, run *verify.Run) error {

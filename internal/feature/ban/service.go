@@ -43,10 +43,13 @@ func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
 	return s, s.known.follow(store.Patient(ctx), host.SQL)
 }
 
-// Run keeps the copy up to date until ctx ends.
+// Run keeps the copy up to date until ctx ends. It is the last of the services to stop, so nothing waits while it then vacuums.
 func (s *Service) Run(ctx context.Context) {
 	for clock.Pause(ctx, followEvery) {
 		s.catchUp(ctx)
+	}
+	if err := s.installation.SQL.VacuumAfterErasure(context.WithoutCancel(ctx)); err != nil {
+		s.installation.Log.Warn("the database's file may still hold erased users' ids; trying again at the next stop", "cause", err)
 	}
 }
 

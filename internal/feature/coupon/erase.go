@@ -21,7 +21,7 @@ func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
 		e.Keys("coupon_adjustments", "redemption_id, number", "idempotency_key", "redemption_id IN (SELECT id FROM coupon_redemptions WHERE "+ofOwnClaims+")"),
 		e.Keys("coupon_early_refunds", "claim_id", "order_id", ofOwnClaims),
 		e.Keys("coupon_redemptions", "id", "order_id", ofOwnClaims),
-		within(ofOwnClaims, e.IDs("coupon_redemptions", "id", "user_id", "")),
+		e.IDs("coupon_redemptions", "id", "user_id", "").Within(ofOwnClaims),
 		e.Keys("claims", "id", "idempotency_key", own),
 		e.IDs("claims", "id", "user_id", ""),
 		e.IDs("claims", "id", "guest_id", ""),
@@ -30,8 +30,3 @@ func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
 
 // ofOwnClaims finds a user's redemptions by index. Their own index by user leaves out the refunded ones.
 const ofOwnClaims = "claim_id IN (SELECT id FROM claims WHERE user_id IN (@user, @standIn))"
-
-func within(where string, column feature.Column) feature.Column {
-	column.Where += " AND " + where
-	return column
-}

@@ -20,6 +20,14 @@ func (earlyRefund) TableName() string { return "coupon_early_refunds" }
 
 // Refund gives a claim back and bars the order from redeeming it. It returns nil if that order never did.
 func (s *Service) Refund(ctx context.Context, actor *identity.Caller, claimID, orderID string) (*Redemption, error) {
+	if standIn, err := s.erasedOwner(ctx, claimID); err != nil {
+		return nil, err
+	} else if standIn != "" {
+		// An order that has spent nothing needs no bar, since no redeem can name an erased user.
+		if orderID, err = s.storedAs(ctx, orderID, standIn, orderIDsOfClaim, claimID); orderID == "" {
+			return nil, err
+		}
+	}
 	action := audit.Action{Actor: actor, Name: "couponRefund", Detail: map[string]string{"claimId": claimID, "orderId": orderID}}
 	return s.place(ctx, claimID, &order{id: orderID, action: action, decide: decideRefund, refunds: true})
 }

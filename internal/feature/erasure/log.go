@@ -2,89 +2,78 @@ package erasure
 
 import (
 	"context"
+	"slices"
 	"strings"
-	"time"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/feature"
-	"github.com/ovation/ovation/internal/feature/audit"
-	"github.com/ovation/ovation/internal/store"
 )
 
-// entriesPerRead is small because one entry can list 10,000 voters.
-const entriesPerRead = 200
-
-// idFields are those of an entry's detail that hold users' ids.
-var idFields = map[string]bool{"userId": true, "poster": true, "voterIds": true}
-
-// eraseFromLog reads the whole log. The user's own entries lose their actor last, because those have the user's names.
-func (t *traces) eraseFromLog(ctx context.Context) error {
-	for after, more := int64(0), true; more; {
-		var entries []audit.Entry
-		var edits []store.Statement
-		began := time.Now()
-		if err := t.SQL.Read(ctx, func(db *gorm.DB) error {
-			return db.Where("id > ?", after).Order("id").Limit(entriesPerRead).Find(&entries).Error
-		}); err != nil {
-			return err
-		}
-		for i := range entries {
-			planned, err := t.planEntry(ctx, &entries[i])
-			if err != nil {
-				return err
-			}
-			after, edits = entries[i].ID, append(edits, planned...)
-		}
-		if err := feature.Rest(ctx, began, 0); err != nil {
-			return err
-		}
-		if err := t.Apply(ctx, t.SQL.Write, edits); err != nil {
-			return err
-		}
-		more = len(entries) == entriesPerRead
+// eraseFromLog must come before the features, while their records still tell which order ids were the user's.
+func eraseFromLog(ctx context.Context, e *feature.Erasure) error {
+	var orderIDs []string
+	if err := e.SQL.Read(ctx, func(db *gorm.DB) error {
+		return db.Raw(`SELECT order_id FROM claims JOIN coupon_redemptions ON claim_id = claims.id WHERE claims.user_id = @user
+			UNION SELECT order_id FROM claims JOIN coupon_early_refunds ON claim_id = claims.id WHERE claims.user_id = @user
+			UNION SELECT order_id FROM coupon_order_refunds WHERE user_id = @user`, map[string]any{"user": e.UserID}).Scan(&orderIDs).Error
+	}); err != nil {
+		return err
 	}
-	return t.Rewrite(ctx, t.SQL.Write, t.IDs("audit_entries", "id", "actor_id", ", actor_name = NULL"))
+	slices.Sort(orderIDs)
+	ids := details("true", func(field, text string) string {
+		if text == e.UserID && (field == "userId" || field == "poster" || field == "voterIds") {
+			return e.StandIn
+		} else if _, own := slices.BinarySearch(orderIDs, text); own && field == "orderId" {
+			return e.InKey(text)
+		}
+		return text
+	})
+	// A user's id may look like that of an article.
+	targets := e.IDs("audit_entries", "id", "target_id", "").Within("action LIKE 'user%' OR action IN ('tokensRevoke', 'orderRefund')")
+	return e.Rewrite(ctx, e.SQL.Write, ids, targets, e.IDs("audit_entries", "id", "actor_id", ", actor_name = NULL"))
 }
 
-// planEntry puts the copies of a void's reason before the entry, by which a repeat finds them.
-func (t *traces) planEntry(ctx context.Context, entry *audit.Entry) (edits []store.Statement, err error) {
-	target, ownArticle := entry.TargetID, !entry.IsAboutUser() && t.articleIDs[entry.TargetID]
-	if entry.IsAboutUser() && target == t.UserID {
-		target = t.StandIn
-	}
-	aboutUser := ownArticle || target == t.StandIn || entry.ActorID == t.UserID
-	replaceTexts(entry.Detail, func(field, text string) string {
-		aboutUser = aboutUser || idFields[field] && text == t.UserID
-		return text
-	})
-	var oldReason, newReason string
-	detail := replaceTexts(entry.Detail, func(field, text string) string {
-		switch {
-		case idFields[field] && text == t.UserID:
-			return t.StandIn
-		case field == "posterName" && ownArticle:
-			return "erased"
-		case field == "orderId" && t.orderIDs[text]:
-			return t.InKey(text)
-		case field == "network" && t.withoutAddresses(text) != text:
-			return "erased"
-		case field == "reason":
-			oldReason, newReason = text, t.inReason(text, aboutUser)
-			return newReason
+// eraseReasons blanks the reasons that are about the user. It comes last, and finds them by the stand-in.
+func eraseReasons(ctx context.Context, e *feature.Erasure) error {
+	// A void by voter has an entry for each of its targets, and the same reason in all of them.
+	const naming = "detail LIKE '%' || @standIn || '%'"
+	const about = naming + " OR target_id = @standIn OR first_id IN (SELECT first_id FROM audit_entries WHERE " + naming + `)
+		OR action LIKE 'article%' AND target_id IN (SELECT CAST(id AS TEXT) FROM articles WHERE poster = @standIn)`
+	logged := details(about, func(field, text string) string {
+		if field == "reason" || field == "posterName" {
+			return ""
 		}
 		return text
 	})
-	if detail == entry.Detail && target == entry.TargetID {
-		return nil, nil
-	}
-	if newReason != oldReason && strings.HasPrefix(entry.Action, "votes") {
-		edits, err = t.Plan(ctx, feature.Column{
-			Table: "votes", Key: "target_id, id", Name: "void_reason", Where: "target_id = @target AND void_reason = @reason",
-			Args: map[string]any{"target": target, "reason": oldReason}, New: func(string) string { return newReason },
-		})
-	}
-	return append(edits, store.Statement{
-		SQL: "UPDATE audit_entries SET target_id = ?, detail = ? WHERE id = ? AND detail = ?", Args: []any{target, detail, entry.ID, entry.Detail},
-	}), err
+	return e.Rewrite(ctx, e.SQL.Write, logged, feature.Column{
+		Table: "votes", Key: "target_id, id", Name: "void_reason", New: func(string) string { return "" },
+		Where: "(target_id, void_id) IN (SELECT target_id, id FROM audit_entries WHERE action = 'votesVoid' AND (" + about + "))",
+	})
+}
+
+// details passes each text in some entries' details through replace, with the name of its field or of the list that it is in.
+// All else stays byte for byte, since the log's readers rely on the order of the fields.
+func details(where string, replace func(field, text string) string) feature.Column {
+	return feature.Column{Table: "audit_entries", Key: "id", Name: "detail", Where: where, New: func(detail string) string {
+		decoder := jsontext.NewDecoder(strings.NewReader(detail))
+		var done []byte
+		for field, copied := "", 0; ; {
+			start := int(decoder.InputOffset())
+			token, err := decoder.ReadToken()
+			if err != nil {
+				return string(done) + detail[copied:]
+			} else if token.Kind() != '"' {
+				continue
+			}
+			if kind, length := decoder.StackIndex(decoder.StackDepth()); kind == '{' && length%2 == 1 {
+				field = token.String()
+			} else if replaced := replace(field, token.String()); replaced != token.String() {
+				start += strings.IndexByte(detail[start:], '"')
+				done, _ = jsontext.AppendQuote(append(done, detail[copied:start]...), replaced) // Valid text has been replaced by valid text.
+				copied = int(decoder.InputOffset())
+			}
+		}
+	}}
 }

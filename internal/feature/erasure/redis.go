@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/feature"
 )
 
@@ -12,11 +13,9 @@ const renewalsApart = 250 * time.Millisecond
 
 // clearRedis starts new generations, which the erasures that run at once share, and deletes the older ones.
 func (s *Service) clearRedis(ctx context.Context) error {
-	if _, err := s.renewals.Do(ctx, "", struct{}{}, func(ctx context.Context, _ []struct{}) (none struct{}, err error) {
-		if err = feature.Rest(ctx, time.Now(), renewalsApart); err == nil {
-			err = s.inEachPartition(ctx, feature.Forgetter.Renew)
-		}
-		return none, err
+	if _, err := s.renewals.Do(ctx, "", struct{}{}, func(ctx context.Context, _ []struct{}) (struct{}, error) {
+		clock.Pause(ctx, renewalsApart)
+		return struct{}{}, s.inEachPartition(ctx, feature.Forgetter.Renew)
 	}); err != nil {
 		return err
 	}

@@ -5,17 +5,18 @@
 package erasure
 
 import (
+	"cmp"
 	"context"
-	"time"
 
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/coalesce"
-	"github.com/ovation/ovation/internal/base/share"
+	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/ban"
 	"github.com/ovation/ovation/internal/identity"
-	"github.com/ovation/ovation/internal/identity/pseudonym"
 	"github.com/ovation/ovation/internal/store"
 )
 
@@ -26,21 +27,23 @@ var Feature = feature.Feature{Start: start}
 type Service struct {
 	sql        *store.SQL
 	bans       *ban.Service
-	erasers    []feature.Eraser
+	steps      []func(context.Context, *feature.Erasure) error
 	partitions []feature.Forgetter
 	renewals   coalesce.Group[struct{}, struct{}]
 }
 
 func start(_ context.Context, host *feature.Host) (feature.Service, error) {
 	s := &Service{sql: host.SQL, bans: feature.Find[*ban.Service](host)}
+	s.steps = append(s.steps, eraseFromLog)
 	for _, service := range host.Services {
 		if eraser, has := service.(feature.Eraser); has {
-			s.erasers = append(s.erasers, eraser)
+			s.steps = append(s.steps, eraser.Erase)
 		}
 		if partitioned, has := service.(feature.Partitioned); has {
 			s.partitions = append(s.partitions, partitioned.Partition())
 		}
 	}
+	s.steps = append(s.steps, eraseReasons)
 	return s, nil
 }
 
@@ -52,52 +55,72 @@ func (*Service) Ready() error { return nil }
 
 // Erase returns once the user is nowhere in SQL or Redis. If it fails, it can be repeated.
 func (s *Service) Erase(ctx context.Context, actor *identity.Caller, userID string) error {
-	// This takes seconds at least, so it rests between its own steps and no other change waits for it.
-	share.RestAfter(ctx, 0)
-	standIn, err := s.bans.BeginErasure(ctx, actor, userID)
+	if userID == actor.ID {
+		return input.Invalid("userId", "is your own id; another admin must erase it")
+	}
+	erasures, err := s.begin(ctx, actor, userID)
 	if err != nil {
 		return err
 	}
-	if err := feature.Rest(ctx, time.Now(), ban.Spread); err != nil {
-		return err
-	}
-	e := &feature.Erasure{SQL: s.sql, UserID: userID, StandIn: standIn}
+	clock.Pause(ctx, ban.Spread)
 	// A request that was let in before the ban may be slow to arrive, so this ends only on a pass that finds nothing.
 	for renewed := false; ; renewed = true {
-		before := e.Edited
-		if err := s.pass(ctx, e); err != nil {
+		if err := s.inEachPartition(ctx, feature.Forgetter.Drain); err != nil {
 			return err
 		}
-		if renewed && e.Edited == before {
-			break
+		edited, err := s.pass(ctx, erasures...)
+		if err != nil {
+			return err
+		} else if renewed && !edited {
+			return s.bans.EndErasures(ctx, erasures)
 		}
 		if err := s.clearRedis(ctx); err != nil {
 			return err
 		}
 	}
-	// The pseudonym goes last, because a repeat may name the user by it.
-	return s.sql.Write(ctx, func(tx *gorm.DB) error {
-		if err := pseudonym.Drop(tx, userID); err != nil {
-			return err
-		}
-		return ban.EndErasure(tx, standIn)
-	})
 }
 
-// pass takes the log and the reasons first, while the records still tell which names and addresses were the user's.
-func (s *Service) pass(ctx context.Context, e *feature.Erasure) error {
-	if err := s.inEachPartition(ctx, feature.Forgetter.Drain); err != nil {
+// begin bans the user, and the guests whose ballots they have claimed with. The user comes first in the result.
+func (s *Service) begin(ctx context.Context, actor *identity.Caller, userID string) ([]feature.Erasure, error) {
+	var erased map[string]bool
+	err := s.sql.Read(ctx, func(db *gorm.DB) (err error) {
+		erased, err = ban.Erased(db, userID)
 		return err
+	})
+	onRecord := erased[userID]
+	if err == nil && !onRecord {
+		onRecord, err = s.pass(ctx, feature.Erasure{SQL: s.sql, UserID: userID, StandIn: ban.NewStandIn(), DryRun: true})
 	}
-	found, err := findTraces(ctx, e)
+	if err != nil || !onRecord {
+		return nil, cmp.Or[error](err, fault.Refuse(fault.NotFound, "no record has this id; ids are compared exactly, and usersLike finds similar ones").At("userId"))
+	}
+	standIn, err := s.bans.BeginErasure(ctx, actor, userID)
+	var guestIDs []string
 	if err == nil {
-		err = found.eraseReasons(ctx)
+		err = s.sql.Read(ctx, func(db *gorm.DB) error {
+			return db.Raw("SELECT DISTINCT guest_id FROM claims WHERE user_id IN (?, ?) AND guest_id <> ?", userID, standIn, userID).Scan(&guestIDs).Error
+		})
 	}
-	if err == nil {
-		err = found.eraseFromLog(ctx)
+	erasures := []feature.Erasure{{SQL: s.sql, UserID: userID, StandIn: standIn}}
+	for i := 0; err == nil && i < len(guestIDs); i++ {
+		// If the claim has the guest's stand-in already, their erasure may still have to be ended.
+		if standIn = guestIDs[i]; !ban.IsStandIn(standIn) {
+			standIn, err = s.bans.BeginErasure(ctx, actor, guestIDs[i])
+		}
+		erasures = append(erasures, feature.Erasure{SQL: s.sql, UserID: guestIDs[i], StandIn: standIn})
 	}
-	for i := 0; err == nil && i < len(s.erasers); i++ {
-		err = s.erasers[i].Erase(ctx, e)
+	return erasures, err
+}
+
+// pass goes through all tables once for each erasure, and reports whether anything had to change.
+func (s *Service) pass(ctx context.Context, erasures ...feature.Erasure) (edited bool, err error) {
+	for _, e := range erasures {
+		for _, step := range s.steps {
+			if err := step(ctx, &e); err != nil {
+				return false, err
+			}
+		}
+		edited = edited || e.Edited > 0
 	}
-	return err
+	return edited, nil
 }

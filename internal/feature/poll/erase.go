@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
-	"time"
 
 	"gorm.io/gorm"
 
@@ -29,11 +28,7 @@ func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
 		return err
 	}
 	for _, id := range listing {
-		began := time.Now()
 		if _, err := s.partition.Change(ctx, id, func(hold *ledger.Hold[Row]) error { return replaceListed(hold, e) }); err != nil {
-			return err
-		}
-		if err := feature.Rest(ctx, began, 0); err != nil {
 			return err
 		}
 	}
@@ -58,10 +53,12 @@ func replaceListed(hold *ledger.Hold[Row], e *feature.Erasure) error {
 	var list voterList
 	err := hold.Tx.Find(&list, "poll_id = ?", hold.ID).Error
 	place := slices.Index(list.VoterIDs, e.UserID)
-	if place < 0 {
+	if place < 0 || e.UserID == e.StandIn {
 		return err
 	}
-	e.Edited++
+	if e.Edited++; e.DryRun {
+		return nil
+	}
 	list.VoterIDs[place], hold.Entity.InputDigest = e.StandIn, feature.AnyInput
 	if err := hold.Entity.setVoterList(hold.Tx, list.VoterIDs); err != nil {
 		return err

@@ -4,11 +4,10 @@ import "github.com/ovation/ovation/internal/feature"
 
 // Columns is where an erasure finds a user among the ballots, or among the votes on articles. A guest with that id goes too.
 func Columns(e *feature.Erasure, ballots bool) []feature.Column {
-	kind := " AND NOT " + isBallot
+	kind := "NOT " + isBallot
 	if ballots {
-		kind = " AND " + isBallot
+		kind = isBallot
 	}
-	voters := e.IDs("votes", "target_id, id", "voter_id", ", address = NULL")
-	voters.Where += kind
+	voters := e.IDs("votes", "target_id, id", "voter_id", ", address = NULL, void_reason = CASE WHEN void_reason IS NOT NULL THEN '' END").Within(kind)
 	return []feature.Column{e.Keys("votes", "target_id, id", "idempotency_key", voters.Where), voters}
 }

@@ -101,5 +101,8 @@ func Owner(db *gorm.DB, pseudonym string) (string, error) {
 	return found.UserID, err
 }
 
-// Drop forgets a user's pseudonym.
-func Drop(tx *gorm.DB, userID string) error { return tx.Delete(&row{}, "user_id = ?", userID).Error }
+// Drop forgets a user's pseudonym and returns it, or "" if they have none.
+func Drop(tx *gorm.DB, userID string) (dropped string, err error) {
+	err = tx.Raw("DELETE FROM pseudonyms WHERE user_id = ? RETURNING pseudonym", userID).Scan(&dropped).Error
+	return dropped, err
+}
