@@ -42,7 +42,7 @@ func TestABanStopsEveryWayOfTakingPartAndLeavesWhatWasDone(t *testing.T) {
 		cheat.Must(articleVote, vars{"id": voted})
 		claim := ownedClaim{cheat.Must(couponClaim, vars{"id": coupon, "key": "1"}).Text("couponClaim.claim.id"), "cheat"}
 
-		assert.Equal(t, "cheat", moderator.Must(userBan, userID("cheat")).Text("userBan.userId"))
+		assert.Equal(t, "cheat", servers[0].Admin().Must(userBan, userID("cheat")).Text("userBan.userId"))
 		assert.Equal(t, "BANNED", voteOutcome(servers[0].As("cheat")), "at once on the server that was asked")
 		awaitVoteOutcome(t, cheat, "BANNED")
 		site.FlushRedis()
@@ -64,7 +64,7 @@ func TestABanStopsEveryWayOfTakingPartAndLeavesWhatWasDone(t *testing.T) {
 		till.refund(claim, "o1")
 		assert.Equal(t, kit.OK, servers[1].As("cheat", identity.Admin).Insist(pollVote, poll.ballot(0)).Outcome(), "an admin's token passes")
 
-		moderator.Must(userUnban, userID("cheat"))
+		servers[0].Admin().Must(userUnban, userID("cheat"))
 		awaitVoteOutcome(t, cheat, "NOT_FOUND")
 		assert.Equal(t, kit.OK, cheat.Insist(articleVote, vars{"id": other}).Outcome())
 	})
@@ -77,6 +77,7 @@ func TestBansOutlastTheServerAndACopy(t *testing.T) {
 	server.Admin().Must(userBan, userID("cheat"))
 	server.Admin().Must(userBan, userID("pardoned"))
 	server.Admin().Must(userUnban, userID("pardoned"))
+	postArticle(server.As("leaver"))
 	server.Admin().Must(userErase, userID("leaver"))
 	server.Stop()
 	require.Zero(t, from.Run("copy", "--to", to.Settings.DatabaseURL).Status)
@@ -138,7 +139,7 @@ func TestOnlyAnAdminUndoesAnAdminsBanAndABannedModeratorIsNone(t *testing.T) {
 	assertRefused(t, moderator.Do(userBan, userID("cheat"), vars{"until": fromNow(time.Minute)}), "FORBIDDEN")
 	assert.Equal(t, "BANNED", voteOutcome(server.As("cheat")))
 
-	moderator.Must(userBan, userID("rogue"))
+	server.Admin().Must(userBan, userID("rogue"))
 	moderator.Must(userBan, userID("admin"))
 	votes := vars{"filter": vars{"articleId": article}}
 	for _, reply := range []*kit.Reply{rogue.Do(userUnban, userID("rogue")), rogue.Do(userBan, userID("mod")), rogue.Do(bansQuery), rogue.Do(votesQuery, votes), rogue.Do(voidVotes, votes)} {
@@ -164,7 +165,7 @@ func TestABanTakesAUserAsAModeratorNamesThem(t *testing.T) {
 	assert.Equal(t, "NOT_FOUND", voteOutcome(ann))
 
 	guest, poll := server.Guest(), createPoll(server, vars{"allowGuests": true})
-	moderator.Must(userBan, userID(guest.ID))
+	server.Admin().Must(userBan, userID(guest.ID))
 	assertRefused(t, guest.Do(pollVote, poll.ballot(0)), "BANNED")
 
 	assertRefused(t, moderator.Do(userBan, userID(" ")), "INVALID", "userId")

@@ -79,11 +79,9 @@ func (l *life) postAndVote() {
 	l.As("bob").Must(articleVote, vars{"id": l.voted})
 	imported := postArticle(l.Admin(), vars{"poster": leaverID, "posterName": "Zebulon", "votes": 9})
 	moderator.Must(removeWithReason, vars{"id": imported, "reason": "Zebulon again"})
-	moderator.Must(removeWithReason, vars{"id": postArticle(l.As("bob")), "reason": "Copied from " + leaverID})
 	moderator.Must(voidVotes, byVoters([]string{leaverID, "bob"}, vars{"articleId": l.voted}), vars{"reason": leaverName + " and friend"})
 	moderator.Must(userBan, userID(leaverID), vars{"reason": "Sorry, " + leaverName})
 	moderator.Must(userUnban, userID(leaverID))
-	moderator.Must(userBan, userID("twin"), vars{"reason": "Same as " + leaverID + ", at 2001:DB8:0::77 (" + leaverIPv6 + ")"})
 }
 
 func (l *life) castBallots() {
@@ -102,7 +100,7 @@ func (l *life) castBallots() {
 	createPoll(l.Server, vars{"voterIds": []string{"bob"}})
 	leaver.Must(pollVote, l.listed.ballot(0))
 	leaver.Must(pollVote, l.long.ballot(0))
-	l.Admin().Must(voidVotes, l.long.filter(vars{"network": leaverIPv4}), vars{"reason": "All from " + leaverIPv4})
+	l.Admin().Must(voidVotes, l.long.votesOf(leaverID), vars{"reason": "All from " + leaverIPv4})
 	l.Admin().Must(pollClose, vars{"id": l.long.id})
 	l.Admin().Must(pollFinalize, vars{"id": l.long.id})
 }

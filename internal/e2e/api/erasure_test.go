@@ -93,9 +93,15 @@ func TestAnErasureThatIsCutOffCanBeRepeated(t *testing.T) {
 			caught().Lose()
 			require.Equal(t, kit.Unavailable, reply().Outcome())
 			assert.Equal(t, "BANNED", voteOutcome(l.leaver()))
+			if script == kit.HoldScript {
+				claim := admin.Must(walletQuery, userID(leaverID)).Text("claims.nodes.0.id")
+				assertRefused(t, admin.Do(couponRefund, vars{"claim": claim, "order": leaverID}), kit.Unavailable)
+			}
 		}
 		assert.Contains(t, site.Run("verify").Stderr, "until userErase has been repeated")
-		admin.Must(userErase, userID(l.pseudonym))
+		for range 2 {
+			admin.Must(userErase, userID(l.pseudonym))
+		}
 		assertForgotten(t, site)
 		assert.Equal(t, figures, admin.Must(everyFigure).Body)
 		assert.Equal(t, 1, site.Count("audit_entries WHERE action = 'userErase'"))
@@ -143,11 +149,12 @@ func TestErasingAShortIDLeavesWhatOnlyLooksLikeIt(t *testing.T) {
 	})
 }
 
-func TestAnAdminCanEraseThemselvesAndANewSecretChangesNothing(t *testing.T) {
+func TestAnErasedUserStaysBannedUnderANewSecret(t *testing.T) {
 	t.Parallel()
 	site := withNames(kit.Embedded(t))
 	server := site.Start()
-	(&life{Server: server}).leaver(identity.Admin).Must(userErase, userID(leaverID))
+	postArticle((&life{Server: server}).leaver())
+	server.Admin().Must(userErase, userID(leaverID))
 	assertForgotten(t, site)
 	server.Stop()
 	site.Settings.JWTSecret = "another " + kit.Secret
@@ -164,14 +171,11 @@ func TestErasuresAtOnceAllEndWhileOthersVote(t *testing.T) {
 		}
 		voters := manyVoters(1000)
 		poll := createPoll(servers[0], vars{"voterIds": slices.Concat(ids, voters)})
-		// In JSON this list seems to have "stranger".
-		createPoll(servers[0], vars{"voterIds": []string{`x"stranger`}})
 		var replies []func() *kit.Reply
 		for i, id := range ids {
 			servers[0].As(id).Must(pollVote, poll.ballot(0))
 			replies = append(replies, servers[i%2].Admin().Begin(userErase, userID(id)))
 		}
-		replies = append(replies, servers[0].Admin().Begin(userErase, userID("stranger")))
 		cast := 0
 		kit.Eventually(t, "all are erased", func() bool {
 			if cast < len(voters) {

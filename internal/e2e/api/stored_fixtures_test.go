@@ -1,6 +1,7 @@
 package api
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/csv"
 	"encoding/json"
@@ -39,49 +40,45 @@ var storedArticles = struct{ expired, open, removed string }{"1", "2", "3"}
 // storedAnswers has the data of each query, and the columns of each export.
 type storedAnswers map[string]json.RawMessage
 
-func releaseFile(site *kit.Site, extension string) string {
+func releaseFile(site *kit.Site, release kit.Release, extension string) string {
 	if site.Real {
-		return filepath.Join("testdata", "release", "postgres"+extension)
+		return filepath.Join("testdata", "release", release.String(), "postgres"+extension)
 	}
-	return filepath.Join("testdata", "release", "sqlite"+extension)
+	return filepath.Join("testdata", "release", release.String(), "sqlite"+extension)
 }
 
-// readEverything asks a server, and the program that run runs, for all that is stored.
-func readEverything(t *testing.T, server *kit.Endpoint, run func(args ...string) kit.Result) storedAnswers {
+// storedAnswer asks a server for "query NAME", or has the program that run runs carry out "export ARGUMENTS".
+func storedAnswer(t *testing.T, server *kit.Endpoint, run func(args ...string) kit.Result, request string) json.RawMessage {
 	t.Helper()
-	answers := storedAnswers{}
-	for name, query := range storedQueries {
-		answers["query "+name] = json.RawMessage(gjson.Get(server.Admin().Must(query).Body, "data").Raw)
+	if name, isQuery := strings.CutPrefix(request, "query "); isQuery {
+		return json.RawMessage(gjson.Get(server.Admin().Must(cmp.Or(storedQueries[name], lastReleaseQueries[name])).Body, "data").Raw)
 	}
-	exports := []string{"export claims", "export redemptions"}
-	for _, id := range []string{storedArticles.expired, storedArticles.open, storedArticles.removed} {
-		exports = append(exports, "export votes --article "+id)
-	}
-	for _, id := range gjson.GetBytes(answers["query polls"], "polls.nodes.#.id").Array() {
-		exports = append(exports, "export votes --poll "+id.String())
-	}
-	for _, command := range exports {
-		result := run(strings.Fields(command)...)
-		require.Zero(t, result.Status, result.Stderr)
-		rows, err := csv.NewReader(strings.NewReader(result.Stdout)).ReadAll()
-		require.NoError(t, err)
-		columns := map[string][]string{}
-		for _, row := range rows[1:] {
-			for i, name := range rows[0] {
-				columns[name] = append(columns[name], row[i])
-			}
+	result := run(strings.Fields(request)...)
+	require.Zero(t, result.Status, result.Stderr)
+	rows, err := csv.NewReader(strings.NewReader(result.Stdout)).ReadAll()
+	require.NoError(t, err)
+	columns := map[string][]string{}
+	for _, row := range rows[1:] {
+		for i, name := range rows[0] {
+			columns[name] = append(columns[name], row[i])
 		}
-		answers[command], err = json.Marshal(columns)
-		require.NoError(t, err)
 	}
-	return answers
+	encoded, err := json.Marshal(columns)
+	require.NoError(t, err)
+	return encoded
 }
 
-// loadRelease fills a site's database with what the release stored, and returns what the release answered about it.
-func loadRelease(t *testing.T, site *kit.Site) (answers storedAnswers) {
+// loadRelease is loadStored for the first release.
+func loadRelease(t *testing.T, site *kit.Site) storedAnswers {
+	t.Helper()
+	return loadStored(t, site, kit.FirstRelease)
+}
+
+// loadStored fills a site's database with what a release stored, and returns what that release answered about it.
+func loadStored(t *testing.T, site *kit.Site, release kit.Release) (answers storedAnswers) {
 	t.Helper()
 	site.Unmigrated()
-	statements, err := os.ReadFile(releaseFile(site, ".sql"))
+	statements, err := os.ReadFile(releaseFile(site, release, ".sql"))
 	require.NoError(t, err)
 	if site.Real {
 		conn, err := pgx.Connect(t.Context(), site.Settings.DatabaseURL)
@@ -97,7 +94,7 @@ func loadRelease(t *testing.T, site *kit.Site) (answers storedAnswers) {
 		_, err = db.Exec(string(statements))
 		require.NoError(t, err)
 	}
-	text, err := os.ReadFile(releaseFile(site, ".json"))
+	text, err := os.ReadFile(releaseFile(site, release, ".json"))
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(text, &answers))
 	return answers
@@ -118,11 +115,11 @@ func startUpgraded(site *kit.Site, release storedAnswers) upgraded {
 // assertReadsAsTheRelease compares all that the release gave. An export may have gained columns since.
 func (u upgraded) assertReadsAsTheRelease(t *testing.T, site *kit.Site) {
 	t.Helper()
-	answers := readEverything(t, u.Endpoint, site.Run)
-	assert.Len(t, answers, len(u.release))
+	require.NotEmpty(t, u.release)
 	for name, was := range u.release {
+		now := storedAnswer(t, u.Endpoint, site.Run, name)
 		for part, value := range gjson.ParseBytes(was).Map() {
-			assert.JSONEq(t, value.Raw, gjson.GetBytes(answers[name], part).Raw, "%s: %s", name, part)
+			assert.JSONEq(t, value.Raw, gjson.GetBytes(now, part).Raw, "%s: %s", name, part)
 		}
 	}
 }

@@ -18,7 +18,7 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-var recordRelease = flag.Bool("record-release", false, "make testdata/release anew; needs git, sqlite3 and pg_dump")
+var recordRelease = flag.String("record-release", "", "make this commit's folder in testdata/release anew; needs git, sqlite3 and pg_dump")
 
 // These two creates set every field, since the release stored a digest of them that a repeat must match.
 var (
@@ -48,29 +48,41 @@ func namedGuest(server *kit.Endpoint, id string) *kit.Client {
 	return server.AsCaller(identity.Caller{ID: id, Guest: true})
 }
 
-// TestRecordWhatTheReleaseStores is no test, but the program that made testdata/release.
-func TestRecordWhatTheReleaseStores(t *testing.T) {
-	if !*recordRelease {
+// TestRecordWhatAReleaseStores is no test, but the program that made testdata/release.
+func TestRecordWhatAReleaseStores(t *testing.T) {
+	if *recordRelease == "" {
 		t.Skip("it runs only with -record-release")
 	}
+	commit, known := map[string]kit.Release{kit.FirstRelease.String(): kit.FirstRelease, kit.LastRelease.String(): kit.LastRelease}[*recordRelease]
+	require.True(t, known, "-record-release must be %s or %s", kit.FirstRelease, kit.LastRelease)
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		site.Unmigrated()
 		runRelease := func(votingWindow time.Duration, work func(*kit.Endpoint)) {
 			site.Settings.VotingWindow = votingWindow
-			release := site.LaunchCommit(kit.FirstRelease).AwaitReady()
+			release := site.LaunchCommit(commit).AwaitReady()
 			work(release.Endpoint)
 			require.NoError(t, release.Process.Signal(syscall.SIGTERM))
 			require.Zero(t, release.Result().Status)
 		}
-		runRelease(shortLife, recordWhatExpires)
-		time.Sleep(shortLife)
+		record := recordLastRelease
+		if commit == kit.FirstRelease {
+			runRelease(shortLife, recordWhatExpires)
+			time.Sleep(shortLife)
+			record = func(release *kit.Endpoint) {
+				recordArticles(release)
+				recordCoupons(release, recordPolls(release))
+			}
+		}
 		runRelease(87600*time.Hour, func(release *kit.Endpoint) {
-			recordArticles(release)
-			recordCoupons(release, recordPolls(release))
-			answers, err := json.Marshal(readEverything(t, release, func(args ...string) kit.Result { return site.LaunchCommit(kit.FirstRelease, args...).Result() }))
+			record(release)
+			answers := storedAnswers{}
+			for _, request := range requestsForEverything(release, commit) {
+				answers[request] = storedAnswer(t, release, func(args ...string) kit.Result { return site.LaunchCommit(commit, args...).Result() }, request)
+			}
+			text, err := json.Marshal(answers)
 			require.NoError(t, err)
-			answers = regexp.MustCompile(`,"(query|export) `).ReplaceAll(answers, []byte(",\n\"$1 "))
-			require.NoError(t, os.WriteFile(releaseFile(site, ".json"), append(answers, '\n'), 0o644))
+			text = regexp.MustCompile(`,"(query|export) `).ReplaceAll(text, []byte(",\n\"$1 "))
+			require.NoError(t, os.WriteFile(releaseFile(site, commit, ".json"), append(text, '\n'), 0o644))
 		})
 
 		dump := exec.Command("sqlite3", filepath.Join(site.Settings.DataDir, store.SQLiteFile), ".dump")
@@ -81,8 +93,26 @@ func TestRecordWhatTheReleaseStores(t *testing.T) {
 		require.NoError(t, err)
 		// Comments, blank lines and psql's own commands go, as do settings that another version may not know.
 		statements = regexp.MustCompile(`(?m)^(--.*|\\.*|SET .*|)\n`).ReplaceAll(statements, nil)
-		require.NoError(t, os.WriteFile(releaseFile(site, ".sql"), statements, 0o644))
+		require.NoError(t, os.WriteFile(releaseFile(site, commit, ".sql"), statements, 0o644))
 	})
+}
+
+// requestsForEverything returns the queries and exports that show all that a release has stored. Each has three articles.
+func requestsForEverything(release *kit.Endpoint, commit kit.Release) []string {
+	requests := []string{"export claims", "export redemptions", "export votes --article 1", "export votes --article 2", "export votes --article 3"}
+	for _, id := range release.Admin().Must(storedQueries["polls"]).Texts("polls.nodes.#.id") {
+		requests = append(requests, "export votes --poll "+id)
+	}
+	for name := range storedQueries {
+		requests = append(requests, "query "+name)
+	}
+	if commit == kit.LastRelease {
+		requests = append(requests, "export adjustments", "export articles", "export bans")
+		for name := range lastReleaseQueries {
+			requests = append(requests, "query "+name)
+		}
+	}
+	return requests
 }
 
 const shortLife = 3 * time.Second

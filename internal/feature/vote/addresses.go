@@ -21,14 +21,9 @@ var addressLike = regexp.MustCompile(`\d+(\.\d+){3}|(?i)(\b[\da-f]{1,4})?(:[\da-
 // withoutAddressesOf erases a network's addresses from a reason, where an admin may well have repeated them.
 func withoutAddressesOf(network, reason string) string {
 	lowest, highest, _ := networkEnds(input.Trim(network))
-	return EraseAddresses(reason, func(address netip.Addr) bool {
+	return replaceAddresses(reason, erased, func(address netip.Addr) bool {
 		return bytes.Compare(lowest, addressBytes(address)) <= 0 && bytes.Compare(addressBytes(address), highest) <= 0
 	})
-}
-
-// EraseAddresses takes the chosen addresses out of a text, however they are written.
-func EraseAddresses(text string, chosen func(netip.Addr) bool) string {
-	return replaceAddresses(text, erased, chosen)
 }
 
 // HideAddresses keeps from a moderator the addresses that an admin has written in a reason.

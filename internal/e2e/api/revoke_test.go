@@ -1,0 +1,116 @@
+package api
+
+import (
+	"io"
+	"net/http"
+	"net/url"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/ovation/ovation/internal/e2e/kit"
+	"github.com/ovation/ovation/internal/identity"
+)
+
+const tokensRevoke = `mutation($user: ID!) { tokensRevoke(userId: $user) { userId ` + refusalFields + ` } }`
+
+func assertRevoked(t *testing.T, client *kit.Client) {
+	t.Helper()
+	reply := client.Do(whoAmI)
+	assert.Equal(t, []string{"UNAUTHENTICATED", "the token has been revoked"}, []string{reply.Outcome(), reply.Message()})
+}
+
+func TestARevocationStopsEveryEarlierTokenAndNoLaterOne(t *testing.T) {
+	kit.Each(t, func(t *testing.T, site *kit.Site) {
+		servers := site.TwoServers()
+		asked, other := servers[0], servers[1]
+		poll, bob := createPoll(asked), other.As("bob")
+		issuedAt := func(iat any) *kit.Client { return other.WithToken(signHS256(t, kit.Secret, jwt.MapClaims{"iat": iat})) }
+		display := other.As("alice", identity.Display)
+		earlier := []*kit.Client{
+			display, other.As("alice", identity.Admin), other.As("alice", identity.Checkout), namedGuest(other.Endpoint, "alice"),
+			issuedAt(nil), issuedAt("now"), issuedAt(time.Now().UnixMilli()), issuedAt(float64(time.Now().UnixMilli()) / 1000),
+		}
+		for _, client := range earlier {
+			client.Must(whoAmI)
+		}
+
+		lastBefore := asked.As("alice")
+		assert.Equal(t, "alice", asked.Admin().Must(tokensRevoke, userID(" alice\n")).Text("tokensRevoke.userId"))
+		firstAfter := asked.As("alice", identity.Observer)
+		firstAfter.Must(auditQuery)
+		assertRevoked(t, lastBefore)
+		kit.Eventually(t, "the other server knows", func() bool { return display.Do(whoAmI).Outcome() != kit.OK })
+		site.FlushRedis()
+		for _, client := range earlier {
+			assertRevoked(t, client)
+		}
+		assert.Equal(t, http.StatusUnauthorized, other.Fetch("/polls/"+poll.id+"/results.json?token="+display.Token).Status)
+		assert.Equal(t, http.StatusUnauthorized, download(t, other, earlier[1], "claims").Status)
+		bob.Must(whoAmI)
+
+		assert.JSONEq(t, `[{"action":"tokensRevoke","actorId":"admin","targetType":"USER"}]`,
+			firstAfter.Must(`{ auditLog(targetId: "alice") { nodes { action actorId targetType } } }`).Get("auditLog.nodes").Raw)
+		asked.Admin().Must(tokensRevoke, userID("alice"))
+		assertRevoked(t, firstAfter)
+	})
+}
+
+func TestARevokedGuestsTokenUnlocksNoCoupon(t *testing.T) {
+	t.Parallel()
+	till := shop{kit.Embedded(t).Start()}
+	poll, guest := createPoll(till.Server, vars{"allowGuests": true}), till.Guest()
+	guest.Must(pollVote, poll.ballot(0))
+	till.Admin().Must(tokensRevoke, userID(guest.ID))
+	assertRefused(t, till.As("thief").Do(couponClaim, vars{"id": till.create(vars{"requiresPollId": poll.id}), "guest": guest.Token}), "INVALID", "guestToken")
+}
+
+func TestARevocationEndsOpenConnections(t *testing.T) {
+	kit.Each(t, func(t *testing.T, site *kit.Site) {
+		servers := site.TwoServers()
+		server := servers[1]
+		poll, path := longDownload(site, server)
+		leaked := server.As("leaked", identity.Observer)
+		socket, bystander := leaked.Watch(pollWatch, vars{"id": poll.id}), server.As("bob").Watch(pollWatch, vars{"id": poll.id})
+		socket.Next()
+		bystander.Next()
+		request, err := http.NewRequestWithContext(t.Context(), http.MethodGet, server.Base+"/graphql?query="+url.QueryEscape(watchPosters), nil)
+		require.NoError(t, err)
+		request.Header = http.Header{"Accept": {"text/event-stream"}, "Authorization": {"Bearer " + leaked.Token}}
+		stream, err := server.HTTP.Do(request)
+		require.NoError(t, err)
+		defer stream.Body.Close()
+		file := beginDownload(t, server, leaked, path)
+
+		servers[0].Admin().Must(tokensRevoke, userID("leaked"))
+		assert.Equal(t, 4403, socket.CloseCode())
+		events, err := io.ReadAll(stream.Body)
+		assert.NoError(t, err)
+		assert.Contains(t, string(events), "liveRanking")
+		_, err = io.Copy(io.Discard, file.Body)
+		assert.ErrorIs(t, err, io.ErrUnexpectedEOF, "the download is cut off")
+		assert.Equal(t, "bob", bystander.Again(whoAmI).Text("viewer.id"))
+	})
+}
+
+func TestRevocationsOutlastTheServerAndACopyAndGoWithTheirUser(t *testing.T) {
+	t.Parallel()
+	from, to := kit.Embedded(t), kit.Real(t)
+	server := from.Start()
+	leaked := server.As(leaverID, identity.Admin)
+	leaked.Must(tokensRevoke, userID(leaverID))
+	server.Stop()
+	require.Zero(t, from.Run("copy", "--to", to.Settings.DatabaseURL).Status)
+	for _, site := range []*kit.Site{from, to} {
+		server := site.Start()
+		assertRevoked(t, server.WithToken(leaked.Token))
+		server.WithToken(strings.TrimSpace(site.Run("token", "--user", leaverID).Stdout)).Must(whoAmI)
+		server.Admin().Must(userErase, userID(leaverID))
+		assertRefused(t, server.Admin().Do(tokensRevoke, userID(leaverID)), "BANNED", "userId")
+		assertForgotten(t, site)
+	}
+}
