@@ -30,7 +30,7 @@ type Forgetter interface {
 type Erasure struct {
 	SQL             *store.SQL
 	UserID, StandIn string
-	// DryRun has the edits counted and not made.
+	// DryRun has the edits counted and not made, to learn whether the user is in any record.
 	DryRun bool
 	// Edited counts the rows that have changed so far.
 	Edited int

@@ -70,7 +70,7 @@ func TestAnErasureBlanksTheReasonsAboutItsUserAndNoOthers(t *testing.T) {
 		admin.Must(removeWithReason, vars{"id": other, "reason": others})
 		admin.Must(userBan, userID("alice"), vars{"reason": others})
 		copies := func(reason string) int { return strings.Count(strings.Join(site.DumpSQL(), "\n"), reason) }
-		require.Equal(t, []int{9, 6}, []int{copies("about them"), copies(others)})
+		require.Equal(t, []int{11, 6}, []int{copies("about them"), copies(others)})
 
 		admin.Must(userErase, userID("spammer"))
 		assert.Equal(t, []int{0, 6}, []int{copies("about them"), copies(others)})

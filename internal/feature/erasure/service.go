@@ -116,8 +116,8 @@ func (s *Service) begin(ctx context.Context, actor *identity.Caller, userID stri
 func (s *Service) pass(ctx context.Context, erasures ...feature.Erasure) (edited bool, err error) {
 	for _, e := range erasures {
 		for _, step := range s.steps {
-			if err := step(ctx, &e); err != nil {
-				return false, err
+			if err := step(ctx, &e); err != nil || e.DryRun && e.Edited > 0 {
+				return true, err
 			}
 		}
 		edited = edited || e.Edited > 0
