@@ -74,7 +74,7 @@ func TestAnErasureBlanksTheReasonsAboutItsUserAndNoOthers(t *testing.T) {
 
 		admin.Must(userErase, userID("spammer"))
 		assert.Equal(t, []int{0, 6}, []int{copies("about them"), copies(others)})
-		assert.JSONEq(t, `["",3]`, admin.Must(voidsOfAll).Get("voids.nodes.0.[reason,voidedCount]").Raw)
+		assert.JSONEq(t, `["",4]`, admin.Must(voidsOfAll).Get("voids.nodes.0.[reason,voidedCount]").Raw)
 	})
 }
 
