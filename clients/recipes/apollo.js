@@ -6,14 +6,12 @@ import { relayStylePagination } from "@apollo/client/utilities";
 
 /**
  * @param {string} url
- * @param {() => string | undefined} getToken
+ * @param {import("./session.js").Session} session
  * @param {import("graphql-ws").Client} socket from the graphql-ws recipe
  */
-export function createApollo(url, getToken, socket) {
+export function createApollo(url, session, socket) {
   const http = ApolloLink.from([
-    new SetContextLink(() => ({
-      headers: getToken() ? { Authorization: `Bearer ${getToken()}` } : {},
-    })),
+    new SetContextLink(() => ({ headers: session.headers })),
     // Optional: sends a hash in place of a document that the server has seen.
     new PersistedQueryLink({ sha256, useGETForHashedQueries: true }),
     new HttpLink({ uri: url }),

@@ -2,12 +2,12 @@ import { createClient } from "graphql-ws";
 
 /**
  * @param {string} url
- * @param {() => string | undefined} getToken asked again for each connection
+ * @param {import("./session.js").Session} session
  */
-export function connect(url, getToken) {
-  return createClient({
+export function connect(url, session) {
+  const client = createClient({
     url: url.replace(/^http/, "ws"),
-    connectionParams: () => ({ Authorization: getToken() }),
+    connectionParams: () => session.headers,
     // By default the client gives up after five tries, or at once if a server is not there.
     retryAttempts: Infinity,
     shouldRetry: () => true,
@@ -15,6 +15,9 @@ export function connect(url, getToken) {
     retryWait: (tries) =>
       new Promise((done) => setTimeout(done, Math.random() * Math.min(2 ** tries, 30) * 1000)),
   });
+  // A socket keeps the token that it opened with. The client opens another, and subscribes again.
+  session.addEventListener("change", () => client.terminate());
+  return client;
 }
 
 /**

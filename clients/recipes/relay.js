@@ -2,18 +2,15 @@ import Relay from "relay-runtime";
 
 /**
  * @param {string} url
- * @param {() => string | undefined} getToken
+ * @param {import("./session.js").Session} session
  * @param {import("graphql-ws").Client} socket from the graphql-ws recipe
  */
-export function createRelay(url, getToken, socket) {
+export function createRelay(url, session, socket) {
   /** @type {import("relay-runtime").FetchFunction} */
   const request = async ({ text }, variables) => {
     const response = await fetch(url, {
       method: "POST",
-      headers: {
-        "Content-Type": "application/json",
-        Authorization: getToken() ? `Bearer ${getToken()}` : "",
-      },
+      headers: { "Content-Type": "application/json", ...session.headers },
       body: JSON.stringify({ query: text, variables }),
     });
     return response.json();

@@ -2,13 +2,13 @@ import { Client, cacheExchange, fetchExchange, subscriptionExchange } from "@urq
 
 /**
  * @param {string} url
- * @param {() => string | undefined} getToken
+ * @param {import("./session.js").Session} session
  * @param {import("graphql-ws").Client} socket from the graphql-ws recipe
  */
-export function createUrql(url, getToken, socket) {
+export function createUrql(url, session, socket) {
   return new Client({
     url,
-    fetchOptions: () => ({ headers: { Authorization: getToken() ? `Bearer ${getToken()}` : "" } }),
+    fetchOptions: () => ({ headers: session.headers }),
     exchanges: [
       cacheExchange,
       subscriptionExchange({

@@ -3,6 +3,7 @@ import { test } from "node:test";
 import { CombinedGraphQLErrors } from "@apollo/client";
 import { createApollo, FRONT_PAGE, LIVE_VOTES, VOTE } from "../recipes/apollo.js";
 import { connect } from "../recipes/graphql-ws.js";
+import { Session } from "../recipes/session.js";
 import { createUrql } from "../recipes/urql.js";
 import { eventually, post, Site } from "./site.js";
 
@@ -15,10 +16,10 @@ async function frontPage(t) {
     const input = `{title: "Article ${n}", link: "https://example.com/${n}"}`;
     await post(url, poster, `mutation { articlePost(input: ${input}) { article { id } } }`);
   }
-  const session = { token: site.token("alice") };
-  const getToken = () => session.token;
-  const socket = connect(url, getToken);
-  return { site, url, session, getToken, socket };
+  const session = new Session();
+  session.token = site.token("alice");
+  const socket = connect(url, session);
+  return { site, url, session, socket };
 }
 
 /** @param {any} data */
@@ -30,8 +31,8 @@ const rows = (data) =>
   ]);
 
 test("Apollo Client pages, votes and keeps its cache live", async (t) => {
-  const { site, url, session, getToken, socket } = await frontPage(t);
-  const apollo = createApollo(url, getToken, socket);
+  const { site, url, session, socket } = await frontPage(t);
+  const apollo = createApollo(url, session, socket);
   const requests = t.mock.method(globalThis, "fetch");
   const cached = () => rows(apollo.readQuery({ query: FRONT_PAGE }));
 
@@ -63,8 +64,8 @@ test("Apollo Client pages, votes and keeps its cache live", async (t) => {
 });
 
 test("urql queries, votes and reads errors", async (t) => {
-  const { url, session, getToken, socket } = await frontPage(t);
-  const urql = createUrql(url, getToken, socket);
+  const { url, session, socket } = await frontPage(t);
+  const urql = createUrql(url, session, socket);
   assert.deepEqual(rows((await urql.query(FRONT_PAGE, { first: 1 })).data), [["3", 1, false]]);
   await urql.mutation(VOTE, { id: "2" });
   assert.deepEqual(rows((await urql.query(FRONT_PAGE, { first: 1 })).data), [["2", 2, true]]);

@@ -7,6 +7,7 @@ import { test } from "node:test";
 import Relay from "relay-runtime";
 import { connect } from "../recipes/graphql-ws.js";
 import { createRelay } from "../recipes/relay.js";
+import { Session } from "../recipes/session.js";
 import { eventually, post, Site } from "./site.js";
 
 const documents = [
@@ -51,9 +52,9 @@ test("Relay keeps user 1 and article 1 apart, pages, votes and stays live", asyn
     const mutation = `mutation { articlePost(input: ${input}) { article { id } } }`;
     await post(url, site.token("poster"), mutation);
   }
-  let token = site.token("1");
-  const getToken = () => token;
-  const relay = createRelay(url, getToken, connect(url, getToken));
+  const session = new Session();
+  session.token = site.token("1");
+  const relay = createRelay(url, session, connect(url, session));
   const query = compiled("pageQuery");
   const operation = Relay.createOperationDescriptor(query, {});
   relay.retain(operation);
@@ -84,7 +85,7 @@ test("Relay keeps user 1 and article 1 apart, pages, votes and stays live", asyn
   await post(url, site.token("bob"), "mutation { articleVote(id: 1) { article { id } } }");
   await eventually(() => [rows()[1].votes, rows()[1].viewerHasVoted], [3, true]);
 
-  token = "bad";
+  session.token = "bad";
   await assert.rejects(
     vote("2"),
     (/** @type {any} */ error) => error.source.errors[0].extensions.code === "UNAUTHENTICATED",

@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { castBallot } from "../recipes/fetch.js";
 import * as sse from "../recipes/graphql-sse.js";
 import * as ws from "../recipes/graphql-ws.js";
+import { Session } from "../recipes/session.js";
 import * as older from "../recipes/subscriptions-transport-ws.js";
 import { createUrql } from "../recipes/urql.js";
 import { Line } from "./line.js";
@@ -13,7 +14,7 @@ const query = "subscription ($id: ID!) { livePoll(id: $id) { options { label vot
 
 /**
  * @typedef {{data?: any, errors?: unknown}} Result
- * @typedef {{url: string, getToken: () => string, id: string, show: (result: Result) => void}} Page
+ * @typedef {{url: string, session: Session, id: string, show: (result: Result) => void}} Page
  */
 
 /** @param {AsyncIterableIterator<Result>} results @param {Page["show"]} show */
@@ -26,18 +27,22 @@ function follow(results, show) {
 
 /** Each starts watching a poll and returns how to stop. @type {Record<string, (page: Page) => () => unknown>} */
 const clients = {
-  "graphql-ws": ({ url, getToken, id, show }) =>
-    follow(ws.watchPoll(ws.connect(url, getToken), id), show),
-  "graphql-sse": ({ url, getToken, id, show }) => follow(sse.watchPoll(url, getToken, id), show),
-  "subscriptions-transport-ws": ({ url, getToken, id, show }) => {
-    const client = older.connect(url, getToken);
+  "graphql-ws": ({ url, session, id, show }) =>
+    follow(ws.watchPoll(ws.connect(url, session), id), show),
+  "graphql-sse": ({ url, session, id, show }) =>
+    sse.watchPoll(url, session, id, show, assert.ifError),
+  "subscriptions-transport-ws": ({ url, session, id, show }) => {
+    const client = older.connect(url, session);
     client.request({ query, variables: { id } }).subscribe({ next: show });
     return () => client.close();
   },
-  urql: ({ url, getToken, id, show }) =>
-    createUrql(url, getToken, ws.connect(url, getToken)).subscription(query, { id }).subscribe(show)
+  urql: ({ url, session, id, show }) =>
+    createUrql(url, session, ws.connect(url, session)).subscription(query, { id }).subscribe(show)
       .unsubscribe,
 };
+
+/** @param {string} token */
+const sessionOf = (token) => Object.assign(new Session(), { token });
 
 /** @param {Site} site @param {string} client @param {Omit<Page, "show">} page */
 function watchCounts(site, client, page) {
@@ -53,19 +58,20 @@ for (const client of Object.keys(clients)) {
     const site = new Site(t);
     const { url, restart } = await site.start();
     const { id, options } = await site.openPoll(url);
-    let token = site.token("alice");
-    const counts = watchCounts(site, client, { url, getToken: () => token, id });
+    const session = new Session();
+    const counts = watchCounts(site, client, { url, session, id });
     await eventually(counts, [null, null]);
-    await castBallot(url, token, id, options[0].id, "key");
+    // The connection opened before this sign-in.
+    session.token = site.token("alice");
+    await castBallot(url, session.token, id, options[0].id, "key");
     await eventually(counts, [1, 0]);
 
-    token = site.token("alice", "--expires-in", "6s");
     await restart();
     await castBallot(url, site.token("bob"), id, options[1].id, "key");
     await eventually(counts, [1, 1]);
 
     // Carol has not voted, so the counts vanish once the client has come back with her token.
-    token = site.token("carol");
+    session.token = site.token("carol");
     await eventually(counts, [null, null]);
   });
 }
@@ -84,7 +90,7 @@ test("watchers of a closed poll that reconnect while PostgreSQL is down wait for
       const line = await Line.to(t, url);
       return {
         line,
-        counts: watchCounts(site, client, { url: line.url, getToken: () => admin, id }),
+        counts: watchCounts(site, client, { url: line.url, session: sessionOf(admin), id }),
       };
     }),
   );
@@ -130,7 +136,7 @@ for (const client of ["graphql-ws", "graphql-sse"]) {
       line.down = waits.push(wait / 1000) < 8;
       return realTimeout(done);
     });
-    const counts = watchCounts(site, client, { url: line.url, getToken: () => "", id });
+    const counts = watchCounts(site, client, { url: line.url, session: new Session(), id });
     await eventually(counts, [null, null]);
     assert.deepEqual(waits, [1, 2, 4, 8, 16, 30, 30, 30]);
   });
@@ -142,7 +148,11 @@ test("graphql-ws on one server sees ballots cast on another", async (t) => {
   const [voting, watching] = await Promise.all([site.start(), site.start()]);
   const { id, options } = await site.openPoll(voting.url);
   const token = site.token("overlay", "--role", "observer");
-  const counts = watchCounts(site, "graphql-ws", { url: watching.url, getToken: () => token, id });
+  const counts = watchCounts(site, "graphql-ws", {
+    url: watching.url,
+    session: sessionOf(token),
+    id,
+  });
   await eventually(counts, [0, 0]);
   for (const voter of [1, 2, 3]) {
     await castBallot(voting.url, site.token(`voter ${voter}`), id, options[1].id, "key");
