@@ -9,6 +9,14 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
+func TestTheHomePageNamesItsFeedWithoutAScript(t *testing.T) {
+	mux := http.NewServeMux()
+	Register(mux, Config{Address: &net.TCPAddr{}})
+	page := httptest.NewRecorder()
+	mux.ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/", nil))
+	assert.Regexp(t, `<link [^>]*rel="alternate" type="application/atom\+xml" href="/feeds/hot.atom">`, page.Body.String())
+}
+
 func TestOnlyABrowserOnThisMachineLearnsItsNetworkAddress(t *testing.T) {
 	ip := localNetworkIP()
 	if ip == nil {

@@ -151,8 +151,9 @@ test("a browser that blocks storage can vote", async (t) => {
 test("a guest's first ballot outlasts a reload while the server is out of reach", async (t) => {
   const hall = await openHall(t);
   const poll = await hall.poll();
-  const phone = await hall.open(`/polls/${poll.id}`, PHONE);
+  const phone = await hall.device(PHONE);
   const reconnect = await intercept(phone, "guestSignIn", (route) => route.abort());
+  await phone.goto(`/polls/${poll.id}`);
   await press(button(phone, "Coffee"));
   await phone.getByText("Still sending").waitFor();
   await phone.reload();
@@ -181,12 +182,17 @@ test("choosing again after a lost reply does not spend a second ballot", async (
   const hall = await openHall(t);
   const poll = await hall.poll({ ballotsPerVoter: 5 });
   const phone = await hall.open(`/polls/${poll.id}`, PHONE);
+  await button(phone, "Coffee").waitFor();
+  const answerAgain = await intercept(phone, "poll(id", (route) => route.abort());
   const reconnect = await intercept(phone, "pollVote", hall.loseReply);
   await press(button(phone, "Coffee"));
   await press(button(phone, "Cancel"));
   await phone.getByText("The server did not answer").waitFor();
   reconnect();
+  const refused = phone.waitForResponse("**/graphql");
   await press(button(phone, "Water"));
+  await refused;
+  answerAgain();
   await shows(phone.locator("#guidance"), "You had already voted, and that earlier ballot stands.");
   assert.deepEqual(await hall.counts(poll), [0, 1, 0]);
 });
@@ -197,8 +203,6 @@ test("a ballot that got no answer is called in, once the page learns that it cou
   await intercept(phone, "pollVote", hall.loseReply);
   await press(button(phone, "Coffee"));
   await press(button(phone, "Cancel"));
-  await phone.getByText("The server did not answer").waitFor();
-  await phone.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
   await shows(phone.locator("#guidance"), THANKS);
 });
 

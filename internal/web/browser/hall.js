@@ -110,6 +110,12 @@ export async function openHall(t, settings = {}) {
         it: ${name}(filter: $filter, atMost: 1, reason: "Test") { count } }`;
       assert.equal((await api(query, { filter })).it.count, 1);
     },
+    /** @param {string} userId */
+    async revoke(userId) {
+      const query =
+        "mutation($userId: ID!) { tokensRevoke(userId: $userId) { userErrors { code } } }";
+      assert.deepEqual((await api(query, { userId })).tokensRevoke.userErrors, []);
+    },
     /**
      * From now on the server sees the token as expired, and a test need not wait for that.
      * @param {Page} page @param {string} token

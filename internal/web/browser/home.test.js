@@ -216,3 +216,47 @@ test("a post that fails after Escape says so, and keeps what was typed", async (
   await button(page, "Post an article").click();
   assert.equal(await page.getByRole("dialog").getByLabel("Title").inputValue(), "Story");
 });
+
+test("a long list takes in rows that climbed or were posted, and offers their order", async (t) => {
+  const hall = await openHall(t);
+  const ids = [];
+  for (let i = 1; i <= 80; i++) ids.push(await hall.article(`Story ${i}`, { votes: 10 * i }));
+  const phone = await hall.device({ ...PHONE, reducedMotion: "reduce" });
+  await phone.clock.install();
+  await phone.goto("/?order=top");
+  const rows = () => phone.locator(TITLES).count();
+  /** @param {number} shown */
+  async function showMore(shown) {
+    await eventually(rows, shown);
+    await button(phone, "Show more").tap();
+  }
+  await showMore(25);
+  await eventually(rows, 50);
+  // It takes its place on the second page, which the phone has read.
+  await hall.article("Late", { votes: 405 });
+  await showMore(50);
+  await showMore(75);
+  const update = button(phone, "Update order");
+  await update.waitFor();
+  const box = await update.boundingBox();
+  assert(box && box.y >= 0 && (await phone.evaluate(() => scrollY)) > 1000);
+  await update.tap();
+  const titles = ids.map((_, i) => `Story ${80 - i}`);
+  await shows(phone.locator(TITLES), ...titles.toSpliced(40, 0, "Late"));
+
+  for (let i = 0; i < 11; i++)
+    await hall.change("articleVote", ids[0], "", hall.site.token(`v${i}`));
+  await phone.clock.fastForward(10_000);
+  await update.tap();
+  await eventually(() => phone.locator(TITLES).last().innerText(), "Story 2");
+});
+
+test("a row follows its poster's erasure", async (t) => {
+  const hall = await openHall(t);
+  await hall.article("Story", {}, hall.site.token("eve"));
+  const page = await hall.open(`/#token=${hall.admin}`);
+  await shows(page.locator(".poster"), "eve");
+  await hall.api('mutation { userErase(userId: "eve") { userId } }');
+  await page.locator(".poster", { hasText: "erased" }).waitFor();
+  await eventually(() => page.locator('#ranking [href$="=eve"]').count(), 0);
+});

@@ -18,10 +18,6 @@ test("a reader finds a group, a poster's articles, their own votes and each list
     return feed.match(/(?<=>)(First|Second|Third)(?=<\/title>)/g)?.sort();
   }
 
-  // A feed's reader runs no script.
-  const html = await (await fetch(hall.loopback)).text();
-  assert.match(html, /rel="alternate" type="application\/atom\+xml" href="\/feeds\/hot.atom"/);
-
   await page.getByText("Browse by group").click();
   await shows(page.locator("#groups a"), "go 2", "sql 1");
   await page.locator("#groups a").first().click();

@@ -199,3 +199,54 @@ test("a direction mark in one label of a tie leaves the other alone", async (t) 
     );
   assert(first < last);
 });
+
+test("a QR code that fails to load is asked for again", async (t) => {
+  const hall = await openHall(t);
+  const poll = await hall.poll();
+  const page = await hall.device(PROJECTOR);
+  let requests = 0;
+  await page.route("**/qr.svg?*", (route) => (++requests === 1 ? route.abort() : route.continue()));
+  await page.goto(`/polls/${poll.id}/scoreboard`);
+  await eventually(() => requests > 1, true);
+  assert.equal(await scanQRCode(page), page.url().replace("/scoreboard", ""));
+});
+
+test("the winners get a whole turn, however late in a turn the poll closes", async (t) => {
+  const hall = await openHall(t);
+  const labels = labelsOf(40, `${ENGLISH} ${ENGLISH}`);
+  const poll = await hall.poll({ options: labels.map((label) => ({ label })) });
+  await hall.cast(poll, [39]);
+  const page = await hall.device(PROJECTOR);
+  await page.clock.install();
+  await page.goto(`/polls/${poll.id}/scoreboard`);
+  const places = page.locator("#more");
+  await page.getByText(/^Options \d+ to \d+ of 40$/).waitFor();
+  await stopClock(page);
+  const before = await places.innerText();
+  while ((await places.innerText()) === before) await page.clock.runFor(500);
+  await page.clock.runFor(6500);
+
+  await hall.change("pollClose", poll.id);
+  await page.locator(".won").waitFor();
+  await page.clock.runFor(7500);
+  assert.match(await places.innerText(), /^Options 1 to/);
+  await page.clock.runFor(1000);
+  assert.doesNotMatch(await places.innerText(), /^Options 1 to/);
+});
+
+test("a long countdown fits its card", async (t) => {
+  const hall = await openHall(t);
+  for (const [locale, hours, text] of /** @type {const} */ ([
+    ["en-US", 23.5, /^23:\d\d:\d\d$/],
+    ["zh-CN", 303.5, /^12天15小时$/],
+  ])) {
+    const { id } = await hall.poll({ closesAt: new Date(Date.now() + hours * 3_600_000) });
+    const page = await hall.open(`/polls/${id}/scoreboard`, { ...PROJECTOR, locale });
+    const overflow = await page.getByText(text).evaluate((figure) => {
+      const range = document.createRange();
+      range.selectNodeContents(figure);
+      return range.getBoundingClientRect().width - figure.clientWidth;
+    });
+    assert(overflow <= 1, `in ${locale} it is ${overflow} px too wide`);
+  }
+});

@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { eventually } from "../../../clients/test/site.js";
 import { problemIs } from "./admin.js";
 import {
   button,
@@ -53,7 +54,7 @@ test("a tap never lands on a poll that has just replaced another", async (t) => 
   await phone.clock.install();
   await phone.goto("/s/GALA");
   const spot = await centreOf(button(phone, "Tea"));
-  const sent = await countRequests(phone, "mutation");
+  const sent = await countRequests(phone, "pollVote");
   await stopClock(phone);
   await hall.present(show, second);
   await shows(phone.locator(":focus"), "Second?");
@@ -110,4 +111,76 @@ test("an overlay with a display token has hidden counts, and is clear between po
   await shows(overlay.locator(".votes"), "1", "0", "0");
   await hall.present(show, null);
   await shows(overlay.locator("main"));
+});
+
+test("a phone and a scoreboard that were opened before the show existed follow it", async (t) => {
+  const hall = await openHall(t);
+  const pages = [
+    await hall.open("/s/gala", PHONE),
+    await hall.open("/s/gala/scoreboard", PROJECTOR),
+  ];
+  for (const page of pages) await shows(page.locator("h1"), "There is no such show");
+  const poll = await hall.poll();
+  await hall.present(await hall.show([poll]), poll);
+  for (const page of pages) await shows(page.locator("h1"), "Which drink?");
+  await shows(pages[1].locator("#short-path"), "/s/GALA");
+});
+
+test("a ballot that was voided while its poll was off the stage is called voided", async (t) => {
+  const { hall, first, second, show } = await startShow(t);
+  const phone = await hall.open("/s/GALA", PHONE);
+  await press(button(phone, "Tea"));
+  await shows(phone.locator("#guidance"), THANKS);
+  await hall.present(show, second);
+  await shows(phone.locator("#question"), "Second?");
+  await hall.changeVote("votesVoid", { pollId: first.id });
+  await hall.present(show, first);
+  await shows(
+    phone.locator("#guidance"),
+    "The organizer has voided your ballot, so it is not counted.",
+  );
+});
+
+test("a waiting phone signs in before its first tap, and needs one socket for its results", async (t) => {
+  const { hall, first, show } = await startShow(t, { resultsVisibility: "AFTER_VOTE" });
+  await hall.present(show, null);
+  const phone = await hall.device(PHONE);
+  /** @type {boolean[]} Whether each socket had a token. */
+  const sockets = [];
+  await phone.routeWebSocket("**/graphql", (socket) => {
+    const server = socket.connectToServer();
+    socket.onMessage((message) => {
+      if (message.includes("connection_init")) sockets.push(message.includes("Bearer"));
+      server.send(message);
+    });
+  });
+  const signIns = await countRequests(phone, "guestSignIn");
+  await phone.goto("/s/GALA");
+  await eventually(() => sockets.at(-1), true);
+  const before = sockets.length;
+
+  await hall.present(show, first);
+  await press(button(phone, "Water"));
+  await shows(phone.locator(".votes"), "1", "0", "0");
+  await hall.cast(first, [2]);
+  await shows(phone.locator(".votes"), "2", "0", "0");
+  assert.deepEqual([await signIns(), sockets.length], [1, before]);
+});
+
+test("an overlay whose token is revoked or has expired shows what the public sees", async (t) => {
+  const { hall, first } = await startShow(t, { resultsVisibility: "HIDDEN" });
+  await hall.cast(first, [1]);
+  const token = hall.site.token("overlay", "--role", "display");
+  const overlay = await hall.open(`/s/GALA/scoreboard?transparent#token=${token}`, PROJECTOR);
+  await shows(overlay.locator(".votes"), "1", "0", "0");
+
+  async function isAsThePublicSees() {
+    await overlay.getByText("The results are hidden until the organizer").waitFor();
+    assert.equal(await overlay.locator("#toast").textContent(), "");
+  }
+  await hall.revoke("overlay");
+  await isAsThePublicSees();
+  // Broadcast software opens the link anew each time.
+  await overlay.goto(`/s/GALA/scoreboard?transparent&theme=dark#token=${hall.expired(token)}`);
+  await isAsThePublicSees();
 });

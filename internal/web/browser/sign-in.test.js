@@ -120,3 +120,14 @@ test("a bad sign-in link is explained, and signs nobody out", async (t) => {
     await page.goto("/");
   }
 });
+
+test("a page whose token is revoked drops what it shows, as if the token had expired", async (t) => {
+  const hall = await openHall(t);
+  const poll = await hall.poll({ resultsVisibility: "HIDDEN" });
+  await hall.cast(poll, [0]);
+  const token = hall.site.token("olive", "--role", "observer");
+  const page = await hall.open(`/polls/${poll.id}#token=${token}`);
+  await shows(page.locator(".votes"), "1", "0", "0");
+  await hall.revoke("olive");
+  await shows(page.locator("#guidance, .votes"), EXPIRED);
+});

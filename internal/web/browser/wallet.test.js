@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { eventually } from "../../../clients/test/site.js";
 import { button, intercept, openHall, PHONE, shows } from "./hall.js";
 
 test("a shopper claims an unlisted coupon by its code, with the keyboard", async (t) => {
@@ -104,23 +105,21 @@ test("a single-use code claims once, and only such a code claims its coupon", as
   const { id } = await hall.coupon({ code: "OWN", singleUseCodes: true });
   const [single] = await hall.codes(id, 1);
   /** @param {import("playwright-core").Page} page @param {string} code */
-  async function claimWith(page, code) {
+  async function find(page, code) {
     await page.getByLabel("Have a code?").fill(code);
     await page.keyboard.press("Enter");
-    await page.locator("#found.loaded li").waitFor();
-    await button(page, "Claim").click();
   }
 
   const alice = await hall.open(`/#token=${hall.site.token("alice")}`);
   await shows(alice.locator("#coupons :is(button, .hint)"), "Needs a single-use code.");
-  await claimWith(alice, "OWN");
-  await shows(alice.locator("#toast"), "This coupon needs one of its single-use codes.");
-  await alice.reload();
-  await claimWith(alice, ` ${single.toLowerCase()} `);
-  await shows(alice.locator("#wallet :is(code, .badge)"), "AVAILABLE");
+  await find(alice, "OWN");
+  await shows(alice.locator("#found :is(button, .hint)"), "Needs a single-use code.");
+  await find(alice, ` ${single.toLowerCase()} `);
+  await button(alice, "Claim").click();
+  await shows(alice.locator("#wallet :is(code, .badge)"), single, "AVAILABLE");
   const bob = await hall.open(`/#token=${hall.site.token("bob")}`);
-  await claimWith(bob, single);
-  await shows(bob.locator("#toast"), "This code has been used already.");
+  await find(bob, single);
+  await shows(bob.locator("#found button[aria-disabled=true]"), "Code used");
 });
 
 test("the wallet says when a claim will be released, and it can then be claimed again", async (t) => {
@@ -140,3 +139,52 @@ test("the wallet says when a claim will be released, and it can then be claimed 
   await shows(page.locator("#wallet .badge"), "RELEASED", "AVAILABLE");
   await shows(quick.locator(".stock, button"), "5 of 5 left", "Claim");
 });
+
+test("a claim is to be used by its coupon's end, if that comes before its release", async (t) => {
+  const hall = await openHall(t);
+  const { id } = await hall.coupon({ claimTtlSeconds: 7 * 86_400 });
+  const alice = hall.site.token("alice");
+  await hall.change("couponClaim", id, "", alice);
+  const page = await hall.open(`/#token=${alice}`);
+  const end = await page.locator("#wallet h3 + p").innerText();
+  await shows(page.locator("#wallet .hint"), end.replace("Until", "Use it by").replace(/\s/g, " "));
+});
+
+test("a coupon counts down to its start, and stays when it has sold out", async (t) => {
+  const hall = await openHall(t);
+  const { id } = await hall.coupon({ totalCount: 1, startsAt: new Date(Date.now() + 1_800_000) });
+  const [alice, visitor] = [
+    await hall.open(`/#token=${hall.site.token("alice")}`),
+    await hall.open("/"),
+  ];
+  for (const page of [alice, visitor]) {
+    const countdown = button(page, /^Starts in \d\d:\d\d$/);
+    const first = await countdown.innerText();
+    await countdown.filter({ hasNotText: first }).waitFor();
+  }
+  const past = new Date(Date.now() - 60_000).toISOString();
+  await hall.change("couponUpdate", id, `input: {startsAt: "${past}"}`);
+  await button(alice, "Claim").hover();
+  await hall.change("couponClaim", id, "", hall.site.token("bob"));
+  for (const page of [alice, visitor]) {
+    await shows(page.locator("#coupons :is(.stock, button, .hint)"), "0 of 1 left", "Sold out");
+  }
+});
+
+for (const [fate, terms, badge] of /** @type {const} */ ([
+  ["has been released", { claimTtlSeconds: 1 }, "RELEASED"],
+  ["is in the wallet", { claimsPerUser: 2 }, "AVAILABLE"],
+])) {
+  test(`Claim takes a new claim once one whose reply was lost ${fate}`, async (t) => {
+    const hall = await openHall(t);
+    await hall.coupon(terms);
+    const page = await hall.open(`/#token=${hall.site.token("alice")}`);
+    const reconnect = await intercept(page, "couponClaim", hall.loseReply);
+    await button(page, "Claim").click();
+    await button(page, "Cancel").click();
+    await shows(page.locator("#wallet .badge"), badge);
+    reconnect();
+    await button(page, "Claim").click();
+    await eventually(() => page.locator("#wallet li").count(), 2);
+  });
+}

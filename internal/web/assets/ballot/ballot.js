@@ -4,8 +4,8 @@
 /** @import { Choice } from "./outbox.js" */
 import { onPress, perform } from "../lib/action.js";
 import { pause, Refusal } from "../lib/api.js";
-import { byId, h, setContent, setText, showOnly } from "../lib/dom.js";
-import { language, phrase, t } from "../lib/language.js";
+import { byId, setContent, setText, showOnly } from "../lib/dom.js";
+import { phrase, t } from "../lib/language.js";
 import { watchAs } from "../lib/live.js";
 import { complain, toast } from "../lib/messages.js";
 import { seesHiddenCounts, takesPart } from "../parts/account.js";
@@ -15,11 +15,14 @@ import { choices } from "./choices.js";
 import { cancelCaptcha } from "./guest.js";
 import { guidanceFor } from "./guidance.js";
 import { livePoll } from "./live-poll.js";
+import { ballotList, pickBallot } from "./own-ballots.js";
 import { unlockedCoupons } from "./unlocked.js";
 import { Voter } from "./voter.js";
 
 // As an attempt's number for `pause`, this spreads a hall's phones over a few seconds.
 const SPREAD = 4;
+// By then the server has either counted or dropped a ballot that it did not answer.
+const OUTCOME_KNOWN_MS = 20_000;
 
 const showCountdown = polls.countdownIn("countdown");
 
@@ -35,33 +38,36 @@ export function openBallot(poll, user, captcha, atLoad) {
   let wish;
   /** @type {BallotPoll | undefined} A value that is known to be from before this voter's ballot. */
   let beforeBallot;
-  /** @type {import("./voter.js").Ballot[]} Those that a voter with several can pick from, to change one. */
-  let changeable = [];
+  /** @type {import("./standing.js").Ballot | undefined} */
+  let toChange;
   let recalling = false;
   // When a show presents a fresh poll, the whole hall would otherwise ask where it stands at once.
-  const isFresh = !atLoad && poll.ballotCount === 0 && poll.eligibleCount === null;
+  const isUntouched = poll.ballotCount === 0 && poll.voidRevision === 0;
+  const isFresh = !atLoad && isUntouched && poll.eligibleCount === null;
   const privileged = seesHiddenCounts(user);
   let knowsStanding = isFresh && !privileged;
   const voter = new Voter(poll, user, captcha, render);
   const live = livePoll(id, take);
-  const which = byId("which", HTMLSelectElement);
-  const toChange = () => changeable[which.selectedIndex] ?? voter.ballot;
   const showChoices = choices((optionIds, attempt) =>
-    cast({ optionIds, replaces: wish === "change" ? toChange()?.id : undefined }, attempt),
+    cast({ optionIds, replaces: toChange?.id }, attempt),
   );
   const showBars = bars(byId("bars"));
+  const showBallots = ballotList();
   const showCoupons = unlockedCoupons(user, presence.signal);
   const watcherToken = () => (privileged ? user?.token : voter.token);
 
   function render() {
     if (presence.signal.aborted) return;
-    // Only here does the result depend on who is watching. Otherwise a new guest need not reconnect.
-    const earned = poll.resultsVisibility === "AFTER_VOTE" && voter.hasVoted;
-    if (earned) watchAs(watcherToken());
+    // Only here does the result depend on who is watching, so only here is a new token worth a reconnection.
+    const forVoters = poll.resultsVisibility === "AFTER_VOTE";
+    const earned = forVoters && voter.hasVoted;
+    if (earned || (forVoters && voter.sending && voter.token)) watchAs(watcherToken());
 
     const mayVote = poll.status === "OPEN" && voter.mayVoteIn(poll);
     const mayChange = poll.status === "OPEN" && voter.mayChangeIn(poll);
     if (!voter.sending && !(wish === "change" ? mayChange : mayVote)) wish = undefined;
+    toChange = pickBallot(poll, wish === "change" ? voter.counted : []);
+    byId("which", HTMLSelectElement).disabled = Boolean(voter.sending);
     const onlyWatches = (user && !takesPart(user)) || voter.isLeftOutOf(poll);
     const isToVote = knowsStanding && !voter.hasVoted && !onlyWatches && poll.status !== "CLOSED";
     const choosing = isToVote || Boolean(wish);
@@ -77,18 +83,18 @@ export function openBallot(poll, user, captcha, atLoad) {
       shown: choosing,
       enabled: mayVote || wish === "change",
       sending: voter.sending,
-      earlier: wish === "change" ? toChange()?.optionIds : undefined,
+      earlier: toChange?.optionIds,
     });
     showResults(poll === beforeBallot || ((earned || privileged) && polls.resultsAreHidden(poll)));
+    showBallots(poll, voter.ballots, watching && !voter.isUnsure);
     setText("again", t("ballot.again", { count: voter.ballotsLeft }));
     setText("change", poll.ballotsPerVoter > 1 ? t("ballot.changeOne") : t("ballot.change"));
     const couldVote = poll.status !== "CLOSED" && voter.ballotsLeft > 0;
-    showCoupons(poll.unlocks, voter.hasVoted && !voter.isVoided, couldVote);
+    showCoupons(poll.unlocks, voter.counted.length > 0, couldVote);
     showOnly({
       results: watching || privileged,
       again: watching && mayVote,
-      change: watching && mayChange,
-      "which-field": wish === "change" && changeable.length > 1 && !voter.sending,
+      change: watching && mayChange && !voter.isUnsure,
       keep: wish === "change" && !voter.sending,
       "as-user": takesPart(user) && voter.isGuest && poll.status !== "CLOSED" && !voter.sending,
     });
@@ -99,18 +105,16 @@ export function openBallot(poll, user, captcha, atLoad) {
     setText("total", awaited ? "" : t("count.ballots", { count: poll.ballotCount }));
     polls.showVerdict(byId("verdict"), poll);
     setText("withheld", awaited ? t("ballot.fetching") : polls.whyHidden(poll));
-    showBars(poll, voter.isVoided ? [] : voter.ballot?.optionIds);
+    showBars(poll, voter.isUnsure ? [] : voter.counted.flatMap(({ optionIds }) => optionIds));
     showOnly({ bars: !awaited });
   }
 
   /** @param {BallotPoll} latest */
   function take(latest) {
-    // A void lowers the count and a restore raises it. Either may have been of this voter's ballot.
-    // New ballots can hide such a change, so the close is a reason to ask too.
-    const change = latest.ballotCount - poll.ballotCount;
-    const hasClosed = latest.status === "CLOSED" && poll.status !== "CLOSED";
-    const inDoubt = hasClosed || (voter.isVoided ? change > 0 : change < 0);
-    if ((voter.hasVoted && inDoubt) || rulesOf(latest) !== rulesOf(poll)) recall(pause(SPREAD));
+    // A void or a restore may have been of this voter's ballot, even of one that the page is yet to hear of.
+    const mayHaveBallot = voter.hasVoted || voter.sending || !knowsStanding;
+    const inDoubt = mayHaveBallot && latest.voidRevision !== poll.voidRevision;
+    if (inDoubt || rulesOf(latest) !== rulesOf(poll)) recall(pause(SPREAD));
     if (latest.status === "OPEN" && poll.status !== "OPEN") voter.problem = undefined;
     poll = latest;
     render();
@@ -118,10 +122,12 @@ export function openBallot(poll, user, captcha, atLoad) {
 
   /** @param {Promise<void>} [after] */
   async function recall(after) {
-    if (recalling) return;
-    recalling = true;
-    await after;
-    recalling = false;
+    if (after) {
+      if (recalling) return;
+      recalling = true;
+      await after;
+      recalling = false;
+    }
     if (!presence.signal.aborted) await voter.recall().catch(complain);
   }
 
@@ -136,6 +142,9 @@ export function openBallot(poll, user, captcha, atLoad) {
       return toast(...phrase(voter.problem ? "ballot.lateLost" : "ballot.lateIn", { question }));
     }
     wish = undefined;
+    if (voter.isUnsure) setTimeout(recall, OUTCOME_KNOWN_MS);
+    // A reading that came while the ballot was on its way has been dropped.
+    if (voter.isUnsure || poll.voidRevision !== before.voidRevision) recall();
     if (voter.problem instanceof Refusal) await live.read(watcherToken());
     if (!voter.problem && poll === before) {
       beforeBallot = before;
@@ -156,19 +165,9 @@ export function openBallot(poll, user, captcha, atLoad) {
     showNextStep();
   }
 
-  async function offerChange() {
-    changeable = poll.ballotsPerVoter - voter.ballotsLeft > 1 ? await voter.readBallots() : [];
-    const entries = changeable.map(({ optionIds }) => {
-      const labels = poll.options.filter(({ id }) => optionIds.includes(id)).map((o) => o.label);
-      return h("option", {}, new Intl.ListFormat(language).format(labels));
-    });
-    which.replaceChildren(...entries);
-    grant("change");
-  }
-
-  which.addEventListener("change", render);
+  byId("which").addEventListener("change", render);
   onPress(byId("again"), () => grant("again"));
-  onPress(byId("change"), offerChange);
+  onPress(byId("change"), () => grant("change"));
   onPress(byId("keep"), () => grant(undefined));
   onPress(byId("as-user"), () => voter.voteAsUser().then(showNextStep));
   const name = user?.viewer.name ?? user?.viewer.id ?? "";

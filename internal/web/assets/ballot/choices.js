@@ -4,7 +4,7 @@ import { onPress } from "../lib/action.js";
 import { byId, enable, h, setText, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { keyedList } from "../lib/list.js";
-import { colourOf, pictureOf } from "../parts/bars.js";
+import { colourOf, pictureOf, showPicture } from "../parts/bars.js";
 
 const MAX_ROOMY_OPTIONS = 6;
 
@@ -30,31 +30,51 @@ export function choices(cast) {
 
   const showOptions = keyedList(byId("options"), (/** @type {Poll["options"][0]} */ option) => {
     const position = poll.options.indexOf(option);
+    const picture = pictureOf(option, position);
     const button = h(
       "button",
       { type: "button", class: `option ${colourOf(position)}` },
-      pictureOf(option, position),
+      picture,
       h("bdi", {}, option.label),
     );
     onPress(button, (attempt) =>
       poll.maxChoices === 1 ? cast([option.id], attempt) : tick(option.id),
     );
-    return { element: h("li", {}, button), update: () => showOption(button, option.id) };
+    return {
+      element: h("li", {}, button),
+      update(latest) {
+        showPicture(picture, latest);
+        showOption(button, option.id);
+      },
+    };
   });
 
   /** @param {HTMLElement} button @param {string} id */
   function showOption(button, id) {
     const chosen = (state.sending ?? ticked).includes(id);
-    const room = chosen || poll.maxChoices === 1 || ticked.length < poll.maxChoices;
+    const room = chosen || poll.maxChoices === 1 || tickedBeside(id).length < poll.maxChoices;
     button.classList.toggle("chosen", chosen);
     if (poll.maxChoices > 1) button.setAttribute("aria-pressed", String(chosen));
     else button.removeAttribute("aria-pressed");
     enable(button, state.enabled && !state.sending && room);
   }
 
+  /** Where some option can win, one that cannot, such as "Abstain", is chosen alone. @param {string} id */
+  function standsAlone(id) {
+    const contenders = poll.options.filter(({ canWin }) => canWin);
+    return contenders.length > 0 && !contenders.some((option) => option.id === id);
+  }
+
+  /** The ticks that stay if this option is ticked. @param {string} id */
+  function tickedBeside(id) {
+    return standsAlone(id) ? [] : ticked.filter((other) => !standsAlone(other));
+  }
+
   /** @param {string} id */
   function tick(id) {
-    ticked = ticked.includes(id) ? ticked.filter((other) => other !== id) : [...ticked, id];
+    ticked = ticked.includes(id)
+      ? ticked.filter((other) => other !== id)
+      : [...tickedBeside(id), id];
     render();
   }
 

@@ -19,8 +19,21 @@ const SIGN_IN = "mutation($challenge: String) { guestSignIn(challenge: $challeng
 
 /** @type {Promise<any> | undefined} */
 let loading;
+/** @type {Promise<string> | undefined} */
+let signingInEarly;
 /** Ends the check that is being shown, if one is, and with it the ballot that waits for it. */
 export let cancelCaptcha = () => {};
+
+/**
+ * Signs in while the phone waits, so that a hall's sign-ins are spread over its arrival and do not all
+ * come in the first seconds of a poll. If it fails, the first ballot signs in.
+ * @returns {Promise<string | undefined>} The guest's token.
+ */
+export async function signInEarly() {
+  if (guestToken()) return guestToken();
+  signingInEarly ??= insist(SIGN_IN).then(keepToken);
+  return signingInEarly.then(guestToken, () => undefined);
+}
 
 /**
  * @param {Captcha | null} captcha @param {Attempt} attempt
@@ -28,9 +41,13 @@ export let cancelCaptcha = () => {};
  * @returns {Promise<string>} The guest's token.
  */
 export async function signInAsGuest(captcha, attempt, showSolving) {
-  const { guestSignIn } = await (captcha
-    ? signInWith(captcha, showSolving)
-    : insist(SIGN_IN, {}, attempt));
+  return keepToken(
+    await (captcha ? signInWith(captcha, showSolving) : insist(SIGN_IN, {}, attempt)),
+  );
+}
+
+/** @param {{guestSignIn: {token: string}}} reply */
+function keepToken({ guestSignIn }) {
   // Another tab may have been quicker, and one browser is one guest.
   const token = guestToken() ?? guestSignIn.token;
   rememberGuest(token);

@@ -17,21 +17,25 @@ export function guidanceFor(poll, voter, wish) {
   if (voter.waitingFor === "captcha") return ["plain", t("ballot.captcha")];
   if (voter.waitingFor === "server") return ["waiting", t("ballot.stillSending")];
   if (voter.sending) return ["waiting", t("ballot.sending")];
-  if (stillHolds(voter.problem, poll)) return ["bad", explain(voter.problem)];
+  if (stillHolds(voter, poll)) return ["bad", explain(voter.problem)];
   if (signInHasExpired() && poll.status !== "CLOSED") {
     return ["bad", t("account.expired"), " ", howToSignIn()];
   }
   if (wish === "change") return ["plain", t("ballot.changing")];
   if (voter.hasVoted && !wish) {
-    if (voter.isVoided) return ["bad", t("ballot.voided")];
+    const { voidedCount: count, ballots } = voter;
+    if (count > 0 && ballots.length === 1) return ["bad", t("ballot.voided")];
+    if (count > 0) return ["bad", t("ballot.someVoided", { count, total: ballots.length })];
     if (voter.hasChanged) return ["good", t("ballot.changed")];
     return ["good", voter.isGuest && userId() ? t("ballot.inAsGuest") : t("ballot.in")];
   }
   return ["plain", ...invitation(poll, voter)];
 }
 
-/** A refusal is no longer shown once the poll has changed its cause. @param {unknown} problem @param {Poll} poll */
-function stillHolds(problem, poll) {
+/** A refusal is no longer shown once its cause has changed. @param {Voter} voter @param {Poll} poll */
+function stillHolds({ problem, voidedCount }, poll) {
+  // These say that an earlier ballot stands.
+  if (hasCode(problem, "ALREADY_VOTED", "CONFLICT", "LOCKED")) return voidedCount === 0;
   if (hasCode(problem, "VOTING_CLOSED")) return poll.status === "CLOSED";
   // The invitation says these itself, for as long as they are true.
   return problem && !hasCode(problem, "VOTING_NOT_OPEN", "SIGN_IN_REQUIRED");

@@ -1,15 +1,20 @@
 // /polls/{id} and /s/{code}: a phone's page, which puts up a ballot for each poll that comes before it.
 /** @import { Stage } from "../parts/stage.js" */
 /** @import { BallotPoll } from "./live-poll.js" */
+import { sleep } from "../lib/api.js";
 import { byId, setText, showOnly } from "../lib/dom.js";
 import { settle } from "../lib/list.js";
 import { watchAs } from "../lib/live.js";
 import { run } from "../lib/messages.js";
-import { signIn } from "../lib/session.js";
+import { guestToken, signIn, signInHasExpired } from "../lib/session.js";
 import { seesHiddenCounts, showAccount } from "../parts/account.js";
-import { followStage, readStage, whyEmpty } from "../parts/stage.js";
+import { readStage, watchStage, whyEmpty } from "../parts/stage.js";
 import { openBallot } from "./ballot.js";
+import { signInEarly } from "./guest.js";
 import { BALLOT_POLL_FIELDS } from "./live-poll.js";
+
+// How long the socket waits for a new guest's token, to save a second connection.
+const SIGN_IN_PATIENCE_MS = 2000;
 
 run(async () => {
   const [user, start] = await Promise.all([
@@ -17,10 +22,10 @@ run(async () => {
     readStage(BALLOT_POLL_FIELDS, undefined, "captcha { provider siteKey }"),
   ]);
   showAccount(user);
-  if (seesHiddenCounts(user)) {
-    watchAs(user?.token);
-    // Staff can preview a draft, which the first query, sent with no token, cannot see.
-    if (!start.stage.poll) start.stage = (await readStage(BALLOT_POLL_FIELDS, user?.token)).stage;
+  watchAs(user?.token ?? guestToken());
+  // Staff can preview a draft, which the first query, sent with no token, cannot see.
+  if (seesHiddenCounts(user) && !start.stage.poll) {
+    start.stage = (await readStage(BALLOT_POLL_FIELDS, user?.token)).stage;
   }
   // Each poll gets a copy, so that no tick, message or listener of one is left over for the next.
   const blank = byId("ballot").cloneNode(true);
@@ -39,7 +44,20 @@ run(async () => {
     scrollTo({ top: 0 });
   }
 
-  followStage(start.stage, BALLOT_POLL_FIELDS, (/** @type {Stage<BallotPoll>} */ stage) => {
+  /**
+   * Has the socket carry the voter's token before the first tap. The results of a poll that shows them
+   * only to those who have voted would otherwise wait for a reconnection.
+   * @param {Stage} stage
+   */
+  async function prepareVoter({ poll }) {
+    const awaitsGuests = !poll || (poll.allowGuests && poll.status !== "CLOSED");
+    if (user || start.captcha || signInHasExpired() || !awaitsGuests) return;
+    const token = await signInEarly();
+    if (token) watchAs(token);
+  }
+
+  /** @param {Stage<BallotPoll>} stage */
+  function showStage(stage) {
     const { poll, show } = stage;
     const [heading, reason] = whyEmpty(stage);
     document.title = `${poll?.question ?? heading} · Ovation`;
@@ -49,5 +67,12 @@ run(async () => {
     showOnly({ main: true, "no-poll": !poll });
     if (poll?.id !== ballot?.id) replaceBallot(poll, stage === start.stage);
     else if (poll) ballot?.take(poll);
+  }
+
+  showStage(start.stage);
+  await Promise.race([prepareVoter(start.stage), sleep(SIGN_IN_PATIENCE_MS)]);
+  watchStage(BALLOT_POLL_FIELDS, (stage) => {
+    showStage(stage);
+    prepareVoter(stage);
   });
 });

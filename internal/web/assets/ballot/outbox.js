@@ -1,6 +1,7 @@
 // The ballot that has no answer yet, kept across a reload. Until the server has answered its key,
 // every attempt uses that key, so at most one of them counts.
 import { newKey } from "../lib/api.js";
+import { serverNow } from "../lib/clock.js";
 import { browserMemory } from "../lib/storage.js";
 
 // A voter who comes back later than this no longer expects the page to act by itself.
@@ -27,7 +28,7 @@ export class Outbox {
     const earlier = browserMemory.getJSON(this.#name);
     // Another latest ballot means that the earlier one did count, so its key is spent.
     const key = earlier && earlier.latestId === latestId ? earlier.key : newKey();
-    const ballot = { choice, key, latestId, sender: this.#sender, at: Date.now() };
+    const ballot = { choice, key, latestId, sender: this.#sender, at: serverNow() };
     browserMemory.setJSON(this.#name, ballot);
     return key;
   }
@@ -39,7 +40,7 @@ export class Outbox {
   due(latestId) {
     const ballot = browserMemory.getJSON(this.#name);
     if (ballot?.sender !== this.#sender || ballot.latestId !== latestId) return undefined;
-    return Date.now() - ballot.at < RESEND_WITHIN_MS ? ballot.choice : undefined;
+    return serverNow() - ballot.at < RESEND_WITHIN_MS ? ballot.choice : undefined;
   }
 
   /** Keeps the key, but never sends the ballot unasked: the voter has been told that it failed. */

@@ -1,14 +1,13 @@
 // This browser's part in one poll: who it votes as, and casting a ballot exactly once.
 /** @import { Account, Poll } from "../lib/types.js" */
 /** @import { Attempt } from "../lib/action.js" */
+/** @import { Ballot, Standing } from "./standing.js" */
 import { ApiError, hasCode, insist, REFUSALS, Refusal } from "../lib/api.js";
-import { guestToken, load, rememberGuest, signInHasExpired } from "../lib/session.js";
+import { guestToken, rememberGuest, signInHasExpired } from "../lib/session.js";
 import { signInAsGuest } from "./guest.js";
 import { Outbox } from "./outbox.js";
+import { ballotsSpent, readGuestStanding, readStanding, STANDING } from "./standing.js";
 
-const STANDING = "viewerBallot { id optionIds status } viewerBallotsLeft";
-const RECALL = `query($id: ID!) { poll(id: $id) { ${STANDING} } }`;
-const BALLOTS = "query($id: ID!) { poll(id: $id) { viewerBallots { id optionIds status } } }";
 const VOTE = `mutation($id: ID!, $optionIds: [ID!]!, $replaces: ID, $key: String) {
   pollVote(id: $id, optionIds: $optionIds, replaces: $replaces, idempotencyKey: $key) {
     poll { ${STANDING} } ${REFUSALS}
@@ -18,17 +17,11 @@ const NOT_LISTED = { code: "NOT_LISTED", message: "is not on the list of voters"
 // These refusals mean that the page was wrong about where the voter stands.
 const MISTAKES = ["ALREADY_VOTED", "CONFLICT", "NOT_VOTED", "NOT_LISTED"];
 
-/** @typedef {{id: string, optionIds: string[], status: "COUNTED" | "VOIDED"}} Ballot */
-
-/**
- * @typedef {object} Standing
- * @property {Ballot | null} viewerBallot
- * @property {number} viewerBallotsLeft
- */
-
 export class Voter {
-  /** @type {Standing["viewerBallot"]} The latest one. */
+  /** @type {Ballot | null} The latest one. */
   ballot = null;
+  /** @type {Ballot[]} All that have not been replaced, oldest first. */
+  ballots = [];
   ballotsLeft;
   isGuest;
   /** Whether the last ballot that this page cast replaced another. */
@@ -39,14 +32,19 @@ export class Voter {
   waitingFor;
   /** @type {unknown} Why the last ballot was not counted. */
   problem;
+  /** Whether that ballot got no answer, and the server has not said since which ballots it has. */
+  isUnsure = false;
 
   #id;
   #user;
   #captcha;
   #changed;
   #disownsGuest = false;
-  /** Counts the ballots sent, so that an older reading cannot replace a ballot's reply. */
-  #casts = 0;
+  /** @type {string | undefined} The ballot that the last one was sent to replace. */
+  #replaced;
+  /** These number the readings and the ballots, so that an older answer cannot replace a newer one. */
+  #asked = 0;
+  #answered = 0;
 
   /**
    * @param {Poll} poll @param {Account | undefined} user
@@ -69,8 +67,12 @@ export class Voter {
     return this.ballot !== null;
   }
 
-  get isVoided() {
-    return this.ballot?.status === "VOIDED";
+  get counted() {
+    return this.ballots.filter(({ status }) => status === "COUNTED");
+  }
+
+  get voidedCount() {
+    return this.ballots.length - this.counted.length;
   }
 
   /** @param {Poll} poll */
@@ -80,7 +82,7 @@ export class Voter {
 
   /** @param {Poll} poll */
   mayChangeIn(poll) {
-    return poll.allowChange && this.ballot?.status === "COUNTED" && !signInHasExpired();
+    return poll.allowChange && this.counted.length > 0 && !signInHasExpired();
   }
 
   /** Whether the poll has a list of voters that this one is not on. @param {Poll} poll */
@@ -94,29 +96,25 @@ export class Voter {
    * ballot, for as long as it counts, so that signing in does not invite a second one.
    */
   async recall() {
-    const casts = this.#casts;
-    const own = this.#user && (await this.#read(this.#user.token));
-    const guest = own?.viewerBallot || this.#disownsGuest ? undefined : await this.#readGuest();
-    if (casts !== this.#casts || this.sending) return;
-    this.isGuest = !own || guest?.viewerBallot?.status === "COUNTED";
+    const turn = ++this.#asked;
+    const own = this.#user && (await readStanding(this.#id, this.#user.token));
+    const asksGuest = !own?.viewerBallot && !this.#disownsGuest;
+    const guest = asksGuest ? await readGuestStanding(this.#id) : undefined;
+    if (turn < this.#answered || this.sending) return;
+    this.#answered = turn;
+    const guestBallots = guest?.viewerBallots ?? [guest?.viewerBallot];
+    this.isGuest = !own || guestBallots.some((ballot) => ballot?.status === "COUNTED");
     const standing = this.isGuest ? guest : own;
-    // A ballot that got no answer may turn out to have counted.
-    const hasCounted = standing && standing.viewerBallot?.id !== this.ballot?.id;
-    if (hasCounted && hasCode(this.problem, "UNAVAILABLE")) this.problem = undefined;
+    const isAnother = standing && standing.viewerBallot?.id !== this.ballot?.id;
+    if (isAnother && hasCode(this.problem, "UNAVAILABLE")) {
+      // The ballot that got no answer has counted.
+      this.problem = undefined;
+      this.hasChanged = Boolean(this.#replaced);
+    }
     if (standing) this.#take(standing);
     if (hasCode(this.problem, "NOT_LISTED") && this.ballotsLeft > 0) this.problem = undefined;
+    this.isUnsure = false;
     this.#changed();
-  }
-
-  /** Reads the counted ballots, the latest first. Of those with the same options, one stands for all. */
-  async readBallots() {
-    const { poll } = await load(BALLOTS, { id: this.#id }, this.token);
-    /** @type {Map<string, Ballot>} */
-    const byOptions = new Map();
-    for (const ballot of (poll?.viewerBallots ?? []).reverse()) {
-      if (ballot.status === "COUNTED") byOptions.set([...ballot.optionIds].sort().join(), ballot);
-    }
-    return [...byOptions.values()];
   }
 
   /** For a signed-in user who says that the guest was someone else. */
@@ -142,17 +140,22 @@ export class Voter {
       },
     };
     signal.addEventListener("abort", () => outbox.giveUp());
-    this.#casts++;
+    this.#replaced = choice.replaces;
     this.sending = choice.optionIds;
     this.problem = undefined;
     this.#changed();
+    let missesBallots = false;
     try {
       const showSolving = (/** @type {boolean} */ on) => this.#waitFor(on ? "captcha" : undefined);
       const token = this.token ?? (await signInAsGuest(this.#captcha, attempt, showSolving));
+      this.#changed();
       if (signal.aborted) throw new ApiError("NOT_SENT", "the ballot was cancelled");
       const variables = { id: this.#id, ...choice, key };
       const { poll } = (await insist(VOTE, variables, { token, ...attempt })).pollVote;
-      if (poll) this.#take(poll);
+      const kept = this.ballots.filter(({ id }) => id !== choice.replaces);
+      if (poll) this.#take(poll, kept);
+      // Another device may have cast some.
+      missesBallots = Boolean(poll) && ballotsSpent(poll) !== this.ballots.length;
       this.hasChanged = Boolean(choice.replaces);
       outbox.clear();
     } catch (error) {
@@ -167,7 +170,9 @@ export class Voter {
       }
     }
     this.sending = this.waitingFor = undefined;
-    if (hasCode(this.problem, ...MISTAKES)) await this.recall();
+    this.#answered = ++this.#asked;
+    this.isUnsure = hasCode(this.problem, "UNAVAILABLE");
+    if (missesBallots || hasCode(this.problem, ...MISTAKES)) await this.recall();
     this.#changed();
   }
 
@@ -175,25 +180,11 @@ export class Voter {
     return new Outbox(this.#id, this.isGuest ? undefined : this.#user);
   }
 
-  /** @param {string} token @returns {Promise<Standing | null>} Null once the poll is removed. */
-  async #read(token) {
-    return (await load(RECALL, { id: this.#id }, token)).poll;
-  }
-
-  async #readGuest() {
-    const token = guestToken();
-    try {
-      return token ? await this.#read(token) : undefined;
-    } catch (error) {
-      if (!hasCode(error, "UNAUTHENTICATED")) throw error;
-      rememberGuest(undefined);
-      return undefined;
-    }
-  }
-
-  /** @param {Standing} standing */
-  #take({ viewerBallot, viewerBallotsLeft }) {
+  /** @param {Standing} standing @param {Ballot[]} [earlier] The ballots before the latest one. */
+  #take({ viewerBallot, viewerBallots, viewerBallotsLeft }, earlier = []) {
+    const others = earlier.filter(({ id }) => id !== viewerBallot?.id);
     this.ballot = viewerBallot;
+    this.ballots = viewerBallots ?? (viewerBallot ? [...others, viewerBallot] : []);
     this.ballotsLeft = viewerBallotsLeft;
   }
 

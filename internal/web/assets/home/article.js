@@ -41,18 +41,14 @@ export function articleRows(user, marks) {
   }
 
   return (article) => {
-    const { id, link, poster, posterName } = article;
+    const { id, link } = article;
     const button = h("button", { type: "button", class: "vote" });
     const title = h("a", { class: "title", href: link, rel: "noopener nofollow ugc", dir: "auto" });
     const age = h("span", { class: "age" });
     const note = h("span", { class: "note" });
     const tags = h("span", { class: "tags" });
     const host = h("span", {}, link.split(/[/?#]/)[2].replace(/^(.*@)?(www\.)?/, ""));
-    const author = h(
-      "a",
-      { href: `/?${new URLSearchParams({ poster })}`, class: "poster", dir: "auto" },
-      posterName ?? poster,
-    );
+    const author = h("a", { class: "poster", dir: "auto" });
     const controls = articleControls(article, user, dialogs);
     const facts = [host, author, age, note, tags, controls.element];
     onPress(button, (attempt) => toggle(id, attempt));
@@ -68,6 +64,8 @@ export function articleRows(user, marks) {
         button.setAttribute("aria-pressed", String(mark?.viewerVoteStatus === "COUNTED"));
         enable(button, article.votingOpen && !voided);
         setText(title, article.title);
+        author.href = `/?${new URLSearchParams({ poster: article.poster })}`;
+        setText(author, article.posterName ?? article.poster);
         setText(age, ago(article.postedAt));
         setText(note, voided ? t("article.voided") : article.votingOpen ? "" : t("article.closed"));
         setContent(tags, ...article.groups.map((group) => groupLink(group)));

@@ -1,4 +1,4 @@
-// The links that choose which articles to read: an order, a group, a poster's, or the reader's own votes.
+// The links that choose which articles to read: an order, a group, a poster's, or the reader's own posts or votes.
 /** @import { Account, Article } from "../lib/types.js" */
 import { perform } from "../lib/action.js";
 import { byId, h, setContent, showOnly } from "../lib/dom.js";
@@ -7,7 +7,15 @@ import { phrase, t } from "../lib/language.js";
 import { load } from "../lib/session.js";
 import { howToSignIn, oversees, takesPart } from "../parts/account.js";
 
-/** @typedef {{order: string, group?: string, poster?: string, votedByViewer?: true, only?: string}} Choice */
+/**
+ * @typedef {object} Choice
+ * @property {string} order
+ * @property {string} [group]
+ * @property {string} [poster]
+ * @property {boolean} postedByViewer The poster is the reader, whose id stays out of the address.
+ * @property {true} [votedByViewer]
+ * @property {string} [only] One article's id.
+ */
 
 const ORDERS = ["HOT", "TOP", "NEW"];
 const GROUPS = "{ groups(first: 100) { name articleCount } }";
@@ -16,11 +24,13 @@ const GROUPS = "{ groups(first: 100) { name articleCount } }";
 export function showChoices(user) {
   const wishes = new URLSearchParams(location.search);
   const wish = (/** @type {string} */ name) => wishes.get(name)?.trim() || undefined;
+  const postedByViewer = wishes.has("posted");
   /** @type {Choice} */
   const choice = {
     order: ORDERS.find((name) => name === wish("order")?.toUpperCase()) ?? ORDERS[0],
     group: wish("group"),
-    poster: wish("poster"),
+    poster: postedByViewer ? user?.viewer.id : wish("poster"),
+    postedByViewer,
     votedByViewer: wishes.has("voted") || undefined,
     only: wish("article"),
   };
@@ -32,13 +42,16 @@ export function showChoices(user) {
   byId("all-groups").addEventListener("toggle", () => perform(showGroups));
   if (only) byId("ranking").dataset.empty = t("articles.missing");
   if (votedByViewer) byId("ranking").dataset.empty = t("articles.noVotes");
-  if (votedByViewer && !user) byId("voted-sign-in").append(" ", howToSignIn());
+  if (!user && (votedByViewer || postedByViewer)) {
+    const reason = votedByViewer ? t("articles.votedNeedsSignIn") : t("articles.postedNeedsSignIn");
+    setContent(byId("needs-sign-in"), reason, " ", howToSignIn());
+  }
   if (poster) byId("review-poster", HTMLAnchorElement).href = reviewAddress(poster);
   showOnly({
-    "all-articles": group || poster || votedByViewer || only,
+    "all-articles": group || poster || postedByViewer || votedByViewer || only,
     voted: takesPart(user) && !votedByViewer,
-    "voted-sign-in": votedByViewer && !user,
-    "review-poster": poster && oversees(user),
+    posted: takesPart(user) && !postedByViewer,
+    "review-poster": poster && !postedByViewer && oversees(user),
   });
   return choice;
 }
@@ -49,9 +62,10 @@ export function reviewAddress(person) {
 }
 
 /** @param {Choice} choice @param {Article} [first] One of the list, which knows its poster's name. */
-export function showTitle({ group, poster, votedByViewer }, first) {
+export function showTitle({ group, poster, postedByViewer, votedByViewer }, first) {
   const title = byId("articles-title");
   if (votedByViewer) setContent(title, t("articles.voted"));
+  else if (postedByViewer) setContent(title, t("articles.posted"));
   else if (poster)
     setContent(title, ...phrase("articles.by", { poster: first?.posterName ?? poster }));
   else if (group) setContent(title, ...phrase("articles.inGroup", { group }));
@@ -70,9 +84,9 @@ function showOrders({ order, only }) {
   }
 }
 
-/** A feed's reader has no sign-in, so a user's own votes have no feed. @param {Choice} choice */
-function offerFeed({ order, group, poster, votedByViewer, only }) {
-  if (votedByViewer || only) return byId("feed-link").remove();
+/** A feed's reader has no sign-in, so a user's own lists have no feed. @param {Choice} choice */
+function offerFeed({ order, group, poster, postedByViewer, votedByViewer, only }) {
+  if (postedByViewer || votedByViewer || only) return byId("feed-link").remove();
   const narrowed = new URLSearchParams({ ...(group && { group }), ...(poster && { poster }) });
   const href = `/feeds/${order.toLowerCase()}.atom?${narrowed}`.replace(/\?$/, "");
   byId("feed", HTMLAnchorElement).href = href;

@@ -1,4 +1,4 @@
-// The coupons that can be claimed now, the one that a code finds, and the wallet.
+// The coupons that are on offer, the one that a code finds, and the wallet.
 /** @import { Account, Claim, Coupon } from "../lib/types.js" */
 import { insist, Refusal } from "../lib/api.js";
 import { byId, h, setText, showOnly } from "../lib/dom.js";
@@ -15,26 +15,23 @@ import { claimableTicket, OFFER_FIELDS } from "../parts/claim.js";
 import { COUPON_FIELDS, ticket } from "../parts/coupon.js";
 import { liveList } from "./live-list.js";
 
-const CLAIM_FIELDS = `id status releasesAt coupon { ${COUPON_FIELDS} }`;
+const CLAIM_FIELDS = `id status releasesAt usableUntil singleUseCode coupon { ${COUPON_FIELDS} }`;
 const WALLET = `query($after: String) { claims(after: $after) { nodes { ${CLAIM_FIELDS} } ${PAGE_INFO} } }`;
+const ON_OFFER = "statuses: [ACTIVE, SOLD_OUT, SCHEDULED]";
 const OFFERS = `query($after: String) {
-  coupons(status: ACTIVE, after: $after) { nodes { ${OFFER_FIELDS} } ${PAGE_INFO} }
+  coupons(${ON_OFFER}, after: $after) { nodes { ${OFFER_FIELDS} } ${PAGE_INFO} }
 }`;
 const BY_CODE = `query($code: String!) { couponByCode(code: $code) { ${OFFER_FIELDS} } }`;
+const SINGLE_USE = "query($code: String!) { singleUseCode(code: $code) { used } }";
 const COUPON = `subscription($id: ID!) { liveCoupon(id: $id) { ${OFFER_FIELDS} } }`;
 
 /** @param {Account | undefined} user */
 export function showCoupons(user) {
-  /** @type {Claim[]} */
-  let claims = [];
   /** @type {import("../parts/claim.js").Wallet} */
-  const wallet = {
-    countOf: (id) =>
-      claims.filter(({ coupon, status }) => coupon.id === id && status !== "RELEASED").length,
-  };
+  const wallet = { claims: [] };
   const offers = liveList({
     list: byId("coupons"),
-    subscription: `subscription { items: liveCoupons { ${OFFER_FIELDS} } }`,
+    subscription: `subscription { items: liveCoupons(${ON_OFFER}) { ${OFFER_FIELDS} } }`,
     read: async (after) => (await load(OFFERS, { after })).coupons,
     createRow: (/** @type {Coupon} */ coupon) => claimableTicket(coupon, user, wallet),
   });
@@ -42,13 +39,13 @@ export function showCoupons(user) {
   showOnly({ "code-form": !user || takesPart(user), "wallet-sign-in": !user });
   if (!user) return byId("wallet-sign-in").append(" ", howToSignIn());
 
-  wallet.claimed = liveList({
+  wallet.reload = liveList({
     list: byId("wallet"),
     subscription: `subscription { items: liveClaims { ${CLAIM_FIELDS} } }`,
     read: async (after) => (await load(WALLET, { after }, user.token)).claims,
     createRow: claimRow,
     onShow(items) {
-      claims = items;
+      wallet.claims = items;
       offers.render();
       renderFound();
     },
@@ -62,12 +59,12 @@ export function showCoupons(user) {
  */
 function offerCodes(user, wallet) {
   const token = user?.token;
-  /** @type {string | undefined} */
-  let typed;
+  /** @type {{code: string, used: boolean} | undefined} */
+  let single;
   /** @type {Coupon[]} */
   let shown = [];
   const showRows = keyedList(byId("found"), (/** @type {Coupon} */ coupon) =>
-    claimableTicket(coupon, user, wallet, typed),
+    claimableTicket(coupon, user, wallet, single),
   );
   /** @param {Coupon[]} coupons */
   function show(coupons) {
@@ -81,31 +78,44 @@ function offerCodes(user, wallet) {
     show([]);
     const { couponByCode: found } = await insist(BY_CODE, { code }, { token, ...attempt });
     if (!found) throw new Refusal({ code: "NOT_FOUND", message: "", field: ["code"] });
-    typed = code;
+    // A coupon with single-use codes is also found by its own code, which claims nothing.
+    const state =
+      found.singleUseCodes &&
+      (await insist(SINGLE_USE, { code }, { token, ...attempt })).singleUseCode;
+    single = state ? { ...state, code } : undefined;
     show([found]);
     stopWatching = watch(COUPON, { id: found.id }, ({ liveCoupon }) => show([liveCoupon]));
   }).open();
   return () => show(shown);
 }
 
-/** @param {Claim} first @returns {import("../lib/list.js").Row<Claim>} */
-function claimRow(first) {
+/** With no time limit, the ticket's terms have the only deadline. @param {Claim} claim */
+function deadlineOf({ status, releasesAt, usableUntil }) {
+  if (status === "RELEASED") return t("wallet.released");
+  if (!releasesAt || !usableUntil) return "";
+  const time = moment(usableUntil);
+  return usableUntil === releasesAt
+    ? t("wallet.releasesAt", { time })
+    : t("wallet.useBy", { time });
+}
+
+/** @returns {import("../lib/list.js").Row<Claim>} */
+function claimRow() {
   const badge = h("span");
   const deadline = h("p", { class: "hint" });
-  // A shop would refuse the coupon's own code where only single-use codes claim it.
-  const code = first.coupon.singleUseCodes
-    ? h("span", { class: "muted" }, t("wallet.ownCode"))
-    : h("code", {}, first.coupon.code);
+  const code = h("code");
   const row = ticket(deadline, h("p", { class: "row apart" }, code, badge));
   return {
     element: row.element,
-    update({ status, releasesAt, coupon }) {
+    update(claim) {
+      const { status, singleUseCode, coupon } = claim;
+      // A shop would refuse the coupon's own code where only single-use codes claim it.
+      setText(code, coupon.singleUseCodes ? (singleUseCode ?? "") : coupon.code);
       // The API calls an unspent claim AVAILABLE even while its coupon cannot be redeemed.
       const held = status === "AVAILABLE" && !["ACTIVE", "SOLD_OUT"].includes(coupon.status);
       // The claim's own deadline says more than the coupon's time limit.
       row.update({ ...coupon, claimTtlSeconds: null });
-      if (releasesAt) setText(deadline, t("wallet.releasesAt", { time: moment(releasesAt) }));
-      else setText(deadline, status === "RELEASED" ? t("wallet.released") : "");
+      setText(deadline, deadlineOf(claim));
       badge.className = `badge ${(held ? coupon.status : status).toLowerCase()}`;
       setText(badge, t(held ? `coupon.${coupon.status}` : `claim.${status}`));
     },

@@ -1,6 +1,6 @@
 // What is this user's own about each article: their vote, and whether they posted it. It comes from
 // queries, to keep it out of the subscriptions that everyone shares.
-/** @import { Account } from "../lib/types.js" */
+/** @import { Account, Article } from "../lib/types.js" */
 import { complain } from "../lib/messages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { load } from "../lib/session.js";
@@ -17,8 +17,8 @@ const REFRESH_MS = 10_000;
 export function articleMarks(user, changed) {
   /** @type {Map<string, Mark | undefined>} */
   const marks = new Map();
-  /** @type {Map<string, number>} Each article's count when it was last seen. */
-  const counts = new Map();
+  /** @type {Map<string, Article>} Each article as it was last seen. */
+  const seen = new Map();
   /** @type {Set<string>} Articles whose count has moved, perhaps by this user's vote or its void. */
   const doubted = new Set();
   const otherTabs = new BroadcastChannel("ovation:votes");
@@ -41,7 +41,7 @@ export function articleMarks(user, changed) {
   }
 
   if (user) {
-    otherTabs.onmessage = ({ data: id }) => counts.has(id) && read([id]).catch(complain);
+    otherTabs.onmessage = ({ data: id }) => seen.has(id) && read([id]).catch(complain);
     keepRefreshing(REFRESH_MS, () => {
       const ids = [...doubted];
       doubted.clear();
@@ -52,15 +52,17 @@ export function articleMarks(user, changed) {
   return {
     /** @param {string} id */
     of: (id) => marks.get(id),
-    /** @param {{id: string, votes: number}[]} shown */
+    /** @param {Article[]} shown */
     follow(shown) {
       if (!user) return;
-      const unknown = shown.filter(({ id }) => !counts.has(id)).map(({ id }) => id);
-      for (const { id, votes } of shown) {
-        if ((counts.get(id) ?? votes) !== votes) doubted.add(id);
-        counts.set(id, votes);
+      // An erasure changes an article's poster.
+      const unknown = shown.filter(({ id, poster }) => seen.get(id)?.poster !== poster);
+      for (const article of shown) {
+        const { id, votes } = article;
+        if ((seen.get(id)?.votes ?? votes) !== votes) doubted.add(id);
+        seen.set(id, article);
       }
-      read(unknown).catch(complain);
+      read(unknown.map(({ id }) => id)).catch(complain);
     },
     /** Takes the outcome of this user's press. @param {string} id @param {Mark | undefined} mark */
     async settle(id, mark) {

@@ -15,7 +15,9 @@ const POST = `mutation($input: ArticlePostInput!) {
 const UPDATE = `mutation($id: ID!, $input: ArticleUpdateInput!) {
   articleUpdate(id: $id, input: $input) { ${REFUSALS} }
 }`;
-const REMOVE = `mutation($id: ID!, $reason: String) { articleRemove(id: $id, reason: $reason) { ${REFUSALS} } }`;
+const REMOVE = `mutation($id: ID!, $reason: String, $showReason: Boolean!) {
+  articleRemove(id: $id, reason: $reason, showReason: $showReason) { ${REFUSALS} }
+}`;
 
 /** @param {Account | undefined} user */
 export function offerPosting(user) {
@@ -24,7 +26,7 @@ export function offerPosting(user) {
     async ({ title, link, groups }, { attempt }) => {
       // Sent once: it has no key, and a repeat would be refused as a duplicate of itself.
       const input = { title, link, groups: namesIn(groups) };
-      await request(POST, { input }, { token: user?.token });
+      await request(POST, { input }, { token: user?.token }).catch(nameCause);
       // The one ranking in which it is sure to be seen.
       if (!attempt.signal.aborted) location.assign("/?order=new");
     },
@@ -33,6 +35,13 @@ export function offerPosting(user) {
   onPress(byId("post"), () =>
     user ? form.open() : toast(t("post.needsSignIn"), " ", howToSignIn()),
   );
+}
+
+/** The API tells of a removed link as a duplicate with no article. @param {unknown} error */
+function nameCause(error) {
+  const isDuplicate = error instanceof Refusal && error.code === "DUPLICATE_LINK";
+  if (!isDuplicate || error.payload.article) throw error;
+  throw new Refusal({ code: "LINK_REMOVED", message: error.message, field: error.field });
 }
 
 /** @param {unknown} error */
@@ -56,9 +65,13 @@ export function articleDialogs(user) {
   );
   const removing = onSubmit(
     byId("remove-form", HTMLFormElement),
-    async ({ reason }, { attempt }) => {
+    async ({ reason, showReason }, { attempt }) => {
       try {
-        await insist(REMOVE, { id, reason }, { token, ...attempt });
+        await insist(
+          REMOVE,
+          { id, reason, showReason: Boolean(reason && showReason) },
+          { token, ...attempt },
+        );
       } catch (error) {
         // It is gone already, perhaps by an attempt that got no answer.
         if (!hasCode(error, "NOT_FOUND")) throw error;

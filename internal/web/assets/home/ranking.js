@@ -5,14 +5,17 @@ import { byId } from "../lib/dom.js";
 import { isUnderMouse, keyedList } from "../lib/list.js";
 import { watch } from "../lib/live.js";
 import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { keepRefreshing } from "../lib/refresh.js";
 import { load } from "../lib/session.js";
 import { ARTICLE_FIELDS, articleRows } from "./article.js";
 import { showChoices, showTitle } from "./browse.js";
 import { articleMarks } from "./marks.js";
+import { showRemoved } from "./removed.js";
 
 // The API's default, for a page and for a subscription.
 const PAGE_SIZE = 25;
 const MAX_IDS_WATCHED_TOGETHER = 100;
+const PAGES_EVERY_MS = 10_000;
 const AGES_EVERY_MS = 20_000;
 const PAGE = `query($order: ArticleOrder!, $group: String, $poster: ID, $votedByViewer: Boolean, $after: String) {
   articles(order: $order, group: $group, poster: $poster, votedByViewer: $votedByViewer, after: $after) {
@@ -30,8 +33,10 @@ const touchOnly = matchMedia("(hover: none)");
 
 /** @param {Account | undefined} user */
 export function showRanking(user) {
-  const { only, ...ranking } = showChoices(user);
-  if (ranking.votedByViewer && !user) return;
+  const choice = showChoices(user);
+  const { only, postedByViewer, ...ranking } = choice;
+  if ((ranking.votedByViewer || postedByViewer) && !user) return;
+  showRemoved(choice, user);
   // Only a whole ranking or a group's has a subscription. Other lists watch their rows by id.
   const hasLeaders = !only && !ranking.poster && !ranking.votedByViewer;
   const token = hasLeaders ? undefined : user?.token;
@@ -46,12 +51,15 @@ export function showRanking(user) {
   });
   /** @type {string[] | undefined} The ids of the live first page. */
   let leaders;
-  /** @type {string[]} */
+  /** @type {string[]} The ids on the pages that were last read. */
   let paged = [];
+  /** @type {string[]} Those, under the leaders and any that have led since, which would otherwise leave a gap. */
+  let merged = [];
   /** @type {string[]} */
   let shown = [];
   let subscribed = !hasLeaders;
 
+  const isLong = () => paged.length > PAGE_SIZE;
   const isAimedAt = () =>
     touchOnly.matches || isUnderMouse(list) || list.querySelector(":focus-visible") !== null;
 
@@ -63,12 +71,13 @@ export function showRanking(user) {
 
   /** @param {boolean} move @param {boolean} [now] */
   function arrange(move, now = false) {
-    // Below the first page, a row that has left the leaders must stay, or the list would have a gap.
-    const rest = paged.length > PAGE_SIZE ? [...shown, ...paged] : [];
-    const wanted = [...new Set([...(leaders ?? paged), ...rest])].filter((id) => known.get(id));
+    merged = [...new Set([...(leaders ?? []), ...merged])];
+    const wanted = (isLong() ? merged : (leaders ?? paged)).filter((id) => known.get(id));
     shown = shown.filter((id) => known.get(id));
     if (move || shown.length === 0) shown = wanted;
-    byId("reorder").classList.toggle("idle", shown.join() === wanted.join());
+    const isInOrder = shown.join() === wanted.join();
+    byId("reorder").classList.toggle("idle", isInOrder);
+    byId("ordering").classList.toggle("pinned", isLong() && !isInOrder);
     watchOthers(leaders || !hasLeaders ? shown.filter((id) => !leaders?.includes(id)) : []);
     draw(now);
   }
@@ -76,7 +85,7 @@ export function showRanking(user) {
   /** @param {{liveRanking: Article[]}} data */
   function takeLeaders({ liveRanking }) {
     for (const article of liveRanking) known.set(article.id, article);
-    const grown = liveRanking.length === PAGE_SIZE && paged.length <= PAGE_SIZE;
+    const grown = liveRanking.length === PAGE_SIZE && !isLong();
     leaders = liveRanking.map(({ id }) => id);
     // The ranking may have got its second page, which only a query can tell.
     if (grown && !pages.hasMore() && leaders.some((id) => !paged.includes(id))) {
@@ -94,12 +103,17 @@ export function showRanking(user) {
     },
     /** @param {Article[]} articles */
     show(articles, now) {
-      for (const article of articles) if (!known.has(article.id)) known.set(article.id, article);
-      showTitle(ranking, articles[0]);
+      // A subscription has a newer value of the rows that it watches.
+      const watched = new Set([...shown, ...(leaders ?? [])]);
+      for (const article of articles) if (!watched.has(article.id)) known.set(article.id, article);
+      showTitle(choice, articles[0]);
       paged = articles.map(({ id }) => id);
+      merged = paged;
       // Show more adds rows below, and leaves those that the reader has passed where they are.
       if (now) shown = [...new Set([...shown, ...paged])];
-      arrange(false, now);
+      arrange(!now && !isAimedAt(), now);
+      // A row that climbed while the reader was paging has been on none of the pages.
+      if (now && isLong() && !pages.hasMore()) setTimeout(() => pages.sync().catch(console.error));
       if (!subscribed) watch(LEADERS, ranking, takeLeaders);
       subscribed = true;
     },
@@ -108,6 +122,8 @@ export function showRanking(user) {
   const catchUp = () => byId("reorder").matches(".idle") || isAimedAt() || arrange(true);
   addEventListener("pointermove", catchUp);
   onPress(byId("reorder"), () => arrange(true, true));
+  // Only the leaders have a subscription that tells their order.
+  keepRefreshing(PAGES_EVERY_MS, async () => (isLong() || !hasLeaders) && pages.sync());
   setInterval(() => shown.length > 0 && draw(), AGES_EVERY_MS);
 }
 

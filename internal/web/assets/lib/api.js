@@ -18,6 +18,9 @@ export class ApiError extends Error {
 
 /** A UserError from a mutation's payload. Unlike other errors, it is a sure answer. */
 export class Refusal extends ApiError {
+  /** @type {string | undefined} With BANNED, the end of the caller's ban, if it has one. */
+  bannedUntil;
+
   /**
    * @param {{code: string, message: string, field: string[] | null}} userError
    * @param {any} [payload] What else the mutation returned.
@@ -39,6 +42,7 @@ export const REFUSALS = "userErrors { code message field }";
  * @property {AbortSignal} [signal] Stops further attempts. One that is on its way cannot be called
  *   back, so its outcome is still awaited.
  * @property {number} [timeoutMs]
+ * @property {number} [attempts] The most that `insist` makes.
  */
 
 /** The session sets these, to hear of each token that is about to be sent or has been refused. */
@@ -84,8 +88,16 @@ export async function request(query, variables, { token, timeoutMs = REQUEST_TIM
   }
   if (!reply?.data) throw new ApiError("UNAVAILABLE", "the server did not answer");
   const [payload] = Object.values(reply.data);
-  if (payload?.userErrors?.length) throw new Refusal(payload.userErrors[0], payload);
-  return reply.data;
+  if (!payload?.userErrors?.length) return reply.data;
+  const refusal = new Refusal(payload.userErrors[0], payload);
+  if (refusal.code === "BANNED") refusal.bannedUntil = await readEndOfBan(token);
+  throw refusal;
+}
+
+/** A failure here only leaves the date out of the message. @param {string | undefined} token */
+async function readEndOfBan(token) {
+  const data = await request("{ viewer { bannedUntil } }", {}, { token }).catch(console.error);
+  return data?.viewer?.bannedUntil ?? undefined;
 }
 
 /**
@@ -95,11 +107,12 @@ export async function request(query, variables, { token, timeoutMs = REQUEST_TIM
  * @returns {Promise<any>}
  */
 export async function insist(query, variables, options = {}) {
+  const { attempts = MAX_ATTEMPTS } = options;
   for (let attempt = 1; ; attempt++) {
     try {
       return await request(query, variables, options);
     } catch (error) {
-      if (attempt === MAX_ATTEMPTS || !(error instanceof ApiError)) throw error;
+      if (attempt === attempts || !(error instanceof ApiError)) throw error;
       const seconds = error.retryAfterSeconds ?? 0;
       const passing = error.code === "UNAVAILABLE" || error.code === "RATE_LIMITED";
       if (!passing || seconds > MAX_RATE_WAIT_SECONDS || options.signal?.aborted) throw error;
@@ -117,9 +130,13 @@ export async function insist(query, variables, options = {}) {
  */
 export function pause(attempt, leastSeconds = 0, signal) {
   const longest = Math.min(250 * 2 ** attempt, MAX_PAUSE_MS);
-  const wait = leastSeconds * 1000 + (longest * (1 + Math.random())) / 2;
+  return sleep(leastSeconds * 1000 + (longest * (1 + Math.random())) / 2, signal);
+}
+
+/** @param {number} ms @param {AbortSignal} [signal] Ends the wait. @returns {Promise<void>} */
+export function sleep(ms, signal) {
   return new Promise((resolve) => {
-    setTimeout(resolve, wait);
+    setTimeout(resolve, ms);
     signal?.addEventListener("abort", () => resolve());
   });
 }

@@ -1,7 +1,7 @@
 // Who is signed in. A sign-in link ends in #token=…, which a browser sends to no server.
 //
-// A page runs as one user from its load to its end. When any tab signs in or out, or the token
-// expires, the page hides what it shows, sends nothing more with that token, and loads anew.
+// A page runs as one user from its load to its end. When any tab signs in or out, or the token expires
+// or is revoked, the page hides what it shows, sends nothing more with that token, and loads anew.
 /** @import { Account } from "./types.js" */
 import { hasCode, insist, tokenGuard } from "./api.js";
 import { serverNow } from "./clock.js";
@@ -28,18 +28,19 @@ addEventListener("hashchange", () => tokenInAddress() === undefined || location.
 /**
  * Returns the account of the link that opened this page, or else the remembered one, if any.
  * @param {import("./storage.js").Memory} [memory] @param {string} [name]
+ * @param {(sentence: string) => void} [tell] Says that a token is no good.
  */
-export async function signIn(memory = browserMemory, name = "token") {
+export async function signIn(memory = browserMemory, name = "token", tell = toast) {
   if (linkToken !== undefined) {
     current = await userOf(linkToken);
     if (current) memory.set(name, linkToken);
-    else toast(t("account.badLink"));
+    else tell(t("account.badLink"));
   }
   // An expired token stays in memory until Sign out, so that its user is not taken for a guest.
   const token = memory.get(name);
   if (token) current ??= await userOf(token);
   expired = Boolean(token && !current);
-  if (expired && linkToken === undefined) toast(t("account.expired"));
+  if (expired && linkToken === undefined) tell(t("account.expired"));
   follow(() => memory.get(name) !== token || Boolean(current && isPast(current.token)));
   return current;
 }
@@ -124,8 +125,9 @@ async function userOf(token) {
  */
 export async function load(query, variables, token) {
   const source = {};
+  const onRepeat = () => setFresh(source, false);
   try {
-    return await insist(query, variables, { token, onRepeat: () => setFresh(source, false) });
+    return await insist(query, variables, { token, onRepeat, attempts: Infinity });
   } finally {
     setFresh(source, true);
   }

@@ -86,6 +86,8 @@ export interface Claim {
   id: string;
   status: "AVAILABLE" | "REDEEMED" | "EXPIRED" | "RELEASED";
   releasesAt: string | null;
+  usableUntil?: string | null;
+  singleUseCode?: string | null;
   coupon: Coupon;
 }
 

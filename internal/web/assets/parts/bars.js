@@ -30,12 +30,22 @@ function letterOf(position) {
  */
 export function pictureOf(option, position) {
   const frame = h("span", { class: "picture", "aria-hidden": "true" }, letterOf(position));
-  if (option.imageUrl) {
-    const image = h("img", { alt: "", loading: "lazy", src: option.imageUrl });
-    image.addEventListener("error", () => image.remove());
-    frame.append(image);
-  }
+  showPicture(frame, option);
   return frame;
+}
+
+/**
+ * An admin can correct a picture at any time, and its option keeps its id.
+ * @param {HTMLElement} frame From pictureOf. @param {Pick<PollOption, "imageUrl">} option
+ */
+export function showPicture(frame, { imageUrl }) {
+  if ((frame.dataset.url ?? "") === (imageUrl ?? "")) return;
+  frame.dataset.url = imageUrl ?? "";
+  frame.querySelector("img")?.remove();
+  if (!imageUrl) return;
+  const image = h("img", { alt: "", loading: "lazy", src: imageUrl });
+  image.addEventListener("error", () => image.remove());
+  frame.append(image);
 }
 
 /**
@@ -65,6 +75,7 @@ export function bars(list) {
 
 /** @param {Bar} first @returns {import("../lib/list.js").Row<Bar>} */
 function barRow(first) {
+  const picture = pictureOf(first, first.position);
   const mark = h("span", { class: "mark" });
   const votes = h("span", { class: "votes", "aria-hidden": "true" });
   const spoken = h("span", { class: "spoken" });
@@ -73,7 +84,7 @@ function barRow(first) {
   const element = h(
     "li",
     { class: colourOf(first.position) },
-    pictureOf(first, first.position),
+    picture,
     h("span", { class: "label" }, h("bdi", {}, first.label), mark),
     votes,
     spoken,
@@ -83,6 +94,7 @@ function barRow(first) {
   return {
     element,
     update(bar) {
+      showPicture(picture, bar);
       element.classList.toggle("won", bar.won);
       setText(mark, bar.chosen ? t("poll.yourChoice") : "");
       setText(votes, bar.votes === null ? "" : count(bar.votes));

@@ -1,100 +1,155 @@
 // A ticket with the button that claims it.
-/** @import { Account, Coupon } from "../lib/types.js" */
+/** @import { Account, Claim, Coupon } from "../lib/types.js" */
 import { onPress } from "../lib/action.js";
 import { hasCode, insist, newKey, REFUSALS, Refusal } from "../lib/api.js";
 import { enable, h, setContent, setText } from "../lib/dom.js";
+import { timeUntil } from "../lib/format.js";
 import { phrase, t } from "../lib/language.js";
 import { complain, toast } from "../lib/messages.js";
-import { guestToken } from "../lib/session.js";
+import { keepRefreshing } from "../lib/refresh.js";
+import { guestToken, load } from "../lib/session.js";
 import { howToSignIn, takesPart } from "./account.js";
 import { COUPON_FIELDS, stock, ticket } from "./coupon.js";
 
 export const OFFER_FIELDS = `${COUPON_FIELDS} requiresBallot`;
 
+const TICK_MS = 250;
+const REFRESH_MS = 10_000;
 const CLAIM = `mutation($id: ID!, $key: String, $guestToken: String, $code: String) {
   couponClaim(id: $id, idempotencyKey: $key, guestToken: $guestToken, code: $code) {
-    claim { coupon { viewerClaimsLeft } } ${REFUSALS}
+    claim { id status coupon { viewerClaimsLeft } } ${REFUSALS}
   }
 }`;
-const DETAILS = `query($id: ID!) { coupon(id: $id) { viewerClaimsLeft requiresPoll { id question } } }`;
+const DETAILS = `query($id: ID!, $code: String = "", $hasCode: Boolean!) {
+  coupon(id: $id) { viewerClaimsLeft requiresPoll { id question } }
+  singleUseCode(code: $code) @include(if: $hasCode) { used }
+}`;
 
 /**
- * @typedef {object} Wallet What the page knows of the user's claims.
- * @property {(couponId: string) => void} [claimed] Told of a claim that this ticket has made.
- * @property {(couponId: string) => number} [countOf] How many claims of a coupon it has seen.
+ * @typedef {object} Wallet The user's claims, on a page that follows them.
+ * @property {Claim[]} claims
+ * @property {() => void} [reload] Called when this ticket has made a claim.
  */
 
 /**
  * @param {Coupon} first @param {Account | undefined} user @param {Wallet} [wallet]
- * @param {string} [typed] The code that found the coupon.
+ * @param {{code: string, used: boolean}} [single] The single-use code that found the coupon.
  * @returns {import("../lib/list.js").Row<Coupon>}
  */
-export function claimableTicket(first, user, wallet = {}, typed = undefined) {
+export function claimableTicket(first, user, wallet, single) {
   const { id } = first;
   const token = user?.token;
+  const code = single?.code;
   const button = h("button", { type: "button", class: "small primary" });
   const condition = h("p", { class: "muted" });
   const left = stock();
-  const code = first.singleUseCodes ? typed : undefined;
   const obstacle = obstacleTo(first, user, code);
-  const action = obstacle ? h("p", { class: "hint" }, ...obstacle) : button;
-  const row = ticket(condition, h("div", { class: "row apart" }, left.element, action));
+  const hint = h("p", { class: "hint" }, ...(obstacle ?? []));
+  const row = ticket(condition, h("div", { class: "row apart" }, left.element, button));
+  const ownClaims = () => wallet?.claims.filter((claim) => claim.coupon.id === id) ?? [];
+  const walletState = () => String(ownClaims().map((claim) => claim.id + claim.status));
   let coupon = first;
   let claimsLeft = 1;
-  let claimsSeen = wallet.countOf?.(id);
+  let codeIsUsed = single?.used;
+  let walletSeen = walletState();
+  let readings = 0;
+  let tickTimer = 0;
   // Kept until the server has answered, so that a second press cannot claim twice.
   let key = newKey();
+
+  function render() {
+    const { status, startsAt } = coupon;
+    let label = status === "ACTIVE" ? t("claim.take") : t(`coupon.${status}`);
+    if (status === "SCHEDULED") label = t("claim.startsIn", { left: timeUntil(startsAt) });
+    if (codeIsUsed) label = t("claim.codeUsed");
+    setText(button, claimsLeft > 0 ? label : t("claim.taken"));
+    enable(button, status === "ACTIVE" && claimsLeft > 0 && !codeIsUsed);
+    // Whoever cannot claim is told why, and still sees a countdown or "Sold out".
+    button.hidden = Boolean(obstacle) && status === "ACTIVE";
+    hint.hidden = status !== "ACTIVE" && status !== "SCHEDULED";
+    clearTimeout(tickTimer);
+    if (status !== "SCHEDULED") return;
+    tickTimer = window.setTimeout(() => button.isConnected && render(), TICK_MS);
+  }
 
   /** @param {Coupon} latest */
   function update(latest) {
     coupon = latest;
     row.update(coupon);
     left.update(coupon);
-    const offer = coupon.status === "ACTIVE" ? t("claim.take") : t(`coupon.${coupon.status}`);
-    setText(button, claimsLeft > 0 ? offer : t("claim.taken"));
-    enable(button, claimsLeft > 0 && coupon.status === "ACTIVE");
-    if (claimsSeen === wallet.countOf?.(id)) return;
-    claimsSeen = wallet.countOf?.(id);
+    left.element.style.visibility = "";
+    render();
+    if (walletSeen === walletState()) return;
+    walletSeen = walletState();
     readDetails().catch(complain);
   }
 
-  /** @param {number} count */
-  function allow(count) {
-    claimsLeft = count;
-    update(coupon);
+  /** For a row that stays under the mouse after its coupon has left the list, with a stock that is not known. */
+  function leave() {
+    clearTimeout(tickTimer);
+    left.element.style.visibility = "hidden";
+    button.hidden = false;
+    enable(button, false);
+    setText(button, t("claim.gone"));
   }
 
   async function readDetails() {
-    const { viewerClaimsLeft, requiresPoll } = (await insist(DETAILS, { id }, { token })).coupon;
-    if (takesPart(user)) allow(viewerClaimsLeft);
+    const mine = ++readings;
+    const data = await load(DETAILS, { id, code, hasCode: Boolean(code) }, token);
+    if (mine !== readings) return;
+    const { viewerClaimsLeft, requiresPoll } = data.coupon;
+    if (takesPart(user)) claimsLeft = viewerClaimsLeft;
+    codeIsUsed = data.singleUseCode?.used;
+    render();
     const href = `/polls/${requiresPoll?.id}`;
     if (!requiresPoll || href === location.pathname) return;
     const poll = h("a", { href, dir: "auto" }, requiresPoll.question);
     setContent(condition, ...phrase("claim.needsBallot", { poll }));
   }
 
-  onPress(button, async (attempt) => {
-    try {
+  /** @param {import("../lib/action.js").Attempt} attempt */
+  async function takeClaim(attempt) {
+    const known = ownClaims();
+    const send = async () => {
       const variables = { id, key, code, guestToken: guestToken() };
       const { couponClaim } = await insist(CLAIM, variables, { token, ...attempt });
       key = newKey();
-      allow(couponClaim.claim.coupon.viewerClaimsLeft);
+      return couponClaim.claim;
+    };
+    const claim = await send();
+    // The key may be that of an earlier press whose reply was lost. This press asks for a new claim
+    // if that one is gone, or if the user could see it in the wallet.
+    return claim.status === "RELEASED" || known.some(({ id }) => id === claim.id) ? send() : claim;
+  }
+
+  onPress(button, async (attempt) => {
+    try {
+      claimsLeft = (await takeClaim(attempt)).coupon.viewerClaimsLeft;
+      codeIsUsed = Boolean(code);
+      readings++;
+      render();
       toast(t("claim.done"));
-      wallet.claimed?.(id);
+      wallet?.reload?.();
     } catch (error) {
-      if (hasCode(error, "ALREADY_CLAIMED")) allow(0);
+      if (hasCode(error, "ALREADY_CLAIMED", "CODE_USED")) await readDetails();
       // The guest's token is blamed only where the user has no ballot of their own.
       const noBallot = error instanceof Refusal && error.field.includes("guestToken");
       throw noBallot ? new Refusal({ code: "NOT_ELIGIBLE", message: "", field: null }) : error;
     }
   });
+  if (obstacle) button.before(hint);
   if (first.requiresBallot) setText(condition, t("claim.needsSomeBallot"));
   if (takesPart(user) || first.requiresBallot) readDetails().catch(complain);
-  return { element: row.element, update, leave: () => setText(button, t("claim.gone")) };
+  // A release frees the allowance and the code, and only a wallet would tell of the user's own.
+  const stopRefreshing = keepRefreshing(REFRESH_MS, async () => {
+    if (!button.isConnected) stopRefreshing();
+    else if (codeIsUsed || (claimsLeft === 0 && !wallet)) await readDetails();
+  });
+  return { element: row.element, update, leave };
 }
 
 /**
- * Says why the ticket has no button, if it has none.
+ * Says why this user cannot claim, if they cannot.
  * @param {Coupon} coupon @param {Account | undefined} user @param {string | undefined} code
  */
 function obstacleTo(coupon, user, code) {

@@ -18,12 +18,13 @@ const variables = { name: decodeURIComponent(name) };
 function operation(kind, fields, more = "") {
   const [poll, show] = kind === "query" ? ["poll", "show"] : ["livePoll", "liveShow"];
   return inShow
-    ? `${kind}($name: String!) { found: ${show}(code: $name) { code title current { ${fields} } } ${more} }`
-    : `${kind}($name: ID!) { found: ${poll}(id: $name) { ${fields} } ${more} }`;
+    ? `${kind}($name: String!) { ${show}(code: $name) { code title current { ${fields} } } ${more} }`
+    : `${kind}($name: ID!) { ${poll}(id: $name) { ${fields} } ${more} }`;
 }
 
 /** @param {any} data @returns {Stage<any>} */
-function stageOf({ found }) {
+function stageOf(data) {
+  const [found] = Object.values(data);
   return inShow && found ? { show: found, poll: found.current } : { poll: found };
 }
 
@@ -37,13 +38,10 @@ export async function readStage(fields, token, more) {
 }
 
 /**
- * Shows the first value, and then each new one.
- * @param {Stage<any>} first @param {string} fields @param {(stage: Stage<any>) => void} show
+ * Shows each new value, also where there is none yet: a draft may open, and a show may be created.
+ * @param {string} fields The poll's. @param {(stage: Stage<any>) => void} show
  */
-export function followStage(first, fields, show) {
-  show(first);
-  // A missing poll may be a draft that is yet to open, but a wrong code stays wrong.
-  if (inShow && !first.show) return;
+export function watchStage(fields, show) {
   watch(operation("subscription", fields), variables, (data) => show(stageOf(data)));
 }
 

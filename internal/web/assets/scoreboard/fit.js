@@ -33,6 +33,14 @@ export function fit(poll) {
   return fitted.capacity;
 }
 
+/** Shrinks a line that may not break, such as 23:29:59, to the width of its card. @param {HTMLElement} figure */
+export function fitFigure(figure) {
+  figure.style.removeProperty("--scale");
+  const { clientWidth, scrollWidth } = figure;
+  if (scrollWidth > clientWidth)
+    figure.style.setProperty("--scale", String(clientWidth / scrollWidth));
+}
+
 /** @param {Poll} poll */
 function layOut(poll) {
   if (!stage.matches) {

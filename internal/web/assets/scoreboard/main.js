@@ -5,14 +5,14 @@ import { byId, setText, showOnly } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { watchAs } from "../lib/live.js";
-import { run } from "../lib/messages.js";
+import { run, toast } from "../lib/messages.js";
 import { signIn } from "../lib/session.js";
 import { tabMemory } from "../lib/storage.js";
 import { languageSwitch } from "../parts/account.js";
 import { bars } from "../parts/bars.js";
 import * as polls from "../parts/poll.js";
-import { followStage, inShow, pathOf, readStage, whyEmpty } from "../parts/stage.js";
-import { fit } from "./fit.js";
+import { inShow, pathOf, readStage, watchStage, whyEmpty } from "../parts/stage.js";
+import { fit, fitFigure } from "./fit.js";
 import { showInvitation } from "./invitation.js";
 import { forceTheme } from "./theme.js";
 
@@ -20,23 +20,28 @@ const TURN_MS = 8000;
 const MAX_LARGE_TITLE = 50;
 
 const wishes = new URLSearchParams(location.search);
-document.documentElement.classList.toggle("transparent", wishes.has("transparent"));
+const isOverlay = wishes.has("transparent");
+document.documentElement.classList.toggle("transparent", isOverlay);
 const theme = wishes.get("theme")?.toLowerCase();
 if (theme === "dark" || theme === "light") forceTheme(theme);
 
 run(async () => {
   // Only a token in this page's own link counts. The projector's laptop is often signed in as an
   // admin, whose token would put hidden results on the wall.
-  const token = (await signIn(tabMemory, `scoreboard:${location.pathname}`))?.token;
+  const name = `scoreboard:${location.pathname}`;
+  // An overlay is on air, so with a bad token it shows what the public sees and no word more.
+  const token = (await signIn(tabMemory, name, isOverlay ? console.warn : toast))?.token;
   watchAs(token);
   /** @type {{stage: Stage}} */
   let { stage } = await readStage(polls.POLL_FIELDS, token);
   let turn = 0;
+  let turnTimer = 0;
   const showBars = bars(byId("bars"));
   const showCountdown = polls.countdown((left, event) => {
     setText("time-left", left);
     setText("time-unit", event === "Opens" ? t("board.untilOpen") : t("board.untilClose"));
     showOnly({ clock: left });
+    fitFigure(byId("time-left"));
   });
 
   function render() {
@@ -49,7 +54,7 @@ run(async () => {
     byId("main").classList.toggle("empty", !poll);
     showOnly({
       // Between polls, an overlay leaves the picture clear.
-      main: poll || !show || !wishes.has("transparent"),
+      main: poll || !show || !isOverlay,
       "no-poll": !poll,
       heading: poll,
       standings: poll,
@@ -58,7 +63,16 @@ run(async () => {
       // A show's code is good for the polls to come, so it stays up.
       invitation: inShow || poll?.status !== "CLOSED",
     });
+    showInvitation(pathOf(stage));
     if (poll) showPoll(poll);
+  }
+
+  /** @param {number} number */
+  function startTurn(number) {
+    turn = number;
+    clearTimeout(turnTimer);
+    turnTimer = window.setTimeout(() => startTurn(number + 1), TURN_MS);
+    render();
   }
 
   /** @param {Poll} poll */
@@ -68,6 +82,7 @@ run(async () => {
     polls.showVerdict(byId("verdict"), poll);
     setText("withheld", polls.whyHidden(poll));
     setText("total", count(poll.ballotCount));
+    fitFigure(byId("total"));
     setText("total-unit", t("board.ballots", { count: poll.ballotCount }));
     const total = poll.options.length;
     const atOnce = Math.min(total, fit(poll));
@@ -78,22 +93,19 @@ run(async () => {
     showCountdown(poll);
   }
 
-  showInvitation(pathOf(stage));
   byId("language").append(languageSwitch());
-  followStage(stage, polls.POLL_FIELDS, (latest) => {
-    // The leaders come first in a new poll, and when a poll closes or its result is revealed.
-    if (phaseOf(latest) !== phaseOf(stage)) turn = 0;
+  startTurn(0);
+  watchStage(polls.POLL_FIELDS, (latest) => {
+    const isNewPhase = phaseOf(latest) !== phaseOf(stage);
     stage = latest;
-    render();
+    // The leaders get a whole turn in a new poll, and when a poll closes or its winners are named.
+    if (isNewPhase) startTurn(0);
+    else render();
   });
   addEventListener("resize", render);
-  setInterval(() => {
-    turn++;
-    render();
-  }, TURN_MS);
 });
 
 /** @param {Stage} stage */
 function phaseOf({ poll }) {
-  return poll && [poll.id, poll.status, polls.resultsAreHidden(poll)].join();
+  return poll && JSON.stringify([poll.id, poll.status, polls.resultsAreHidden(poll), poll.winners]);
 }

@@ -1,0 +1,63 @@
+// The reader's own removed articles, shown where they would look for one: among their posts, or at its link.
+/** @import { Account } from "../lib/types.js" */
+import { byId, h, setContent, setText, showOnly } from "../lib/dom.js";
+import { moment } from "../lib/format.js";
+import { phrase, t } from "../lib/language.js";
+import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { load } from "../lib/session.js";
+import { takesPart } from "../parts/account.js";
+
+/**
+ * @typedef {object} Removed
+ * @property {string} id
+ * @property {string} title
+ * @property {string} poster
+ * @property {string} removedAt
+ * @property {"POSTER" | "MODERATOR" | "ADMIN"} removedBy
+ * @property {string | null} removalReason
+ */
+
+const REFRESH_MS = 10_000;
+const REMOVED = `query($poster: ID!, $after: String) {
+  articles(removed: true, poster: $poster, order: REMOVED, first: 100, after: $after) {
+    nodes { id title poster removedAt removedBy removalReason } ${PAGE_INFO}
+  }
+}`;
+
+/** @param {import("./browse.js").Choice} choice @param {Account | undefined} user */
+export function showRemoved({ poster, only }, user) {
+  if (!user || !takesPart(user) || !(poster || only)) return;
+  const { token, viewer } = user;
+  /** @param {Removed} article */
+  const isSought = (article) =>
+    only ? article.id === only : poster === viewer.id || poster === article.poster;
+  pagedList({
+    list: byId("removed"),
+    async read(after) {
+      const { articles } = await load(REMOVED, { poster: viewer.id, after }, token);
+      return { ...articles, nodes: articles.nodes.filter(isSought) };
+    },
+    createRow: removedRow,
+    everyMs: REFRESH_MS,
+    onShow: (articles) => showOnly({ "your-removed": articles.length > 0 }),
+  });
+}
+
+/** @returns {import("../lib/list.js").Row<Removed>} */
+function removedRow() {
+  const heading = h("h3", { dir: "auto" });
+  const removal = h("p", { class: "muted" });
+  const why = h("p");
+  return {
+    element: h("li", { class: "card" }, heading, removal, why),
+    update({ title, removedAt, removedBy, removalReason: reason }) {
+      const time = moment(removedAt);
+      setText(heading, title);
+      setText(
+        removal,
+        removedBy === "POSTER" ? t("removed.byYou", { time }) : t("removed.byModerator", { time }),
+      );
+      setContent(why, ...(reason ? phrase("removed.reason", { reason }) : []));
+    },
+  };
+}
