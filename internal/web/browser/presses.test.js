@@ -69,14 +69,14 @@ test("a double click on Vote again casts nothing", async (t) => {
   assert.equal(await ballots(), 0);
 });
 
-test("a coupon that sells out under the mouse keeps its place", async (t) => {
+test("a coupon that is paused under the mouse keeps its place", async (t) => {
   const hall = await openHall(t);
   await hall.coupon({ name: "Next" });
-  const { id } = await hall.coupon({ name: "Last one", totalCount: 1 });
+  const { id } = await hall.coupon({ name: "Paused" });
   const page = await openAsAlice(hall, "/");
   const claims = await countRequests(page, "couponClaim");
   await button(page, "Claim").first().hover();
-  await hall.change("couponClaim", id);
+  await hall.change("couponUpdate", id, "input: {paused: true}");
   await shows(page.locator("#coupons button"), "No longer offered", "Claim");
   await page.mouse.down();
   await page.mouse.up();
@@ -88,12 +88,12 @@ test("a coupon that sells out under the mouse keeps its place", async (t) => {
 test("a coupon that has just slid under a finger takes no tap", async (t) => {
   const hall = await openHall(t);
   await hall.coupon({ name: "Next" });
-  const { id } = await hall.coupon({ name: "Last one", totalCount: 1 });
+  const { id } = await hall.coupon({ name: "Paused" });
   const phone = await openAsAlice(hall, "/", PHONE);
   const claims = await countRequests(phone, "couponClaim");
-  await shows(phone.locator("#coupons:not(.moved) h3"), "Last one", "Next");
+  await shows(phone.locator("#coupons:not(.moved) h3"), "Paused", "Next");
   await stopClock(phone);
-  await hall.change("couponClaim", id);
+  await hall.change("couponUpdate", id, "input: {paused: true}");
   await shows(phone.locator("#coupons h3"), "Next");
   const spot = await centreOf(button(phone, "Claim"));
   // A tap becomes a click a little after it has ended.
