@@ -147,6 +147,7 @@ test("a claim is to be used by its coupon's end, if that comes before its releas
   await hall.change("couponClaim", id, "", alice);
   const page = await hall.open(`/#token=${alice}`);
   const end = await page.locator("#wallet h3 + p").innerText();
+  assert.equal(await page.locator("#coupons h3 + p").innerText(), end);
   await shows(page.locator("#wallet .hint"), end.replace("Until", "Use it by").replace(/\s/g, " "));
 });
 

@@ -2,6 +2,7 @@
 /** @import { Account, Claim, Coupon } from "../lib/types.js" */
 import { onPress } from "../lib/action.js";
 import { hasCode, insist, newKey, REFUSALS, Refusal } from "../lib/api.js";
+import { serverNow } from "../lib/clock.js";
 import { enable, h, setContent, setText } from "../lib/dom.js";
 import { timeUntil } from "../lib/format.js";
 import { phrase, t } from "../lib/language.js";
@@ -75,7 +76,11 @@ export function claimableTicket(first, user, wallet, single) {
   /** @param {Coupon} latest */
   function update(latest) {
     coupon = latest;
-    row.update(coupon);
+    // A time limit that reaches past the coupon's end would promise too much.
+    const limitEnd = serverNow() + (coupon.claimTtlSeconds ?? 0) * 1000;
+    row.update(
+      limitEnd < Date.parse(coupon.endsAt) ? coupon : { ...coupon, claimTtlSeconds: null },
+    );
     left.update(coupon);
     left.element.style.visibility = "";
     render();
