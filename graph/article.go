@@ -97,10 +97,13 @@ func (articleFields) RemovedBy(_ context.Context, of *article.Article) (*model.R
 }
 
 func (a articleFields) RemovalReason(ctx context.Context, of *article.Article) (*string, error) {
-	if of.RemovalReason == nil || of.RemovalReasonShown || a.viewer(ctx).Oversees() {
+	switch {
+	case of.RemovalReason == nil || of.RemovalReasonShown || identity.IsStaff(ctx):
 		return of.RemovalReason, nil
+	case !a.viewer(ctx).Oversees():
+		return nil, nil
 	}
-	return nil, nil
+	return new(vote.HideAddresses(*of.RemovalReason)), nil
 }
 
 func (s subscription) LiveArticles(ctx context.Context, ids []string) (<-chan []*article.Article, error) {

@@ -16,3 +16,11 @@ CREATE INDEX articles_by_removal ON articles (removed_at, id) WHERE removed_at I
 CREATE INDEX articles_poster_by_removal ON articles (poster, removed_at, id) WHERE removed_at IS NOT NULL;
 
 ALTER TABLE articles ADD COLUMN edited_at BIGINT; -- of its title or its groups
+
+-- The slot that a replaced ballot gave up, by which a void finds the ballot that has it now. Null stands for 0.
+ALTER TABLE votes ADD COLUMN withdrawn_slot INTEGER;
+WITH RECURSIVE replaced (target_id, id, slot) AS (
+    SELECT target_id, replaces, slot FROM votes WHERE replaces IS NOT NULL AND slot > 0
+    UNION ALL SELECT votes.target_id, votes.replaces, replaced.slot FROM replaced
+        JOIN votes ON votes.target_id = replaced.target_id AND votes.id = replaced.id WHERE votes.replaces IS NOT NULL)
+UPDATE votes SET withdrawn_slot = replaced.slot FROM replaced WHERE votes.target_id = replaced.target_id AND votes.id = replaced.id;

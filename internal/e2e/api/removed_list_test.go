@@ -49,7 +49,7 @@ func TestAPosterReadsTheirRemovedArticlesAndOnlyTheReasonsThatWereShown(t *testi
 		postArticle(ann)
 		postArticle(ann)
 		moderator.Must(removeShowing, vars{"id": "1", "reason": "off topic", "show": true})
-		moderator.Must(removeShowing, vars{"id": "2", "reason": "part of a ring"})
+		server.Admin().Must(removeShowing, vars{"id": "2", "reason": "a ring at 192.0.2.7"})
 		ann.Must(removeShowing, vars{"id": "3", "reason": "a typo"})
 		moderator.Must(articleRemove, vars{"id": postArticle(server.As("bob"))})
 
@@ -58,7 +58,8 @@ func TestAPosterReadsTheirRemovedArticlesAndOnlyTheReasonsThatWereShown(t *testi
 		}
 		assert.Equal(t, []string{"a typo", "", "off topic"}, reasons(ann, own))
 		assert.Equal(t, []string{"a typo", "", "off topic"}, reasons(ann, vars{"poster": pseudonym}))
-		assert.Equal(t, []string{"a typo", "part of a ring", "off topic"}, reasons(moderator, own))
+		assert.Equal(t, []string{"a typo", "a ring at hidden", "off topic"}, reasons(moderator, own))
+		assert.Contains(t, reasons(server.Admin(), own), "a ring at 192.0.2.7")
 		assert.Equal(t, []string{"true", "false", "true"}, moderator.Must(lastRemoved, own).Texts("articles.nodes.#.removalReasonShown"))
 		for _, stranger := range []*kit.Client{server.As("bob"), namedGuest(server.Endpoint, "ann@example.com")} {
 			assertRefused(t, stranger.Do(lastRemoved, own), "FORBIDDEN")

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
@@ -50,13 +51,16 @@ type Search struct {
 	voidID          *int64
 	// everywhere is set if it names voters and no target, and moderating if it is for a moderator, who sees only articles.
 	everywhere, moderating bool
+	// followsReplacements also finds the vote that stands in place of a matching one. A void and a restore need that, and so
+	// does their preview, which asks for one status. Any other search is for the records as they were cast.
+	followsReplacements bool
 }
 
 // Check refuses a filter that makes no sense.
 func (f Filter) Check() (*Search, error) {
 	var check input.Check
 	f.ArticleID, f.PollID, f.OptionID = pasted(f.ArticleID), pasted(f.PollID), pasted(f.OptionID)
-	search := &Search{Filter: f}
+	search := &Search{Filter: f, followsReplacements: f.Status != nil && *f.Status != Withdrawn}
 	if f.OptionID != nil && !random.IsID(*f.OptionID) {
 		check.Fail("filter.optionId", "is not the id of an option")
 	}
@@ -147,21 +151,50 @@ func (s *Search) Matching(db *gorm.DB) *gorm.DB {
 	if s.moderating {
 		query = query.Where("NOT " + isBallot)
 	}
-	if s.OptionID != nil {
-		// Option ids have one length and no wildcard among their letters, so a match is a whole id.
-		query = query.Where("option_ids LIKE ?", "%"+*s.OptionID+"%")
-	}
 	if s.VoterIDs != nil {
 		query = query.Where("voter_id IN ?", s.VoterIDs)
 	}
+	if s.namesOnlyAnOption() {
+		query = query.Where(s.hasOption())
+	}
+	switch cast := s.castAsAsked(); {
+	case len(cast) == 0:
+	case s.followsReplacements:
+		query = query.Where(orReplacing(clause.And(cast...)))
+	default:
+		query = query.Where(clause.And(cast...))
+	}
+	return page.Where(query, "status = ?", s.Status)
+}
+
+// namesOnlyAnOption reports whether the search is about an option, and not about those who once chose it.
+// A voter who has since chosen another is then left alone. Until does not count, since a preview adds it to any filter.
+func (s *Search) namesOnlyAnOption() bool {
+	return s.OptionID != nil && s.VoterIDs == nil && s.Network == nil && s.From == nil
+}
+
+func (s *Search) hasOption() clause.Expression {
+	// Option ids have one length and no wildcard among their letters, so a match is a whole id.
+	return gorm.Expr("option_ids LIKE ?", "%"+*s.OptionID+"%")
+}
+
+// castAsAsked returns the conditions on what a voter can change by voting again: the choice, the address and the time.
+func (s *Search) castAsAsked() (conditions []clause.Expression) {
+	if s.OptionID != nil {
+		conditions = append(conditions, s.hasOption())
+	}
 	if s.lowest != nil {
-		query = query.Where("address >= ? AND address <= ?", s.lowest, s.highest)
+		conditions = append(conditions, gorm.Expr("address >= ? AND address <= ?", s.lowest, s.highest))
 		// IPv4 addresses are stored inside ::/48, and a range of IPv6 must not take them in.
 		if bytes.Compare(s.lowest, lowestIPv4) < 0 {
-			query = query.Where("NOT (address >= ? AND address <= ?)", lowestIPv4, highestIPv4)
+			conditions = append(conditions, gorm.Expr("NOT (address >= ? AND address <= ?)", lowestIPv4, highestIPv4))
 		}
 	}
-	query = page.Where(query, "cast_at >= ?", s.From)
-	query = page.Where(query, "cast_at < ?", s.Until)
-	return page.Where(query, "status = ?", s.Status)
+	if s.From != nil {
+		conditions = append(conditions, gorm.Expr("cast_at >= ?", *s.From))
+	}
+	if s.Until != nil {
+		conditions = append(conditions, gorm.Expr("cast_at < ?", *s.Until))
+	}
+	return conditions
 }

@@ -49,6 +49,7 @@ func (f *flipper) plan(ctx context.Context, sql *store.SQL) (_ []*step, err erro
 	if f.search, err = f.Filter.checkFor(ctx, sql, !f.action.Actor.Has(identity.Admin)); err != nil {
 		return nil, err
 	}
+	f.search.followsReplacements = true
 	var check input.Check
 	f.Filter.VoterIDs, f.Reason = f.search.VoterIDs, check.Text("reason", f.Reason, maxReason)
 	if f.AtMost < 0 {

@@ -1,0 +1,54 @@
+package vote
+
+import (
+	"slices"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/ovation/ovation/internal/store"
+)
+
+// A changed ballot takes the slot of the one that it replaces, and so does a vote on an article that is taken back and cast
+// again. A void goes by that slot, or a bot would escape it by voting once more.
+
+// tookItsSlot is the condition that the vote named votes has the slot of the withdrawn one named earlier.
+// Its users compare the targets with BETWEEN, for the reason given at ofMember.
+const tookItsSlot = `earlier.voter_id = votes.voter_id AND earlier.guest = votes.guest AND earlier.slot IS NULL
+	AND COALESCE(earlier.withdrawn_slot, 0) = votes.slot`
+
+// orReplacing widens a condition to the votes that stand in place of one which meets it. A first ballot needs no look-up.
+func orReplacing(condition clause.Expression) clause.Expression {
+	return gorm.Expr(`(? OR ((replaces IS NOT NULL OR NOT `+isBallot+`) AND EXISTS (SELECT 1 FROM votes AS earlier
+		WHERE earlier.target_id BETWEEN votes.target_id AND votes.target_id AND `+tookItsSlot+` AND ?)))`, condition, condition)
+}
+
+// followReplacements adds, for each vote that has been withdrawn since it was chosen, the one that has its slot now.
+func followReplacements(tx *gorm.DB, chosen map[*target][]int64) error {
+	type place struct {
+		Target string
+		Vote   int64
+	}
+	var wanted []place
+	byID := map[string]*target{}
+	for each, ids := range chosen {
+		// A hold may run again, so the plan's own list stays as it is.
+		byID[each.id], chosen[each] = each, slices.Clip(ids)
+		for _, id := range ids {
+			wanted = append(wanted, place{each.id, id})
+		}
+	}
+	withdrawn := store.Lookup(tx, wanted, "votes", "found.target_id = wanted.target AND found.id = wanted.vote AND found.slot IS NULL").Select("found.*")
+	var standing []struct {
+		TargetID string
+		ID       *int64
+	}
+	err := tx.Raw(`SELECT target_id, (SELECT id FROM votes WHERE votes.target_id BETWEEN earlier.target_id AND earlier.target_id
+		AND `+tookItsSlot+`) AS id FROM (?) AS earlier`, withdrawn).Scan(&standing).Error
+	for _, vote := range standing {
+		if each := byID[vote.TargetID]; vote.ID != nil {
+			chosen[each] = append(chosen[each], *vote.ID)
+		}
+	}
+	return err
+}
