@@ -98,9 +98,9 @@ func (articleFields) RemovedBy(_ context.Context, of *article.Article) (*model.R
 
 func (a articleFields) RemovalReason(ctx context.Context, of *article.Article) (*string, error) {
 	switch {
-	case of.RemovalReason == nil || of.RemovalReasonShown || identity.IsStaff(ctx):
+	case of.RemovalReason == nil || identity.IsStaff(ctx):
 		return of.RemovalReason, nil
-	case !a.viewer(ctx).Oversees():
+	case !of.RemovalReasonShown && !a.viewer(ctx).Oversees():
 		return nil, nil
 	}
 	return new(vote.HideAddresses(*of.RemovalReason)), nil

@@ -15,7 +15,7 @@ func articlePayload(subject *article.Article, err error) (*generated.ArticlePayl
 }
 
 func (m mutation) ArticlePost(ctx context.Context, in article.PostInput) (*generated.ArticlePayload, error) {
-	user, err := m.participant(identity.RequireUser(ctx))
+	user, err := m.contributor(identity.RequireUser(ctx))
 	if err == nil && in.Poster != nil && user.Has(identity.Admin) {
 		in.Poster, err = m.importedPoster(ctx, user, *in.Poster)
 	}
@@ -46,7 +46,7 @@ func (m mutation) importedPoster(ctx context.Context, admin *identity.Caller, na
 }
 
 func (m mutation) ArticleVote(ctx context.Context, id string) (*generated.ArticlePayload, error) {
-	user, err := m.participant(identity.RequireUser(ctx))
+	user, err := m.contributor(identity.RequireUser(ctx))
 	if err != nil {
 		return articlePayload(nil, err)
 	}
@@ -54,7 +54,7 @@ func (m mutation) ArticleVote(ctx context.Context, id string) (*generated.Articl
 }
 
 func (m mutation) ArticleUnvote(ctx context.Context, id string) (*generated.ArticlePayload, error) {
-	user, err := m.participant(identity.RequireUser(ctx))
+	user, err := m.contributor(identity.RequireUser(ctx))
 	if err != nil {
 		return articlePayload(nil, err)
 	}
@@ -62,7 +62,7 @@ func (m mutation) ArticleUnvote(ctx context.Context, id string) (*generated.Arti
 }
 
 func (m mutation) ArticleUpdate(ctx context.Context, id string, in article.UpdateInput) (*generated.ArticlePayload, error) {
-	user, err := m.participant(identity.RequireUser(ctx))
+	user, err := m.editor(identity.RequireUser(ctx))
 	if err != nil {
 		return articlePayload(nil, err)
 	}
@@ -70,7 +70,7 @@ func (m mutation) ArticleUpdate(ctx context.Context, id string, in article.Updat
 }
 
 func (m mutation) ArticleRemove(ctx context.Context, id string, reason *string, showReason bool) (*generated.RemovePayload, error) {
-	user, err := m.participant(identity.RequireUser(ctx))
+	user, err := m.editor(identity.RequireUser(ctx))
 	if err == nil {
 		err = m.services.Articles.Remove(ctx, user, id, reason, showReason)
 	}

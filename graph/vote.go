@@ -13,12 +13,12 @@ import (
 	"github.com/ovation/ovation/internal/identity"
 )
 
-func (q query) Votes(ctx context.Context, filter vote.Filter, first int, after *string) (*model.VoteConnection, error) {
+func (q query) Votes(ctx context.Context, filter vote.Filter, newestFirst bool, first int, after *string) (*model.VoteConnection, error) {
 	reader, err := q.requireModerator(ctx, identity.Observer)
 	if err != nil {
 		return nil, err
 	}
-	return vote.List(ctx, q.services.SQL, reader, filter, false, page.Request{First: first, After: after})
+	return vote.List(ctx, q.services.SQL, reader, filter, newestFirst, page.Request{First: first, After: after})
 }
 
 func (q query) VoteSources(ctx context.Context, filter vote.Filter, first int) ([]*vote.Source, error) {

@@ -156,7 +156,7 @@ type QueryResolver interface {
 	CouponCheck(ctx context.Context, code string, subtotal money.Input, userID *string) (*CouponCheckPayload, error)
 	Redemptions(ctx context.Context, couponID *string, orderID *string, from *clock.Time, until *clock.Time, first int, after *string) (*page.Connection[*coupon.Redemption], error)
 	RedemptionTotals(ctx context.Context, from clock.Time, until clock.Time, couponID *string) ([]*coupon.Total, error)
-	Votes(ctx context.Context, filter vote.Filter, first int, after *string) (*page.Connection[*vote.Listed], error)
+	Votes(ctx context.Context, filter vote.Filter, newestFirst bool, first int, after *string) (*page.Connection[*vote.Listed], error)
 	VoteSources(ctx context.Context, filter vote.Filter, first int) ([]*vote.Source, error)
 	Voids(ctx context.Context, targetID *string, first int, after *string) (*page.Connection[*vote.Void], error)
 	AuditLog(ctx context.Context, targetID *string, first int, after *string) (*page.Connection[*audit.Entry], error)
@@ -360,8 +360,8 @@ type Query {
   "Those in force, newest first; with ` + "`" + `userId` + "`" + `, only that user's. Moderators and staff."
   bans(userId: ID, first: Int! = 25, after: String): BanConnection!
   """
-  The ids on record that equal this one, or differ from it only in letter case or by a prefix such as ` + "`" + `guest:` + "`" + `. Up to 25.
-  Moderators and staff; a moderator gets only those who have posted or voted on an article.
+  The ids on record that equal this one, or differ from it only in letter case or by a prefix that ends in ` + "`" + `:` + "`" + ` or ` + "`" + `|` + "`" + `, such as ` + "`" + `guest:` + "`" + `.
+  Up to 25, with this id first if it is on record. Moderators and staff; a moderator gets only those who have posted or voted on an article.
   """
   usersLike(userId: ID!): [ID!]!
   "Null for one that is missing or removed, and for a draft unless the caller is staff."
@@ -386,7 +386,7 @@ type Query {
   coupons(status: CouponStatus, statuses: [CouponStatus!], search: String, first: Int! = 25, after: String): CouponConnection!
   "A user's wallet, newest first. ` + "`" + `userId` + "`" + ` defaults to the caller; another's is for checkout and staff."
   claims(userId: ID, status: ClaimStatus, first: Int! = 25, after: String): ClaimConnection!
-  "What each usable claim in a wallet would take off this subtotal, best first. Uses nothing up."
+  "What each usable claim in a wallet would take off this subtotal, best first and then the first to expire. Uses nothing up."
   couponQuotes(subtotal: MoneyInput!, userId: ID): [CouponQuote!]!
   """
   What ` + "`" + `couponApply` + "`" + ` would answer now for a new order. It takes nothing. For checkout, which names the user, or for a
@@ -404,8 +404,8 @@ type Query {
   ): RedemptionConnection!
   "One for each coupon with any activity. ` + "`" + `until` + "`" + ` is not included. Checkout and staff."
   redemptionTotals(from: Time!, until: Time!, couponId: ID): [RedemptionTotal!]!
-  "Archived votes, oldest first. Staff; a moderator reads those on articles, without their addresses."
-  votes(filter: VoteFilter!, first: Int! = 25, after: String): VoteConnection!
+  "Archived votes, oldest first unless ` + "`" + `newestFirst` + "`" + `. Staff; a moderator reads those on articles, without their addresses."
+  votes(filter: VoteFilter!, newestFirst: Boolean! = false, first: Int! = 25, after: String): VoteConnection!
   "The networks (IPv4 /24, IPv6 /48) that sent the most matching votes. Staff."
   voteSources(filter: VoteFilter!, first: Int! = 25): [VoteSource!]!
   """
@@ -445,23 +445,28 @@ type Mutation {
   articleRestore(id: ID!): ArticlePayload!
 
   """
-  Within a second, on every server, the user's posts, edits, votes, ballots, claims, checks and applies are BANNED. What they
-  did before stands, and an earlier claim can still be redeemed and refunded. An admin's token is never refused for a ban.
-  It replaces any ban that the user has. Moderator or admin.
+  Within a second, on every server, the user's posts, edits and votes on articles are BANNED. An admin's ban also stops their ballots,
+  claims, checks and applies, and takes every role but admin from their tokens. What they did before stands, and an earlier claim can
+  still be redeemed and refunded. An admin's token is never refused for a ban. It replaces any ban that the user has. The caller's own id
+  is INVALID. Moderator or admin; a moderator is FORBIDDEN where an admin has made the standing ban or lifted the last one.
   """
   userBan(userId: ID!, reason: String!, until: Time): UserPayload!
-  "Changes nothing for a user who has no ban. An erased user is BANNED, here and in ` + "`" + `userBan` + "`" + `. Moderator or admin."
+  """
+  Changes nothing for a user who has no ban. An erased user is BANNED, here, in ` + "`" + `userBan` + "`" + ` and in ` + "`" + `tokensRevoke` + "`" + `. Moderator or admin;
+  a moderator lifts neither an admin's ban nor their own.
+  """
   userUnban(userId: ID!): UserPayload!
   """
-  Takes the user's id, name and addresses out of every record, in SQL and Redis. One random id takes its place everywhere,
-  in keys and the audit log too, and every count, result and sum of money stays. First the old id is BANNED for good, in any role
-  and as an import's ` + "`" + `poster` + "`" + `, so that it cannot vote twice; only a keyed digest of it is kept for that. If it is cut off it can be
-  repeated. Admin.
+  Puts one random id in the place of the user's in SQL and Redis, in their own keys and the audit log too, deletes their name and their
+  votes' addresses, and blanks the reasons that are about them. Other people's free text is not searched. A guest whose ballot they
+  claimed with is erased too. Every count, result and sum of money stays. First the old id is BANNED for good, in any role and as an
+  import's ` + "`" + `poster` + "`" + `, so that it cannot vote twice; only a keyed digest of it is kept for that. An id that is in no record is NOT_FOUND,
+  and the caller's own is INVALID. It can be repeated, and must be if it is cut off. Admin.
   """
   userErase(userId: ID!): UserPayload!
   """
   Refuses every token of this user that was issued until now, in any role. It holds within a second, on every server and on open
-  connections. A token with no ` + "`" + `iat` + "`" + ` counts as issued before. Later tokens work. Admin.
+  connections. A token with no ` + "`" + `iat` + "`" + ` counts as issued before. The reply takes up to a second, and tokens issued after it work. Admin.
   """
   tokensRevoke(userId: ID!): UserPayload!
 
@@ -473,7 +478,7 @@ type Mutation {
   pollOpen(id: ID!): PollPayload!
   "Closes a poll now. A draft stays a draft. Admin."
   pollClose(id: ID!): PollPayload!
-  "Fixes a closed poll's result: reopening it, and voiding or restoring its votes, are then LOCKED. Admin."
+  "Fixes a closed poll's result: reopening it, changing its list of voters, and voiding or restoring its votes are then LOCKED. Admin."
   pollFinalize(id: ID!): PollPayload!
   """
   Closes a poll and takes it out of every query, show and feed; its watchers get null, and its records stay.
@@ -532,10 +537,14 @@ type Mutation {
   """
   Gives the claim back to its owner once an order is cancelled for good; an order whose payment may be
   tried again keeps its redemption. From then on that order's redeem of this claim is refused with REFUNDED,
-  even one that had not arrived yet (the redemption is then null). A repeat changes nothing. Checkout.
+  even one that had not arrived yet (the redemption is then null). A repeat changes nothing.
+  It takes an erased user's order id as the shop knows it. Checkout.
   """
   couponRefund(claimId: ID!, orderId: String!): RedemptionPayload!
-  "Refunds whatever that order has spent, and bars an apply for it that has not arrived. For a shop that has no claim's id. Checkout."
+  """
+  Refunds whatever that order has spent, and bars an apply for it that has not arrived. For a shop that has no claim's id.
+  An erased user is BANNED: use ` + "`" + `couponRefund` + "`" + `. Checkout.
+  """
   orderRefund(userId: ID!, orderId: String!): RedemptionPayload!
   """
   Works the discount out again for a changed cart or a partial refund, also after expiry if the subtotal falls. On a refusal,
@@ -546,9 +555,9 @@ type Mutation {
 
   """
   Stops counting the matching votes and keeps their records. Their voters get no new vote and keep any
-  coupons. It covers the counted votes that were archived when it began, and is refused with CONFLICT if
-  they are more than ` + "`" + `atMost` + "`" + `; ` + "`" + `votes` + "`" + ` tells how many match, and ` + "`" + `until` + "`" + ` makes that preview exact.
-  Admin; for articles, a moderator too.
+  coupons. It covers the counted votes that were archived when it began, and whatever replaces them. It is refused with CONFLICT if
+  they are more than ` + "`" + `atMost` + "`" + `; ` + "`" + `votes` + "`" + ` with ` + "`" + `status: COUNTED` + "`" + ` tells how many match, and ` + "`" + `until` + "`" + ` makes that preview exact.
+  Admin; for articles, a moderator too, who passes over the votes that an admin has restored, and is FORBIDDEN if only those match.
   """
   votesVoid(filter: VoteFilter!, atMost: Int!, reason: String!): VotesPayload!
   """
@@ -579,6 +588,7 @@ type Viewer {
   id: ID!
   name: String
   guest: Boolean!
+  "Those that the caller still has: an admin's ban takes every role but admin."
   roles: [Role!]!
   "When the caller's ban ends. Null with no ban, and for one that has no end."
   bannedUntil: Time
@@ -595,7 +605,7 @@ enum Role {
   DISPLAY
   """
   A user who may also edit, remove and restore any article, read, void and restore votes on articles (without their
-  addresses), see posters' real ids, and ban users. A banned moderator may not. Only an admin undoes an admin's act.
+  addresses), see posters' real ids, and ban users from articles. Only an admin undoes an admin's act.
   """
   MODERATOR
 }
@@ -695,7 +705,7 @@ type Article {
   "Set only on what ` + "`" + `articles(removed: true)` + "`" + ` returns, like the next three."
   removedAt: Time
   removedBy: Remover
-  "For its poster, null unless ` + "`" + `removalReasonShown` + "`" + `."
+  "For its poster, null unless ` + "`" + `removalReasonShown` + "`" + `. All but the staff read ` + "`" + `hidden` + "`" + ` in the place of each address."
   removalReason: String
   "Whether its poster can read ` + "`" + `removalReason` + "`" + `."
   removalReasonShown: Boolean!
@@ -752,10 +762,11 @@ type ArticlePayload {
 
 type Ban {
   userId: ID!
+  "A moderator reads ` + "`" + `hidden` + "`" + ` in the place of each address."
   reason: String!
   bannedAt: Time!
   until: Time
-  "Whether only an admin may change or lift it."
+  "An admin's ban reaches polls, coupons and roles too, and only an admin may change or lift it. A moderator's reaches only articles."
   byAdmin: Boolean!
 }
 
@@ -1208,6 +1219,7 @@ type Vote {
   ip: String
   castAt: Time!
   status: VoteStatus!
+  "Empty if it was about a user who has been erased."
   voidReason: String
   "The void that changed it, while it is VOIDED."
   voidId: ID
@@ -1225,6 +1237,10 @@ enum VoteStatus {
 A vote must match every field given. Give one of ` + "`" + `articleId` + "`" + ` and ` + "`" + `pollId` + "`" + `, or ` + "`" + `voterIds` + "`" + ` with neither to match those voters' votes
 everywhere. A void or restore by such a filter passes over finalized polls, and for a moderator over all polls. Its ` + "`" + `atMost` + "`" + ` covers
 all targets together, and each target gets its own audit entry.
+
+A void, a restore, and a search whose ` + "`" + `status` + "`" + ` is COUNTED or VOIDED also match the vote that stands in place of a matching one: a changed
+ballot, or a vote on an article that was taken back and cast again. But an ` + "`" + `optionId` + "`" + ` with no ` + "`" + `voterIds` + "`" + `, ` + "`" + `network` + "`" + ` or ` + "`" + `from` + "`" + ` leaves out
+whoever has changed to another option.
 """
 input VoteFilter {
   articleId: ID
@@ -1252,6 +1268,7 @@ type Void {
   at: Time!
   actorId: ID!
   actorName: String
+  "Empty if it was about a user who has been erased."
   reason: String!
   filter: VoidFilter!
   "Whether only an admin may undo it."
@@ -3943,22 +3960,30 @@ func (ec *executionContext) field_Query_votes_args(ctx context.Context, rawArgs 
 		return nil, err
 	}
 	args["filter"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "newestFirst",
+		func(ctx context.Context, v any) (bool, error) {
+			return ec.unmarshalNBoolean2bool(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["newestFirst"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg2
+	args["after"] = arg3
 	return args, nil
 }
 
@@ -11610,7 +11635,7 @@ func (ec *executionContext) _Query_votes(ctx context.Context, field graphql.Coll
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Votes(ctx, fc.Args["filter"].(vote.Filter), fc.Args["first"].(int), fc.Args["after"].(*string))
+			return ec.Resolvers.Query().Votes(ctx, fc.Args["filter"].(vote.Filter), fc.Args["newestFirst"].(bool), fc.Args["first"].(int), fc.Args["after"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *page.Connection[*vote.Listed]) graphql.Marshaler {
