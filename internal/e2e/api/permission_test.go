@@ -48,6 +48,7 @@ var permissions = map[string]map[string]string{
 	"Query.articles":         {``: everyone, `(removed: true)`: overseers, `(removed: true, poster: "owner")`: overseers, `(votedByViewer: true)`: signedIn},
 	"Query.groups":           {``: everyone},
 	"Query.bans":             {``: overseers},
+	"Query.usersLike":        {`(userId: "owner")`: overseers},
 	"Query.poll":             {`(id: "POLL")`: everyone},
 	"Query.polls":            {``: everyone, `(search: "x")`: staffOnly},
 	"Query.show":             {`(code: "SHOW")`: everyone},
@@ -86,6 +87,7 @@ var permissions = map[string]map[string]string{
 	"Mutation.userBan":        {`(userId: "", reason: "r")`: moderators},
 	"Mutation.userUnban":      {`(userId: "")`: moderators},
 	"Mutation.userErase":      {`(userId: "")`: adminOnly},
+	"Mutation.tokensRevoke":   {`(userId: "")`: adminOnly},
 	"Mutation.pollCreate":     {`(input: {question: "q", options: []})`: adminOnly},
 	"Mutation.pollUpdate":     {`(id: "POLL", input: {})`: adminOnly},
 	"Mutation.pollOpen":       {`(id: "POLL")`: adminOnly},
@@ -170,8 +172,8 @@ func TestWhoMayUseEachField(t *testing.T) {
 			for arguments, want := range calls {
 				for _, way := range waysIn[object] {
 					selection := field + arguments + " { __typename }"
-					if slices.Contains([]string{"signInUrl", "voterIds", "voidedCount"}, field) {
-						selection = field
+					if slices.Contains([]string{"signInUrl", "usersLike", "voterIds", "voidedCount"}, field) {
+						selection = field + arguments
 					}
 					operation := ids.Replace(strings.Replace(way, "%", selection, 1))
 					assert.Equal(t, want, admissions(callers, operation), operation)

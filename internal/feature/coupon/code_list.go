@@ -117,7 +117,8 @@ func (s *Service) Codes(ctx context.Context, reader *identity.Caller, coupon *Co
 func exportCodes(id string) export.Source {
 	return func(db *gorm.DB) (export.Table, error) {
 		return export.Table{
-			Columns: []string{"code", "coupon_id", "created_at", "status", "user_id", "claim_id"},
+			Columns:  []string{"code", "coupon_id", "created_at", "status", "user_id", "claim_id"},
+			InPeriod: export.In("codes.created_at"),
 			Query: db.Table(codesTable+" AS codes").Joins("LEFT JOIN claims ON single_use_code = code AND released_at IS NULL").
 				Select("code, created_at, CASE WHEN claims.id IS NULL THEN 'UNUSED' WHEN "+isRedeemed+" THEN 'SPENT' ELSE 'CLAIMED' END, user_id, CAST(claims.id AS TEXT)").
 				Where("codes.coupon_id = ?", id).Order("codes.id"),
@@ -126,7 +127,7 @@ func exportCodes(id string) export.Source {
 				var status string
 				var userID, claimID *string
 				err := rows.Scan(&row.Code, &row.CreatedAt, &status, &userID, &claimID)
-				return []any{row.Code, id, row.CreatedAt.String(), status, userID, claimID}, err
+				return []any{row.Code, id, row.CreatedAt, status, userID, claimID}, err
 			},
 		}, checkExists(db, id)
 	}
