@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFile } from "node:fs/promises";
 import { test } from "node:test";
 import { apply, downloadOf, logOf, openConsole, problemIs, settingIs } from "./admin.js";
 import { button, intercept, openHall, shows } from "./hall.js";
@@ -74,7 +75,7 @@ test("codes are made once across a lost reply and a reload, and show who used th
   await other.locator("#codes").getByText("For admins only").nth(1).waitFor();
   assert.equal(await button(other, "Download Codes as CSV").count(), 0);
   await other.locator("#codes-filter").getByLabel("Status").selectOption("Used");
-  await shows(other.locator("#codes p:first-child"), `${codes[7]} alice REDEEMED`);
+  await shows(other.locator("#codes p:first-child"), "For admins only alice REDEEMED");
 });
 
 test("a month's books show adjustments and refunds, add up, and download", async (t) => {
@@ -97,4 +98,46 @@ test("a month's books show adjustments and refunds, add up, and download", async
   assert.doesNotMatch(await file(), /Tenth/);
   await button(page, "Next month").click();
   await shows(page.locator("#sums tr"), "All in USD 3 1 $4.15");
+});
+
+test("one single-use code is looked up, with its coupon, state and user", async (t) => {
+  const hall = await openHall(t);
+  const { id } = await hall.coupon({ singleUseCodes: true });
+  const [code] = await hall.codes(id, 1);
+  const { page } = await openConsole(hall, "view=coupons");
+  const found = page.locator("#code-missing, #code-found p:first-child");
+  await page.getByText("Look up a single-use code").click();
+  const field = page.locator("#code-filter").getByLabel("Single-use code");
+  await field.fill("NOSUCHCODE");
+  await page.keyboard.press("Enter");
+  await shows(found, "No coupon has this single-use code.");
+  await field.fill(` ${code.toLowerCase()} `);
+  await page.keyboard.press("Enter");
+  await shows(found, `${code} Cake UNUSED`);
+  const { page: details } = await openConsole(hall, `coupon=${id}`);
+  await shows(details.locator("#codes p:first-child"), `${code} UNUSED`);
+
+  await apply(hall, code, "alice", "A-1");
+  await shows(found, `${code} Cake alice REDEEMED`);
+  await shows(details.locator("#codes p:first-child"), `${code} alice REDEEMED`);
+});
+
+test("a month's totals are named by the admin's days, and marked as UTF-8", async (t) => {
+  const hall = await openHall(t);
+  for (const timezoneId of ["Asia/Shanghai", "America/St_Johns"]) {
+    const { page } = await openConsole(hall, "view=claims", { timezoneId });
+    const form = page.locator("#totals-filter");
+    await form.getByLabel("From").fill("2020-01-01T00:00");
+    await form.getByLabel("Until").fill("2020-01-31T23:00");
+    await button(form, "Find").click();
+    const [file, request] = await Promise.all([
+      page.waitForEvent("download"),
+      page.waitForRequest("**/export/totals*"),
+      button(page, "Download Totals as CSV").click(),
+    ]);
+    assert.equal(file.suggestedFilename(), "totals-2020-01-01-2020-01-31.csv");
+    const from = new URL(request.url()).searchParams.get("from") ?? "";
+    assert.equal(Date.parse(from), await page.evaluate(() => Date.parse("2020-01-01T00:00")));
+    assert.equal((await readFile(await file.path())).toString("hex", 0, 3), "efbbbf");
+  }
 });

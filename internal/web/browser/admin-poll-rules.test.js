@@ -1,7 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually } from "../../../clients/test/site.js";
-import { logOf, openConsole, option, problemIs, settingIs, writePoll } from "./admin.js";
+import {
+  logOf,
+  openConsole,
+  option,
+  problemIs,
+  settingIs,
+  unfoldVoters,
+  writePoll,
+} from "./admin.js";
 import { button, openHall, shows } from "./hall.js";
 
 /** @param {import("./hall.js").Hall} hall @param {string} fields */
@@ -51,10 +59,10 @@ test("a list of voters is pasted, checked, counted against, replaced and removed
   await dialog.getByLabel("Only the users on a list").check();
   for (const [text, problem] of /** @type {const} */ ([
     ["\n", "Fill this in."],
-    ["ann\r\nbob\tBob Ray\r\n", /^Line 2 has several columns/],
+    ["ann\r\nbob\tBob Ray\r\n", /^Line 2 has more than one id/],
     [
       Array.from({ length: 10_001 }, (_, i) => i).join("\n"),
-      "This list has 10,001 voters; the limit is 10,000.",
+      "This list has 10,001 ids; the limit is 10,000.",
     ],
   ])) {
     await paste(list, text);
@@ -108,6 +116,7 @@ test("the staff see changed and voided ballots", async (t) => {
 
   const { page, dialog } = await openConsole(hall, `poll=${id}`);
   await shows(page.locator("#total"), "0 ballots from 0 voters · 1 voided");
+  await unfoldVoters(page);
   await shows(page.locator("#votes :is(strong, .badge)"), "Tea", "WITHDRAWN", "Coffee", "VOIDED");
   await page.getByText("Replaced an earlier ballot").waitFor();
   await page.locator("#votes-filter").getByLabel("Status").selectOption("WITHDRAWN");

@@ -150,7 +150,7 @@ test("a ballot that locks the wording during an edit is named as the cause", asy
   );
   await button(dialog, "Cancel").click();
   await button(page, "Edit poll").click();
-  await dialog.getByLabel("Question").waitFor({ state: "hidden" });
+  assert.equal(await dialog.getByLabel("Question").isEditable(), false);
   await dialog.getByLabel("Signed-in users only").check();
   await button(dialog, "Save").click();
   await settingIs(page.locator("#poll-settings"), "Guests may vote", "No");

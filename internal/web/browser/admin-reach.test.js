@@ -90,7 +90,7 @@ async function fillViews(hall, text) {
     {
       query: new URLSearchParams({ person: text }),
       ready: ["#posts li", "#person-votes li"],
-      openers: ["#remove-posts", "#erase"],
+      openers: ["#remove-posts", "#revoke", "#erase"],
     },
     { query: "view=articles", ready: ["#articles li"], openers: ["#older-article"] },
     { query: `article=${article}`, ready: ["#votes li", "#sources tr"], openers: [] },

@@ -81,7 +81,7 @@ test("an observer reads every setting, and is offered no change", async (t) => {
 
 test("results, votes, claims and redemptions download, with the token in no URL", async (t) => {
   const hall = await openHall(t);
-  const [poll, coupon] = [await hall.poll(), await hall.coupon()];
+  const [poll, coupon] = [await hall.poll({ question: "喝什么？" }), await hall.coupon()];
   await hall.cast(poll, [1], "203.0.113.9");
   await claim(hall, coupon.id, "bob", "B-1");
   const { page } = await openConsole(hall, `poll=${poll.id}`);
@@ -99,11 +99,11 @@ test("results, votes, claims and redemptions download, with the token in no URL"
     assert.match(await readFile(await file.path(), "latin1"), content);
   }
 
-  await downloads("Results as CSV", `results-${poll.id}.csv`, /,Coffee,1,100\.00,/);
-  await downloads("Votes as CSV", `votes-${poll.id}.csv`, /,Coffee,203\.0\.113\.9,/);
-  await downloads("Votes as Excel", `votes-${poll.id}.xlsx`, /^PK.*xl\/workbook\.xml/s);
+  await downloads("Results as CSV", "results-喝什么.csv", /,Coffee,1,100\.00,/);
+  await downloads("Votes as CSV", "votes-喝什么.csv", /,Coffee,203\.0\.113\.9,/);
+  await downloads("Votes as Excel", "votes-喝什么.xlsx", /^PK.*xl\/workbook\.xml/s);
   await page.goto(`/admin?coupon=${coupon.id}`);
-  await downloads("Claims as CSV", `claims-${coupon.id}.csv`, /,bob,/);
+  await downloads("Claims as CSV", "claims-Cake.csv", /,bob,/);
   await page.goto("/admin?view=claims");
   await downloads("Redemptions as CSV", "redemptions.csv", /,bob,B-1,USD,20\.00,2\.50,17\.50,/);
   assert.deepEqual(

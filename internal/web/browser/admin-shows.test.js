@@ -91,10 +91,11 @@ test("an observer follows a show with no controls, and no link on its page has a
   await shows(page.locator("#show-view button"));
   assert(!(await page.content()).includes(observer));
 
-  const [overlay, json, csv] = await page.locator("#feeds a").allInnerTexts();
+  const [overlay, json, rows, csv] = await page.locator("#feeds a").allInnerTexts();
   const get = (/** @type {string} */ link) =>
     page.evaluate(async (url) => (await fetch(url)).text(), link);
   assert.equal(JSON.parse(await get(json)).question, "Which drink?");
+  assert.equal(JSON.parse(await get(rows)).length, 3);
   assert.match(await get(csv), /Coffee/);
   await page.goto(overlay);
   await shows(page.locator(".transparent .label"), "Tea", "Coffee", "Water");

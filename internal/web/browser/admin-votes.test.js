@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually } from "../../../clients/test/site.js";
-import { annLee, openConsole, problemIs, settingIs, voidVotes } from "./admin.js";
+import { annLee, openConsole, problemIs, settingIs, unfoldVoters, voidVotes } from "./admin.js";
 import { button, centreOf, openHall, shows } from "./hall.js";
 
 test("a void changes the ballots that its preview counted, and a restore brings them back", async (t) => {
@@ -87,7 +87,8 @@ test("ballots page to the end, and a search narrows them and their sources", asy
   const [filter, votes, sources] = ["#votes-filter", "#votes > li", "#sources tr"].map((all) =>
     page.locator(all),
   );
-  await page.getByText(/^12 ballots as of /).waitFor();
+  await page.getByText("12 ballots, oldest first").waitFor();
+  await unfoldVoters(page);
   await button(page, "Show more").click();
   await button(page, "Show up to 100").click();
   await eventually(async () => [await votes.count(), await sources.count()], [12, 12]);

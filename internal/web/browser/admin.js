@@ -122,3 +122,8 @@ export async function downloadOf(control) {
   const [file] = await Promise.all([control.page().waitForEvent("download"), control.click()]);
   return readFile(await file.path(), "utf8");
 }
+
+/** Unfolds the list of a poll's ballots. @param {Page} page */
+export function unfoldVoters(page) {
+  return page.getByText("Who voted").click();
+}

@@ -34,7 +34,7 @@ test("a moderator edits, unlocks and removes an article, and undoes the removal"
   await shows(poster.locator(".own > *"), "Edit", "Remove");
 
   await button(page, "Remove").click();
-  await dialog.getByLabel("Reason").fill("Looks like spam");
+  await dialog.getByRole("textbox", { name: "Reason" }).fill("Looks like spam");
   await button(dialog, "Remove").click();
   await shows(poster.locator(".title"));
   await follow(page, "Console");
@@ -72,7 +72,7 @@ test("a moderator bans a spammer, removes their articles, and lifts the ban", as
   await page.keyboard.type("Spam\n");
   await shows(page.locator("#person-ban .badge"), "BANNED");
   await useByKeyboard(button(page, "Remove all…"));
-  await dialog.getByLabel("Reason").fill("Spam");
+  await dialog.getByLabel("Reason For").fill("Spam");
   await button(dialog, "Remove 2 articles").click();
   await shows(page.locator("#posts-found"), "0 articles");
 

@@ -4,7 +4,7 @@ import { byId, h, showOnly } from "../lib/dom.js";
 import { hasMessage, phrase, t } from "../lib/language.js";
 import { PAGE_INFO, pagedList } from "../lib/pages.js";
 import { actorOf, facts, instant, linkTo, recordRows } from "./records.js";
-import { settingsLine } from "./settings.js";
+import { BY_HAND, settingsLine } from "./settings.js";
 import { read } from "./staff.js";
 import { describeChange, tally } from "./vote-filter.js";
 
@@ -12,10 +12,12 @@ import { describeChange, tally } from "./vote-filter.js";
  * @typedef {{id: string, question: string, options: Option[]}} NamedPoll
  * @typedef {Record<"id" | "at" | "actorId" | "action" | "targetId", string> &
  *   Record<"actorName" | "targetType" | "targetName", string | null>} Head
- * @typedef {Head & {detail: Record<string, any>, poll?: NamedPoll | null}} Entry
+ * @typedef {Record<"id" | "at" | "actorId" | "reason", string> & {actorName: string | null}} NamedVoid
+ * @typedef {Head & {detail: Record<string, any>, poll?: NamedPoll | null, undone?: NamedVoid | null}} Entry
  */
 
 const REFRESH_MS = 10_000;
+const FORGET_NAMES_MS = 60_000;
 const AMOUNTS = ["amountOff", "minSubtotal", "maxDiscount"];
 const AUDIT_LOG = `query($targetId: ID, $after: String) {
   auditLog(targetId: $targetId, after: $after) {
@@ -23,13 +25,23 @@ const AUDIT_LOG = `query($targetId: ID, $after: String) {
   }
 }`;
 const POLL = "query($id: ID!) { poll(id: $id) { id question options { id label } } }";
+const VOIDS = `query($targetId: ID, $after: String) {
+  voids(targetId: $targetId, after: $after) { nodes { id at actorId actorName reason } ${PAGE_INFO} }
+}`;
 
 /** @type {Map<string, NamedPoll | null>} */
 const polls = new Map();
+/** @type {Map<string, NamedVoid | null>} */
+const voids = new Map();
 
 /** @param {string} [targetId] Leaves out what was done to anything else. */
 export function showAuditLog(targetId) {
   showOnly({ "audit-view": true, "whole-log": targetId });
+  // A poll may be reworded or removed, and the maker of a void erased.
+  setInterval(() => {
+    polls.clear();
+    voids.clear();
+  }, FORGET_NAMES_MS);
   pagedList({
     list: byId("audit"),
     async read(after) {
@@ -44,12 +56,26 @@ export function showAuditLog(targetId) {
   });
 }
 
-/** Adds the poll that can name the ids in an entry's detail. @param {Head & {detail: string}} node */
+/** Adds the poll and the void that can name the ids in an entry's detail. @param {Head & {detail: string}} node */
 async function entryOf(node) {
   const detail = JSON.parse(node.detail) ?? {};
   const id = detail.filter?.optionId ? node.targetId : (detail.requiresPollId ?? detail.pollId);
   if (id && !polls.has(id)) polls.set(id, (await read(POLL, { id })).poll);
-  return { ...node, detail, poll: polls.get(id) };
+  const poll = polls.get(id);
+  return { ...node, detail, poll, undone: detail.filter?.voidId && (await voidOf(detail.filter)) };
+}
+
+/** @param {{voidId: string, pollId?: string, articleId?: string}} filter A restore's. */
+async function voidOf({ voidId, pollId, articleId }) {
+  let pageInfo = { hasNextPage: true, endCursor: null };
+  while (!voids.has(voidId) && pageInfo.hasNextPage) {
+    const variables = { targetId: pollId ?? articleId, after: pageInfo.endCursor };
+    const page = (await read(VOIDS, variables)).voids;
+    for (const each of page.nodes) voids.set(each.id, each);
+    pageInfo = page.pageInfo;
+  }
+  if (!voids.has(voidId)) voids.set(voidId, null);
+  return voids.get(voidId);
 }
 
 /** @param {Entry} entry */
@@ -63,7 +89,27 @@ function drawEntry(entry) {
     : t("value.gonePoll");
   const values = { actor: actorOf(entry), target, votes, action, poll };
   const sentence = phrase(sentenceOf(entry), values);
-  return [h("p", { class: "sentence" }, ...sentence), detailsOf(entry), facts(instant(entry.at))];
+  return [
+    h("p", { class: "sentence" }, ...sentence),
+    ...changesInWords(entry).map((words) => h("p", { class: "in-words" }, ...words)),
+    detailsOf(entry),
+    facts(instant(entry.at)),
+  ];
+}
+
+/** The settings that an edit has taken away, where "None" would not say what that means. @param {Entry} entry */
+function removalsOf({ action, detail }) {
+  const isRemoved = (/** @type {string} */ name) =>
+    detail[name] === null && hasMessage(`removal.${name}`);
+  return action.endsWith("Update") ? Object.keys(detail).filter(isRemoved) : [];
+}
+
+/** @param {Entry} entry */
+function changesInWords(entry) {
+  const removals = removalsOf(entry).map((name) => [t(`removal.${name}`)]);
+  if (!entry.undone) return removals;
+  const [at, reason] = [entry.undone.at, entry.undone.reason || t("value.erased")];
+  return [phrase("audit.whichVoid", { actor: actorOf(entry.undone), time: instant(at), reason })];
 }
 
 /** @param {Entry} entry */
@@ -75,6 +121,7 @@ function onlyPauses({ action, detail }) {
 function sentenceOf(entry) {
   const { action, detail } = entry;
   if (onlyPauses(entry)) return detail.paused ? "audit.couponPause" : "audit.couponResume";
+  if (action === "pollUpdate" && detail.reopen) return "audit.pollReopen";
   if (action === "votesRestore" && detail.filter.voidId) return "audit.voidUndo";
   if (action === "orderRefund" && entry.targetType !== "COUPON") return "audit.orderBar";
   if (action === "showPresent" && !detail.pollId) return "audit.showClear";
@@ -84,9 +131,11 @@ function sentenceOf(entry) {
 /** @param {Entry} entry */
 function detailsOf(entry) {
   // A claim's id means nothing to a reader, who has the order's id beside it.
-  const { claimId: _, requiresPollId, filter, ...values } = entry.detail;
+  const { claimId: _, reopen: __, requiresPollId, filter, ...values } = entry.detail;
   if (onlyPauses(entry) || entry.action === "showPresent") return "";
   if (filter) return describeChange({ reason: values.reason, filter }, entry.poll?.options ?? []);
+  for (const name of removalsOf(entry)) delete values[name];
+  if (values.draft && values.opensAt) values.opensAt = BY_HAND;
   if (requiresPollId) values.requiresPoll = entry.poll;
   // An edit names no currency, so its amounts stay bare numbers.
   const { currency } = values;

@@ -1,13 +1,18 @@
 // Bans users, and lists the bans in force.
-import { REFUSALS } from "../lib/api.js";
-import { byId, h } from "../lib/dom.js";
-import { linesIn, toInstant } from "../lib/fields.js";
+import { perform } from "../lib/action.js";
+import { ApiError, REFUSALS } from "../lib/api.js";
+import { byId, h, setText } from "../lib/dom.js";
+import { toInstant, toLocal } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
 import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { isAdmin } from "../parts/account.js";
+import { idsIn, withLine } from "./id-field.js";
+import { formatIds } from "./id-list.js";
+import { showLookalikes } from "./lookalikes.js";
 import { badge, facts, instant, linkTo, recordRows, said } from "./records.js";
-import { mayUndo, read, send, sendStep } from "./staff.js";
+import { mayUndo, read, send, sendStep, staff } from "./staff.js";
 
 /** @typedef {Record<"id" | "reason" | "bannedAt", string> & {until: string | null, byAdmin: boolean}} Ban */
 
@@ -21,29 +26,44 @@ const BAN = `mutation($userId: ID!, $reason: String!, $until: Time) {
 const UNBAN = `mutation($userId: ID!) { userUnban(userId: $userId) { ${REFUSALS} } }`;
 
 /**
- * Returns a function that opens the dialog with some users filled in.
- * @param {() => unknown} [afterChange] @returns {(userIds: string[]) => void}
+ * Returns a function that opens the dialog with some users filled in, and the ban that it is to replace.
+ * @param {() => unknown} [afterChange] @returns {(userIds: string[], replaced?: Ban) => void}
  */
 export function banDialog(afterChange) {
-  /** @type {string[]} */
-  let banned = [];
+  const form = byId("ban-form", HTMLFormElement);
+  const showAlike = (/** @type {string[]} */ userIds) => showLookalikes("ban-alike", userIds);
+  let banned = 0;
+  /** @type {string | null | undefined} To the second, which its field is not. */
+  let presentEnd;
+  setText("ban-meaning", isAdmin(staff) ? t("ban.meaning") : t("ban.meaningForModerator"));
   const dialog = onSubmit(
-    byId("ban-form", HTMLFormElement),
-    async ({ userId: lines, reason = "", until }, { attempt }) => {
-      banned = [];
+    form,
+    async ({ reason = "", until }, { attempt, changed }) => {
+      banned = 0;
+      const userIds = idsIn(form, "userId");
+      if (await showAlike(userIds)) throw new ApiError("ALIKE", "there are ids like these");
+      const end = { until: presentEnd, ...changed({ until: toInstant(until) }) };
       try {
-        for (const userId of linesIn(lines)) {
-          await sendStep(BAN, { userId, reason, until: toInstant(until) }, attempt);
-          banned.push(userId);
+        for (const userId of userIds) {
+          await sendStep(BAN, { userId, reason, ...end }, attempt);
+          banned++;
         }
+      } catch (error) {
+        throw withLine(error, form, "userId", banned);
       } finally {
         afterChange?.();
       }
-      toast(t("ban.done", { count: banned.length }));
+      toast(t("ban.done", { count: banned }));
     },
-    () => (banned.length > 0 ? [" ", t("ban.partly", { count: banned.length })] : undefined),
+    () => (banned > 0 ? [" ", t("ban.partly", { count: banned })] : undefined),
   );
-  return (userIds) => dialog.open({ userId: userIds.join("\n") }, userIds.join());
+  return (userIds, replaced) => {
+    const users = { userId: formatIds(userIds) };
+    presentEnd = replaced?.until;
+    const values = { ...users, reason: replaced?.reason, until: presentEnd && toLocal(presentEnd) };
+    dialog.open(values, userIds.join(), userIds.length > 0 ? users : {});
+    perform(() => showAlike(userIds));
+  };
 }
 
 /**
@@ -65,6 +85,7 @@ export function banList(list, userId, onShow) {
     facts(
       said(byAdmin ? "ban.byAdmin" : "ban.byModerator", { time: instant(bannedAt) }),
       until ? said("ban.until", { time: instant(until) }) : t("ban.forGood"),
+      !byAdmin && t("ban.articlesOnly"),
     ),
   ];
 

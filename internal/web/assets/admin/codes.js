@@ -1,4 +1,4 @@
-// A coupon's single-use codes: making them, and who has used each.
+// Single-use codes: making a coupon's, who has used each, and looking one up.
 /** @import { Attempt } from "../lib/action.js" */
 import { onPress } from "../lib/action.js";
 import { REFUSALS } from "../lib/api.js";
@@ -7,30 +7,35 @@ import { toCount } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
 import { t } from "../lib/language.js";
 import { PAGE_INFO } from "../lib/pages.js";
+import { keepRefreshing } from "../lib/refresh.js";
 import { saveFile } from "./downloads.js";
-import { filteredList } from "./filter.js";
+import { filteredList, NO_PAGE } from "./filter.js";
 import { badge, facts, instant, linkTo, recordRows, said } from "./records.js";
 import { read, sendStep } from "./staff.js";
+import { whenChanged } from "./when-changed.js";
 
 /**
  * @typedef {Record<"userId" | "status" | "claimedAt", string> & {redemption: {orderId: string} | null}} Use
- * @typedef {{id: string, code: string | null, createdAt: string, claim: Use | null}} Code
+ * @typedef {{id: string, code: string | null, createdAt: string, claim: Use | null, coupon?: {id: string, name: string}}} Code
  */
 
 const MAX_CODES_IN_CALL = 10_000;
+const REFRESH_MS = 5000;
+const FIELDS = "code createdAt claim { userId status claimedAt redemption { orderId } }";
+const LOOK_UP = `query($code: String!) { singleUseCode(code: $code) { ${FIELDS} coupon { id name } } }`;
 const CREATE = `mutation($id: ID!, $count: Int!, $key: String!) {
   made: couponCodesCreate(id: $id, count: $count, idempotencyKey: $key) { codes ${REFUSALS} }
 }`;
 const CODES = `query($id: ID!, $used: Boolean, $after: String, $counting: Boolean!) {
   coupon(id: $id) { codes(used: $used, first: 10, after: $after) {
     totalCount @include(if: $counting)
-    edges { cursor node { code createdAt claim { userId status claimedAt redemption { orderId } } } }
+    edges { cursor node { ${FIELDS} } }
     ${PAGE_INFO}
   } }
 }`;
 
-/** @param {string} id The coupon's. */
-export function showCodes(id) {
+/** @param {string} id The coupon's. @param {() => unknown} counts Those of its claims, as they now stand. */
+export function showCodes(id, counts) {
   showOnly({ "codes-view": true });
   const list = filteredList(
     byId("codes-filter", HTMLFormElement),
@@ -44,16 +49,34 @@ export function showCodes(id) {
     },
     { list: byId("codes"), createRow: recordRows(drawCode) },
   );
+  whenChanged(counts, () => list.loaded.then(list.sync));
   offerNewCodes(id, list.refresh);
 }
 
+/** Finds a code of any coupon, such as one that a shopper has called about. */
+export function offerCodeLookUp() {
+  const list = filteredList(
+    byId("code-filter", HTMLFormElement),
+    async ({ code }) => {
+      const found = code && (await read(LOOK_UP, { code })).singleUseCode;
+      setText("code-missing", code && !found ? t("lookup.missing") : "");
+      return found ? { ...NO_PAGE, nodes: [{ id: code, ...found }] } : NO_PAGE;
+    },
+    { list: byId("code-found"), createRow: recordRows(drawCode) },
+  );
+  byId("code-view", HTMLDetailsElement).open = Boolean(list.applied().code);
+  // Misses are rate-limited, so only a code that was found is followed.
+  keepRefreshing(REFRESH_MS, async () => byId("code-found").hasChildNodes() && list.sync());
+}
+
 /** @param {Code} code */
-function drawCode({ code, createdAt, claim }) {
+function drawCode({ code, createdAt, claim, coupon }) {
   const use = claim
     ? [linkTo("user", claim.userId, claim.userId), badge(claim.status, t(`claim.${claim.status}`))]
     : [badge("available", t("codes.unused"))];
+  const of = coupon ? linkTo("coupon", coupon.id, coupon.name) : "";
   return [
-    h("p", { class: "row" }, code ? h("code", {}, code) : t("codes.secret"), ...use),
+    h("p", { class: "row" }, code ? h("code", {}, code) : t("codes.secret"), of, ...use),
     facts(
       said("polls.created", { time: instant(createdAt) }),
       claim && said("claims.claimed", { time: instant(claim.claimedAt) }),
@@ -78,8 +101,7 @@ function offerNewCodes(id, afterChange) {
   });
   onPress(byId("new-codes"), () => dialog.open({}, id));
   onPress(byId("save-codes"), () => {
-    const file = new Blob([["code", ...codes, ""].join("\r\n")], { type: "text/csv" });
-    saveFile(file, `new-codes-${id}.csv`);
+    saveFile(new Blob([["code", ...codes, ""].join("\r\n")]), `new-codes-${id}.csv`);
   });
 }
 

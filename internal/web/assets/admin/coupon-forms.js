@@ -1,7 +1,7 @@
 // The forms that create and edit a coupon.
 import { onPress } from "../lib/action.js";
 import { byId, showOnly } from "../lib/dom.js";
-import { changesOf, toCount, toInstant, toLocal } from "../lib/fields.js";
+import { changesOf, Mistake, toCount, toInstant, toLocal } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
 import { t } from "../lib/language.js";
 import { claimSecondsOf, couponPreview } from "./coupon-preview.js";
@@ -64,6 +64,10 @@ export function offerCouponEdit(id) {
   function save(fields, { changed }) {
     const terms = Object.fromEntries(TERMS.map((name) => [name, fields[name] ?? null]));
     const input = { ...editableOf(fields), ...terms, paused: "paused" in fields };
+    // The server would take the one that is sent in place of the other, and pass over a blank one.
+    if (!fields.amountOff === !fields.percentOff) {
+      throw new Mistake("amountOff", t("invalid.discount"));
+    }
     return update("Coupon", id, changed(input));
   }
 

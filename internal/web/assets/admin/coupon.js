@@ -42,17 +42,20 @@ export async function showCoupon(id) {
     couponRow(coupon, linkTo("history", id, t("audit.history"))),
   );
   let hasCodes = false;
+  /** @type {number[]} */
+  let counts = [];
   const found = await follow("Coupon", id, FIELDS, (coupon) => {
     setTitle(coupon.name);
     showTicket([coupon]);
     showSettings("coupon-settings", coupon, SETTINGS);
     showEdit(coupon);
     hasCodes = coupon.singleUseCodes;
+    counts = [coupon.leftCount, coupon.usedCount];
   });
   if (!found) return showInstead(t("stocks.missing"));
   showOnly({ "coupon-view": true });
   showClaimsOfCoupon(id);
-  if (hasCodes) showCodes(id);
+  if (hasCodes) showCodes(id, () => counts);
   const codes = hasCodes && isAdmin(staff) ? ["codes"] : [];
   offerDownloads([...CLAIM_RECORDS, ...codes], { coupon: id });
 }

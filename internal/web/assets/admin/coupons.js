@@ -3,6 +3,7 @@
 import { byId, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { PAGE_INFO } from "../lib/pages.js";
+import { offerCodeLookUp } from "./codes.js";
 import { offerNewCoupon } from "./coupon-forms.js";
 import { couponRow, STOCK_FIELDS } from "./coupon-row.js";
 import { filteredList } from "./filter.js";
@@ -17,6 +18,7 @@ const COUPONS = `query($search: String, $status: CouponStatus, $after: String) {
 export function showCoupons() {
   showOnly({ "coupons-view": true });
   offerNewCoupon();
+  offerCodeLookUp();
   /** @type {{sync: () => unknown}} */
   const list = filteredList(
     byId("coupons-filter", HTMLFormElement),

@@ -35,7 +35,8 @@ export function editDialog(name, id, save, onFill) {
 
 /** @type {() => Promise<unknown>} */
 let confirmed;
-const confirmation = onSubmit(byId("confirm-form", HTMLFormElement), () => confirmed());
+const confirmForm = byId("confirm-form", HTMLFormElement);
+const confirmation = onSubmit(confirmForm, () => confirmed());
 
 /**
  * @param {string} key Its messages are KEY for the button, KEY.question and KEY.warning.
@@ -47,4 +48,12 @@ export function askFirst(key, action) {
   setText("confirm-warning", t(`${key}.warning`));
   setText("confirm-submit", t(key));
   confirmation.open();
+}
+
+/** Asks in the middle of a form's save, and returns the answer. @param {string} key As for askFirst. @returns {Promise<boolean>} */
+export function agreesTo(key) {
+  return new Promise((resolve) => {
+    askFirst(key, async () => resolve(true));
+    confirmForm.closest("dialog")?.addEventListener("close", () => resolve(false), { once: true });
+  });
 }

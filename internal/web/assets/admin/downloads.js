@@ -64,13 +64,23 @@ async function download(path, signal) {
     if (extensions.code === "UNAUTHENTICATED") tokenGuard.refused(token);
     throw new ApiError(extensions.code, message, extensions.retryAfterSeconds);
   }
-  const name = response.headers.get("Content-Disposition")?.match(/filename="?([^";]+)/)?.[1];
-  saveFile(await response.blob().catch(cutOff), name ?? "");
+  saveFile(await response.blob().catch(cutOff), nameIn(response.headers));
+}
+
+/** A name that is not ASCII comes encoded, beside a poorer one. @param {Headers} headers */
+function nameIn(headers) {
+  const header = headers.get("Content-Disposition") ?? "";
+  const encoded = header.match(/filename\*=utf-8''([^;]+)/i)?.[1];
+  return encoded ? decodeURIComponent(encoded) : (header.match(/filename="?([^";]+)/)?.[1] ?? "");
 }
 
 /** @param {Blob} content @param {string} name */
 export function saveFile(content, name) {
-  const href = URL.createObjectURL(content);
+  // Without a byte order mark, Excel does not read a CSV file as UTF-8.
+  const file = name.endsWith(".csv")
+    ? new Blob(["\ufeff", content], { type: "text/csv" })
+    : content;
+  const href = URL.createObjectURL(file);
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);
 }

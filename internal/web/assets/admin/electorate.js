@@ -2,14 +2,13 @@
 import { setContent } from "../lib/dom.js";
 import { changesOf, fieldsOf } from "../lib/fields.js";
 import { phrase, t } from "../lib/language.js";
-import { formatVoters, parseVoters } from "./voter-list.js";
-
-const MAX_VOTERS = 10_000;
+import { idsIn } from "./id-field.js";
+import { formatIds, parseIds } from "./id-list.js";
 
 /** Returns the fields' values for a poll. @param {boolean} allowGuests @param {string[] | null} voterIds */
 export function electorateValues(allowGuests, voterIds) {
   const who = voterIds ? "list" : allowGuests ? "guests" : "users";
-  return { who, voterIds: formatVoters(voterIds ?? []) };
+  return { who, voterIds: formatIds(voterIds ?? []) };
 }
 
 /** @param {HTMLFormElement} form */
@@ -25,10 +24,8 @@ export function electorate(form) {
   }
 
   function show() {
-    const list = parseVoters(pasted.value);
-    const { ids, repeats } = list;
+    const { ids, repeats } = parseIds(pasted.value);
     part.hidden = !isListed();
-    pasted.setCustomValidity(isListed() && isChanged() ? faultOf(list) : "");
     if (ids.length === 0) return setContent(summary);
     // The first id is named so that a column's heading, pasted by mistake, is noticed.
     const total = phrase("voters.summary", { count: ids.length, first: ids[0] });
@@ -41,14 +38,7 @@ export function electorate(form) {
     isChanged,
     input: () => ({
       allowGuests: fieldsOf(form).who === "guests",
-      voterIds: isListed() ? parseVoters(pasted.value).ids : null,
+      voterIds: isListed() ? idsIn(form, "voterIds") : null,
     }),
   };
-}
-
-/** @param {ReturnType<typeof parseVoters>} list */
-function faultOf({ ids, crowdedLine }) {
-  if (crowdedLine) return t("voters.columns", { line: crowdedLine });
-  if (ids.length > MAX_VOTERS) return t("voters.tooMany", { count: ids.length, limit: MAX_VOTERS });
-  return ids.length === 0 ? t("invalid.blank") : "";
 }

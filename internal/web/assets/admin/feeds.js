@@ -7,6 +7,7 @@ export function offerFeeds(ballot, feed) {
   const paths = [
     [t("feeds.overlay"), `${ballot}/scoreboard?transparent`],
     [t("feeds.format", { format: "JSON" }), `${feed}/results.json`],
+    [t("feeds.rows"), `${feed}/rows.json`],
     [t("feeds.format", { format: "CSV" }), `${feed}/results.csv`],
   ];
   const entries = paths.map(([name, href]) => {

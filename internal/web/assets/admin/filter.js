@@ -4,7 +4,7 @@
 /** @import { Page } from "../lib/types.js" */
 import { ApiError, hasCode, Refusal } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { controlsOf, enter, fieldsOf } from "../lib/fields.js";
+import { controlsOf, enter, fieldsOf, Mistake } from "../lib/fields.js";
 import { pagedList } from "../lib/pages.js";
 import { controlAtFault, describe, showProblem, validate } from "../lib/problems.js";
 
@@ -53,23 +53,23 @@ export function filteredList(form, read, listing) {
   for (const control of controlsOf(form)) {
     control.addEventListener(control.type === "search" ? "input" : "change", apply);
   }
-  return { ...list, applied };
+  return { ...list, apply, applied };
 }
 
 /**
- * Shows a query's complaint beside the field that it is about, and returns whether there is one.
- * A query has no userErrors, so only the message's first word names the argument.
+ * Shows a Mistake or a query's complaint beside the field that it is about, and returns whether there is one.
  * @param {HTMLFormElement} form @param {unknown} error
  */
 export function blameField(form, error) {
-  if (!(error instanceof ApiError && hasCode(error, "BAD_USER_INPUT"))) return false;
-  const { message } = error;
-  const refusal = new Refusal({
-    code: "INVALID",
-    message,
-    field: message.split(" ")[0].split("."),
-  });
+  const refusal = error instanceof Mistake ? error : refusalIn(error);
   const control = controlAtFault(form, refusal);
   if (control) showProblem(control, describe(refusal));
   return Boolean(control);
+}
+
+/** A query has no userErrors, so only the message's first word names the argument. @param {unknown} error */
+function refusalIn(error) {
+  if (!(error instanceof ApiError && hasCode(error, "BAD_USER_INPUT"))) return undefined;
+  const { message } = error;
+  return new Refusal({ code: "INVALID", message, field: message.split(" ")[0].split(".") });
 }

@@ -41,11 +41,17 @@ function parseList(text) {
   return options;
 }
 
-/** Returns a function that draws the rows from the hidden field. @param {HTMLFormElement} form */
+/**
+ * Returns a function that draws the rows from the hidden field. While the form has the class
+ * wording-fixed, only the pictures can be changed.
+ * @param {HTMLFormElement} form
+ */
 export function optionRows(form) {
   const packed = /** @type {HTMLTextAreaElement} */ (form.elements.namedItem("options"));
   const list = /** @type {HTMLElement} */ (form.querySelector(".option-rows"));
   const inputsOf = (/** @type {Element} */ row) => [...row.querySelectorAll("input")];
+
+  const isFixed = () => form.classList.contains("wording-fixed");
 
   /** Numbers the rows and returns their options. A field has the name by which a refusal would call it. */
   function readRows() {
@@ -111,11 +117,12 @@ export function optionRows(form) {
       if (event.key !== "Enter" || event.isComposing || !(event.target instanceof HTMLInputElement))
         return;
       event.preventDefault();
+      if (isFixed()) return;
       rowsChanged(inputsOf(row.nextElementSibling ?? list.appendChild(newRow()))[0]);
     });
     name.addEventListener("paste", (event) => {
       const text = event.clipboardData?.getData("text/plain").trim() ?? "";
-      if (!/[\r\n]/.test(text)) return;
+      if (isFixed() || !/[\r\n]/.test(text)) return;
       event.preventDefault();
       const rows = parseList(text).map((option) => newRow(option));
       row.after(...rows);
@@ -134,9 +141,13 @@ export function optionRows(form) {
   form.addEventListener("reset", () => list.replaceChildren());
 
   return () => {
-    if (list.hasChildNodes() && readRows() === packed.value) return;
-    list.replaceChildren(...unpackOptions(packed.value).map((option) => newRow(option)));
-    while (list.children.length < LEAST_ROWS) list.append(newRow());
-    readRows();
+    if (!list.hasChildNodes() || readRows() !== packed.value) {
+      list.replaceChildren(...unpackOptions(packed.value).map((option) => newRow(option)));
+      while (list.children.length < LEAST_ROWS) list.append(newRow());
+      readRows();
+    }
+    for (const [label, , wins] of [...list.children].map(inputsOf)) {
+      label.readOnly = wins.disabled = isFixed();
+    }
   };
 }

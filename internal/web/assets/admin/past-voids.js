@@ -14,6 +14,7 @@ import { describeChange, tally } from "./vote-filter.js";
  *   {actorName: string | null, filter: {voterIds: string[] | null}, count: number, voidedCount: number, byAdmin: boolean}} PastVoid
  */
 
+const REFRESH_MS = 30_000;
 // A page is short because one void can list 10,000 voters.
 const VOIDS = `query($id: ID, $after: String) {
   voids(targetId: $id, first: 5, after: $after) {
@@ -63,6 +64,7 @@ export function pastVoids(list, target, standing, afterChange) {
   return pagedList({
     list,
     read: async (after) => (await read(VOIDS, { id, after })).voids,
+    everyMs: REFRESH_MS,
     createRow: recordRows(draw, {
       label: t("undo.open"),
       isOffered: (past) => past.voidedCount > 0 && mayUndo(past),

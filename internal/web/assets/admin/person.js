@@ -1,13 +1,18 @@
 // One user: their ban, their articles and their votes, and what can be done about each.
-import { onPress } from "../lib/action.js";
+import { onPress, perform } from "../lib/action.js";
+import { REFUSALS } from "../lib/api.js";
 import { byId, h, setText, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
+import { toast } from "../lib/messages.js";
 import { PAGE_INFO, pagedList } from "../lib/pages.js";
 import { banDialog, banList } from "./ban.js";
+import { askFirst } from "./dialogs.js";
 import { offerErasure } from "./erase.js";
+import { formatIds } from "./id-list.js";
+import { showLookalikes } from "./lookalikes.js";
 import { showPosts } from "./posts.js";
 import { addressOf, badge, facts, instant, linkTo, recordRows } from "./records.js";
-import { mayUndo, read, setTitle } from "./staff.js";
+import { mayUndo, read, send, setTitle, staff } from "./staff.js";
 import { voidDialog } from "./void.js";
 import { EVERYWHERE, tally } from "./vote-filter.js";
 
@@ -16,6 +21,8 @@ import { EVERYWHERE, tally } from "./vote-filter.js";
  *   Record<"targetName" | "ip" | "voidReason", string | null>} Vote
  */
 
+const REFRESH_MS = 10_000;
+const REVOKE = `mutation($userId: ID!) { tokensRevoke(userId: $userId) { ${REFUSALS} } }`;
 const VOTES = `query($userId: ID!, $after: String, $counting: Boolean!) {
   votes(filter: {voterIds: [$userId]}, first: 10, after: $after) {
     totalCount @include(if: $counting)
@@ -31,12 +38,23 @@ export function showPerson(userId) {
   byId("person-history", HTMLAnchorElement).href = addressOf("history", userId);
   showOnly({ "person-view": true });
 
-  const bans = banList(byId("person-ban"), userId, ([ban]) => {
+  perform(() => showLookalikes("person-alike", [userId]));
+
+  /** @type {import("./ban.js").Ban | undefined} */
+  let ban;
+  const bans = banList(byId("person-ban"), userId, (found) => {
+    [ban] = found;
     setText("ban-person", ban ? t("ban.change") : t("ban.open"));
     showOnly({ "ban-person": !ban || mayUndo(ban) });
   });
   const openBan = banDialog(bans.refresh);
-  onPress(byId("ban-person"), () => openBan([userId]));
+  onPress(byId("ban-person"), () => openBan([userId], ban));
+  onPress(byId("revoke"), () =>
+    askFirst(userId === staff.viewer.id ? "revokeOwn" : "revoke", async () => {
+      await send(REVOKE, { userId });
+      toast(t("revoke.done"));
+    }),
+  );
   showPosts(userId);
   showVotes(userId);
   offerErasure(userId);
@@ -52,9 +70,10 @@ function showVotes(userId) {
       return votes;
     },
     createRow: recordRows(drawVote),
+    everyMs: REFRESH_MS,
   });
   const openVoid = voidDialog(EVERYWHERE, list.refresh);
-  onPress(byId("void-person"), () => openVoid({ voterIds: userId }));
+  onPress(byId("void-person"), () => openVoid({ voterIds: formatIds([userId]) }));
 }
 
 /** @param {Vote} vote */

@@ -4,6 +4,7 @@ import { onPress } from "../lib/action.js";
 import { byId, enable, h, setText } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { banDialog } from "./ban.js";
+import { formatIds } from "./id-list.js";
 import { voidDialog } from "./void.js";
 import { EVERYWHERE } from "./vote-filter.js";
 
@@ -28,7 +29,7 @@ export function pickableRows(createRow, afterChange) {
       tick.checked = picked.has(tick.value);
   }
 
-  onPress(voiding, () => openVoid({ voterIds: [...picked].join("\n") }));
+  onPress(voiding, () => openVoid({ voterIds: formatIds([...picked]) }));
   onPress(banning, () => openBan([...picked]));
   show();
   return (vote) => {

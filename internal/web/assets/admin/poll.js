@@ -4,26 +4,26 @@ import { perform } from "../lib/action.js";
 import { byId, enable, h, setText, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { showInstead } from "../lib/messages.js";
-import { keepRefreshing } from "../lib/refresh.js";
 import { bars } from "../parts/bars.js";
 import * as polls from "../parts/poll.js";
 import { showChart } from "./chart.js";
 import { offerDownloads } from "./downloads.js";
 import { offerFeeds } from "./feeds.js";
-import { offerPollEdit } from "./poll-forms.js";
+import { offerPollEdit } from "./poll-edit.js";
 import { addressOf } from "./records.js";
-import { showSettings } from "./settings.js";
+import { BY_HAND, showSettings } from "./settings.js";
 import { follow, read, setTitle } from "./staff.js";
 import { offerSteering } from "./steering.js";
 import { totalOf, turnoutOf } from "./turnout.js";
 import { votesPanel } from "./votes.js";
 
-/** @typedef {Poll & {createdAt: string, voterCount: number, voidedCount: number, unlocks: object[]}} ManagedPoll */
+/** @typedef {Poll & {createdAt: string, voterCount: number, voidedCount: number, voidRevision: number,
+ *   voterListId: string | null, unlocks: object[]}} ManagedPoll */
+/** @typedef {{voterListId: string | null, voterIds: string[] | null}} VoterList */
 
-const FIELDS = `${polls.POLL_FIELDS} createdAt voterCount voidedCount unlocks { id name }`;
+const FIELDS = `${polls.POLL_FIELDS} createdAt voterCount voidedCount voidRevision voterListId unlocks { id name }`;
 // A list can have 10,000 ids, which the subscription would send again with every count.
-const VOTER_IDS = "query($id: ID!) { poll(id: $id) { voterIds } }";
-const VOTER_IDS_EVERY_MS = 10_000;
+const VOTER_IDS = "query($id: ID!) { poll(id: $id) { voterListId voterIds } }";
 const SETTINGS = /** @type {const} */ ([
   "createdAt",
   "opensAt",
@@ -44,10 +44,12 @@ const SETTINGS = /** @type {const} */ ([
 export async function showPoll(id) {
   /** @type {ManagedPoll} */
   let poll;
-  /** @type {string[] | null} */
-  let voterIds = null;
+  /** @type {VoterList} */
+  let list = { voterListId: null, voterIds: null };
+  let latestRead = 0;
   const showBars = bars(byId("bars"));
-  const showCountdown = polls.countdownIn("countdown");
+  /** @type {(poll: Poll) => void} Started by the first value, since the page of a missing poll has no place for it. */
+  let showCountdown;
   const showSteering = offerSteering(id);
   const showEdit = offerPollEdit(id, readVoters);
   const showVotes = votesPanel({ pollId: id }, () => showChart(poll));
@@ -62,31 +64,35 @@ export async function showPoll(id) {
     polls.showStatus(byId("status"), poll);
     polls.showVerdict(byId("verdict"), poll);
     const wording = options.map(({ label, imageUrl, canWin }) => ({ label, imageUrl, canWin }));
-    const settings = { ...poll, options: wording, voterIds: voterIds ?? undefined };
+    const isDraft = poll.status === "DRAFT";
+    showOnly({ "draft-waits": isDraft });
+    const opensAt = isDraft ? BY_HAND : poll.opensAt;
+    const settings = { ...poll, opensAt, options: wording, voterIds: list.voterIds ?? undefined };
     showSettings("poll-settings", settings, SETTINGS);
+    showCountdown ??= polls.countdownIn("countdown");
     for (const show of [showBars, showCountdown, showSteering]) show(poll);
-    showEdit(poll, voterIds);
+    showEdit(poll, list);
     // Without its list, the form would say that any user may vote.
-    enable(byId("edit-poll"), poll.eligibleCount === null || voterIds !== null);
-    showVotes({ options, counts: options.map(({ votes }) => votes), final: !!poll.finalizedAt });
+    enable(byId("edit-poll"), poll.voterListId === null || list.voterIds !== null);
+    const counts = [poll.voidRevision, ...options.map(({ votes }) => votes)];
+    showVotes({ options, counts, final: !!poll.finalizedAt });
   }
 
   async function readVoters() {
-    const hasList = () => poll.eligibleCount !== null;
-    const found = hasList() ? (await read(VOTER_IDS, { id })).poll : null;
-    voterIds = hasList() ? (found?.voterIds ?? null) : null;
+    const mine = ++latestRead;
+    const found = (await read(VOTER_IDS, { id })).poll;
+    if (mine === latestRead && found) list = found;
     render();
   }
 
   const found = await follow("Poll", id, FIELDS, (latest) => {
-    const listHasChanged = latest.eligibleCount !== (poll?.eligibleCount ?? null);
+    const listHasChanged = latest.voterListId !== (poll?.voterListId ?? null);
     poll = latest;
     render();
     if (listHasChanged) perform(readVoters);
   });
   if (!found) return showInstead(t("poll.missing"), h("p", {}, t("polls.missingAdvice")));
 
-  keepRefreshing(VOTER_IDS_EVERY_MS, readVoters);
   byId("ballot-link", HTMLAnchorElement).href = `/polls/${id}`;
   byId("scoreboard-link", HTMLAnchorElement).href = `/polls/${id}/scoreboard`;
   byId("poll-history", HTMLAnchorElement).href = addressOf("history", id);

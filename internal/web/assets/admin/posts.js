@@ -1,4 +1,4 @@
-// One poster's articles, and the removal of all of them at once, for a spammer's.
+// One poster's articles, the removal of all of them at once, for a spammer's, and its undo.
 /** @import { Article } from "../lib/types.js" */
 import { onPress } from "../lib/action.js";
 import { hasCode, REFUSALS } from "../lib/api.js";
@@ -7,10 +7,13 @@ import { onSubmit } from "../lib/forms.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
 import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { recall, remember } from "../lib/place.js";
 import { drawArticle, LISTED_FIELDS } from "./articles.js";
 import { recordRows } from "./records.js";
+import { RESTORE } from "./removed.js";
 import { read, sendStep } from "./staff.js";
 
+const REFRESH_MS = 10_000;
 const POSTS = `query($poster: ID!, $after: String, $counting: Boolean!) {
   articles(order: NEW, poster: $poster, first: 10, after: $after) {
     totalCount @include(if: $counting) nodes { ${LISTED_FIELDS} } ${PAGE_INFO}
@@ -19,7 +22,9 @@ const POSTS = `query($poster: ID!, $after: String, $counting: Boolean!) {
 const IDS = `query($poster: ID!, $after: String) {
   articles(order: NEW, poster: $poster, first: 100, after: $after) { nodes { id } ${PAGE_INFO} }
 }`;
-const REMOVE = `mutation($id: ID!, $reason: String) { articleRemove(id: $id, reason: $reason) { ${REFUSALS} } }`;
+const REMOVE = `mutation($id: ID!, $reason: String, $showReason: Boolean!) {
+  articleRemove(id: $id, reason: $reason, showReason: $showReason) { ${REFUSALS} }
+}`;
 
 /** @param {string} poster */
 export function showPosts(poster) {
@@ -31,6 +36,7 @@ export function showPosts(poster) {
       return articles;
     },
     createRow: recordRows(drawArticle),
+    everyMs: REFRESH_MS,
     onShow: (/** @type {Article[]} */ shown) => showOnly({ "remove-posts": shown.length > 0 }),
   });
   offerRemoval(poster, list.refresh);
@@ -41,17 +47,33 @@ function offerRemoval(poster, afterChange) {
   /** @type {string[]} Read before the dialog opens, so that it removes just what it has counted. */
   let ids = [];
   const form = byId("remove-posts-form", HTMLFormElement);
-  const dialog = onSubmit(form, async ({ reason }, { attempt }) => {
+  const undo = offerUndo(afterChange);
+  const dialog = onSubmit(form, async ({ reason, showReason }, { attempt }) => {
     let kept = 0;
     try {
       for (const id of ids) {
-        await sendStep(REMOVE, { id, reason }, attempt).catch((error) => {
+        let repeated = false;
+        const onRepeat = () => {
+          repeated = true;
+          attempt.onRepeat();
+        };
+        try {
+          await sendStep(
+            REMOVE,
+            { id, reason, showReason: !!showReason },
+            { ...attempt, onRepeat },
+          );
+          undo.add(id);
+        } catch (error) {
           // One that an admin has restored must not keep a moderator from removing the rest.
           if (hasCode(error, "FORBIDDEN")) kept++;
           else if (!hasCode(error, "NOT_FOUND")) throw error;
-        });
+          // It is gone by an attempt whose reply was lost. Otherwise someone else has removed it.
+          else if (repeated) undo.add(id);
+        }
       }
     } finally {
+      undo.show();
       afterChange();
     }
     const done = t("posts.removed", { count: ids.length - kept });
@@ -62,6 +84,41 @@ function offerRemoval(poster, afterChange) {
     setText("remove-posts-submit", t("posts.submit", { count: ids.length }));
     dialog.open({}, poster);
   });
+}
+
+/** Restores just what Remove all has removed on this page, even after a reload. @param {() => unknown} afterChange */
+function offerUndo(afterChange) {
+  /** @type {Set<string>} */
+  const removed = new Set(recall("removedPosts"));
+
+  function show() {
+    remember("removedPosts", [...removed]);
+    setText("posts-removed", t("posts.removed", { count: removed.size }));
+    showOnly({ "posts-undo": removed.size > 0 });
+  }
+
+  onPress(byId("restore-posts"), async (attempt) => {
+    let [restored, left] = [0, 0];
+    try {
+      for (const id of removed) {
+        try {
+          await sendStep(RESTORE, { id }, attempt);
+          restored++;
+        } catch (error) {
+          if (!hasCode(error, "DUPLICATE_LINK", "FORBIDDEN", "CONFLICT")) throw error;
+          left++;
+        }
+        removed.delete(id);
+      }
+    } finally {
+      show();
+      afterChange();
+    }
+    const done = t("posts.restored", { count: restored });
+    toast(done, left > 0 ? ` ${t("posts.stillRemoved", { count: left })}` : "");
+  });
+  show();
+  return { add: (/** @type {string} */ id) => removed.add(id), show };
 }
 
 /** @param {string} poster */

@@ -11,16 +11,17 @@ import { mayUndo, read, send } from "./staff.js";
 
 /**
  * @typedef {import("../lib/types.js").Article &
- *   {removedAt: string, removalReason: string | null, removedBy: "POSTER" | "MODERATOR" | "ADMIN"}} Removed
+ *   {removedAt: string, removalReason: string | null, removalReasonShown: boolean,
+ *   removedBy: "POSTER" | "MODERATOR" | "ADMIN"}} Removed
  */
 
 const REFRESH_MS = 10_000;
 const REMOVED = `query($poster: ID, $group: String, $after: String) {
-  articles(removed: true, order: NEW, poster: $poster, group: $group, after: $after) {
-    nodes { ${LISTED_FIELDS} link removedAt removalReason removedBy } ${PAGE_INFO}
+  articles(removed: true, order: REMOVED, poster: $poster, group: $group, after: $after) {
+    nodes { ${LISTED_FIELDS} link removedAt removalReason removalReasonShown removedBy } ${PAGE_INFO}
   }
 }`;
-const RESTORE = `mutation($id: ID!) { articleRestore(id: $id) { ${REFUSALS} } }`;
+export const RESTORE = `mutation($id: ID!) { articleRestore(id: $id) { ${REFUSALS} } }`;
 
 export function showRemoved() {
   showOnly({ "removed-view": true });
@@ -50,12 +51,13 @@ function isOffered({ removedBy }) {
 
 /** @param {Removed} article */
 function draw(article) {
-  const { link, removedAt, removalReason: reason, removedBy } = article;
+  const { link, removedAt, removalReason: reason, removalReasonShown, removedBy } = article;
+  const why = removalReasonShown ? "removed.shownReason" : "vote.reason";
   return [
     ...drawArticle(article),
     // As text, since it may well be spam.
     facts(link),
     h("p", {}, said(`removed.${removedBy}`, { time: instant(removedAt) })),
-    reason ? h("p", {}, said("vote.reason", { reason })) : "",
+    reason ? h("p", {}, said(why, { reason })) : "",
   ];
 }

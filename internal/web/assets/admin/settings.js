@@ -8,8 +8,12 @@ import { instant, linkTo } from "./records.js";
 const MAX_UNFOLDED_ITEMS = 8;
 const TIME_NAME = /At$|^(from|until)$/;
 
+/** Stands for a draft's opening time, which does not open it. */
+export const BY_HAND = "by hand";
+
 /** @type {Record<string, (value: any) => Node | string>} For values whose type does not say enough. */
 const WORDINGS = {
+  opensAt: (value) => (value === BY_HAND ? t("value.byHand") : instant(value)),
   resultsVisibility: (value) => t(`visibility.${value}`),
   percentOff: (value) => `${Number(value)}%`,
   claimTtlSeconds: timeLimit,
@@ -60,6 +64,8 @@ export function settingsLine(values) {
 
 /** @param {string} name @param {any} value */
 function worded(name, value) {
+  if (name === "reason" && value === "") return t("value.erased");
+  if (name === "voterIds" && value?.length === 0) return t("value.nobody");
   if (value === null || value.length === 0) return t("value.none");
   if (Object.hasOwn(WORDINGS, name)) return WORDINGS[name](value);
   if (TIME_NAME.test(name)) return instant(value);

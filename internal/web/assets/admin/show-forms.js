@@ -1,9 +1,11 @@
 // The forms that create and edit a show.
 import { onPress } from "../lib/action.js";
+import { hasCode } from "../lib/api.js";
 import { byId } from "../lib/dom.js";
 import { onSubmit } from "../lib/forms.js";
 import { editDialog } from "./dialogs.js";
 import { orderRows, packOrder, unpackOrder } from "./order-rows.js";
+import { sharedList } from "./shared-list.js";
 import { create, update } from "./staff.js";
 
 /** @param {import("../lib/fields.js").Fields} fields */
@@ -25,14 +27,37 @@ export function offerNewShow() {
 
 /**
  * Returns a function to call with each value of the show.
- * @param {string} id @returns {(show: import("./show.js").ManagedShow) => void}
+ * @param {string} id @param {() => Promise<unknown>} readShow Brings the show up to date.
+ * @returns {(show: import("./show.js").ManagedShow) => void}
  */
-export function offerShowEdit(id) {
-  const showValues = editDialog(
-    "edit-show",
-    id,
-    (fields, { changed }) => update("Show", id, changed(editableOf(fields))),
-    orderRows(byId("edit-show-form", HTMLFormElement)),
-  );
-  return ({ title, polls }) => showValues({ title, pollIds: packOrder(polls) });
+export function offerShowEdit(id, readShow) {
+  const form = byId("edit-show-form", HTMLFormElement);
+  const draw = orderRows(form);
+  const keyOf = (/** @type {{id: string}} */ poll) => poll.id;
+  const catchUp = sharedList(form, "pollIds", {
+    unpack: unpackOrder,
+    pack: packOrder,
+    keyOf,
+    draw,
+  });
+  /** @type {string[]} */
+  let ifPollIds = [];
+
+  /** @param {import("../lib/fields.js").Fields} fields @param {import("../lib/forms.js").Submission} submission */
+  async function save(fields, { changed }) {
+    catchUp();
+    const input = changed(editableOf(fields));
+    try {
+      await update("Show", id, input.pollIds ? { ...input, ifPollIds } : input);
+    } catch (error) {
+      if (hasCode(error, "CONFLICT")) await readShow().then(catchUp);
+      throw error;
+    }
+  }
+
+  const showValues = editDialog("edit-show", id, save, draw);
+  return ({ title, polls }) => {
+    ifPollIds = polls.map(keyOf);
+    showValues({ title, pollIds: packOrder(polls) });
+  };
 }

@@ -1,6 +1,7 @@
 // One show: what its audience sees, its next step and its running order.
 /** @import { Poll, Show } from "../lib/types.js" */
 import { onPress } from "../lib/action.js";
+import { hasCode } from "../lib/api.js";
 import { byId, enable, h, setContent, setText, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { keyedList } from "../lib/list.js";
@@ -30,7 +31,8 @@ export async function showShow(id) {
   /** @type {ManagedShow} */
   let show = (await read(SHOW, { id })).showById;
   if (!show) return showInstead(t("show.missing"));
-  const parts = [offerNextStep(), currentPoll(), runningOrder(id), offerShowEdit(id)];
+  const readShow = async () => take((await read(SHOW, { id })).showById);
+  const parts = [offerNextStep(), currentPoll(), runningOrder(id), offerShowEdit(id, readShow)];
 
   /** @param {ManagedShow | null} latest */
   function take(latest) {
@@ -45,13 +47,7 @@ export async function showShow(id) {
 
   onPress(byId("clear-stage"), () => present(id, null));
   onPress(byId("remove-show"), () => askFirst("shows.remove", () => remove("Show", id)));
-  offerNewPoll("new-show-poll", { draft: true }, async (pollId) => {
-    // Read anew, since the whole order is sent and the socket may be behind.
-    /** @type {ManagedShow | null} */
-    const latest = (await read(SHOW, { id })).showById;
-    const pollIds = new Set([...(latest?.polls ?? []).map((poll) => poll.id), pollId]);
-    await update("Show", id, { pollIds: [...pollIds] });
-  });
+  offerNewPoll("new-show-poll", { draft: true }, (pollId) => addToOrder(id, pollId));
 
   const code = encodeURIComponent(show.code);
   setText("show-code", show.code);
@@ -63,6 +59,20 @@ export async function showShow(id) {
   showOnly({ "show-view": true });
   offerFeeds(`/s/${code}`, `/shows/${code}`);
   offerDownloads(["results"], { show: id });
+}
+
+/** The whole order is sent, so it is read anew until nobody has changed it in between. @param {string} id @param {string} pollId */
+async function addToOrder(id, pollId) {
+  for (;;) {
+    /** @type {ManagedShow | null} */
+    const latest = (await read(SHOW, { id })).showById;
+    const ifPollIds = (latest?.polls ?? []).map((poll) => poll.id);
+    try {
+      return await update("Show", id, { pollIds: [...new Set([...ifPollIds, pollId])], ifPollIds });
+    } catch (error) {
+      if (!hasCode(error, "CONFLICT")) throw error;
+    }
+  }
 }
 
 /** @returns {(show: ManagedShow) => void} */

@@ -1,4 +1,5 @@
 // The networks that sent the most votes.
+/** @import { Fields } from "../lib/fields.js" */
 import { onPress } from "../lib/action.js";
 import { byId, h, setText, showOnly } from "../lib/dom.js";
 import { count } from "../lib/format.js";
@@ -7,6 +8,7 @@ import { keyedList } from "../lib/list.js";
 import { read } from "./staff.js";
 
 /** @typedef {{id: string, votes: number, voters: number}} Source */
+/** @typedef {Source & {among: Fields}} SourceRow Among is the search that finds just the row's votes. */
 
 const FEW = 10;
 const MOST = 100;
@@ -15,42 +17,53 @@ const SOURCES = `query($filter: VoteFilter!) {
 }`;
 
 /**
- * Returns a function that shows the sources of a filter's votes: the counted ones, if it names no status.
- * @param {(network: string) => void} openVoid
- * @returns {(filter: {status?: string}, asked?: boolean) => Promise<void>}
+ * A search for one address counts only that address's votes, though the server names their whole network.
+ * @param {string} network @param {string} [searched] An address or a range that overlaps it.
+ */
+function narrower(network, searched) {
+  const bits = (/** @type {string} */ range) => Number(range.split("/")[1] ?? Infinity);
+  return searched && bits(searched) > bits(network) ? searched : network;
+}
+
+/**
+ * Returns a function that shows the sources of a search's votes: the counted ones, if it names no status.
+ * @param {(fields: Fields) => void} openVoid
+ * @returns {(filter: object, fields: Fields, asked: boolean) => Promise<void>}
  */
 export function topSources(openVoid) {
-  /** @type {Source[]} */
+  /** @type {SourceRow[]} */
   let sources = [];
   let shown = FEW;
   let latest = 0;
-  const showRows = keyedList(byId("sources"), (/** @type {Source} */ { id: network }) => {
+  const showRows = keyedList(byId("sources"), (/** @type {SourceRow} */ source) => {
     const votes = h("td", { class: "number" });
     const voters = h("td", { class: "number" });
     const attributes = {
       type: "button",
       class: "small changes",
-      "aria-label": t("void.network", { network }),
+      "aria-label": t("void.network", { network: source.id }),
     };
     const button = h("button", attributes, t("void.one"));
-    onPress(button, () => openVoid(network));
+    onPress(button, () => openVoid(source.among));
     return {
       element: h(
         "tr",
         {},
-        h("td", {}, network),
+        h("td", {}, source.id),
         votes,
         voters,
         h("td", { class: "number" }, button),
       ),
-      update(source) {
+      update(next) {
+        source = next;
         setText(votes, count(source.votes));
         setText(voters, count(source.voters));
+        button.hidden = source.among.status !== "COUNTED";
       },
     };
   });
 
-  /** @param {boolean} [asked] */
+  /** @param {boolean} asked */
   function show(asked) {
     showRows(sources.slice(0, shown), asked);
     showOnly({ "more-sources": sources.length > shown });
@@ -60,13 +73,16 @@ export function topSources(openVoid) {
     shown = MOST;
     show(true);
   });
-  return async (filter, asked) => {
+  return async (filter, fields, asked) => {
     const mine = ++latest;
-    const { voteSources } = await read(SOURCES, {
-      filter: { ...filter, status: filter.status ?? "COUNTED" },
-    });
+    const status = fields.status ?? "COUNTED";
+    /** @type {{voteSources: Source[]}} */
+    const { voteSources } = await read(SOURCES, { filter: { ...filter, status } });
     if (mine !== latest) return;
-    sources = voteSources;
+    sources = voteSources.map((source) => {
+      const network = narrower(source.id, fields.network);
+      return { ...source, id: network, among: { ...fields, network, status } };
+    });
     show(asked);
   };
 }

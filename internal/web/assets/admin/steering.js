@@ -5,6 +5,7 @@ import { ApiError, hasCode, REFUSALS } from "../lib/api.js";
 import { serverNow } from "../lib/clock.js";
 import { byId, enable, showOnly } from "../lib/dom.js";
 import { onSubmit } from "../lib/forms.js";
+import { complain } from "../lib/messages.js";
 import { askFirst } from "./dialogs.js";
 import { remove, send, update } from "./staff.js";
 
@@ -38,7 +39,13 @@ export function offerSteering(id) {
   onPress(byId("remove-poll"), () => askFirst("steer.remove", () => removePoll(id)));
   onPress(byId("no-deadline"), () => update("Poll", id, { closesAt: null }));
   onSubmit(byId("deadline", HTMLFormElement), ({ minutes }) =>
-    update("Poll", id, { closesAt: new Date(serverNow() + Number(minutes) * 60_000) }),
+    update("Poll", id, { closesAt: new Date(serverNow() + Number(minutes) * 60_000) }).catch(
+      (error) => {
+        // This form leaves the page when the poll closes, and would take the refusal with it.
+        if (!hasCode(error, "VOTING_CLOSED")) throw error;
+        complain(error);
+      },
+    ),
   );
 
   return (latest) => {

@@ -3,8 +3,8 @@
 /** @import { Fields } from "../lib/fields.js" */
 import { onPress } from "../lib/action.js";
 import { serverNow } from "../lib/clock.js";
-import { byId, h, showOnly } from "../lib/dom.js";
-import { enter, fieldsOf, fill, toInstant, toLocal } from "../lib/fields.js";
+import { byId, h, setContent, showOnly } from "../lib/dom.js";
+import { enter, fieldsOf, fill, toLocal } from "../lib/fields.js";
 import { count, price } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { fileRow } from "./downloads.js";
@@ -15,6 +15,7 @@ import { read } from "./staff.js";
 /** @typedef {{redeemed: number, refunded: number, discount: Money}} Figures */
 /** @typedef {Figures & {id: string, coupon: {id: string, name: string}}} Total */
 
+const REFRESH_MS = 30_000;
 const TOTALS = `query($from: Time!, $until: Time!) {
   totals: redemptionTotals(from: $from, until: $until) {
     coupon { id name } redeemed refunded discount { amount currency }
@@ -32,12 +33,12 @@ export function showTotals() {
       const { totals } = await read(TOTALS, periodOf(fields));
       return { ...NO_PAGE, nodes: totals.map((total) => ({ ...total, id: total.coupon.id })) };
     },
-    { list: byId("totals"), show: drawTotals },
+    { list: byId("totals"), show: drawTotals, everyMs: REFRESH_MS },
   );
   for (const [id, step] of Object.entries({ "previous-month": -1, "next-month": 1 })) {
     onPress(byId(id), () => {
       enter(form, monthOf(new Date(fieldsOf(form).from ?? serverNow()), step));
-      form.requestSubmit();
+      list.apply();
     });
   }
   byId("totals-file").append(fileRow("totals", () => periodOf(list.applied())));
@@ -52,16 +53,26 @@ function monthOf(day, monthsLater) {
 
 /** @param {Fields} fields */
 function periodOf({ from, until }) {
-  return { from: toInstant(from) ?? "", until: toInstant(until) ?? "" };
+  return { from: withOffset(from), until: withOffset(until) };
+}
+
+/** The server names a file by the days as they are sent, which in UTC may be the day before. */
+function withOffset(local = "") {
+  const time = new Date(local);
+  const minutesAhead = -time.getTimezoneOffset();
+  const offset = new Date(Math.abs(minutesAhead) * 60_000).toISOString().slice(11, 16);
+  return `${toLocal(time.toISOString())}:00${minutesAhead < 0 ? "-" : "+"}${offset}`;
 }
 
 /** @param {Total[]} totals */
 function drawTotals(totals) {
   const currencies = [...new Set(totals.map(({ discount }) => discount.currency))].sort();
-  byId("totals").replaceChildren(
+  setContent(
+    byId("totals"),
     ...totals.map((total) => tableRow(linkTo("coupon", total.id, total.coupon.name), total)),
   );
-  byId("sums").replaceChildren(
+  setContent(
+    byId("sums"),
     ...currencies.map((currency) => {
       const sum = sumOf(totals.filter(({ discount }) => discount.currency === currency));
       return tableRow(t("totals.sum", { currency }), sum);

@@ -2,7 +2,6 @@
 /** @import { Fields } from "../lib/fields.js" */
 /** @import { Target } from "./vote-filter.js" */
 import { ApiError, hasCode, REFUSALS, request } from "../lib/api.js";
-import { serverNow } from "../lib/clock.js";
 import { byId, enable, setText } from "../lib/dom.js";
 import { controlsOf, fieldsOf } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
@@ -15,6 +14,11 @@ import { LONG_CHANGE_MS, send, staff } from "./staff.js";
 import { EVERYWHERE, tally, voteFilter } from "./vote-filter.js";
 
 const TYPING_PAUSE_MS = 300;
+// Votes of one millisecond can reach the archive in two rounds, and the count must have both.
+const ARCHIVE_PAUSE_MS = 250;
+const NEWEST = `query($filter: VoteFilter!) {
+  votes(filter: $filter, newestFirst: true, first: 1) { nodes { castAt } }
+}`;
 const PREVIEW = "query($filter: VoteFilter!) { votes(filter: $filter, first: 1) { totalCount } }";
 const MUTATIONS = { void: "votesVoid", restore: "votesRestore" };
 
@@ -27,6 +31,29 @@ export async function changeVotes({ verb, filter, atMost }, reason = "") {
   }`;
   const { change } = await send(mutation, { filter, atMost, reason }, LONG_CHANGE_MS);
   toast(t(`${verb}.done`, { votes: tally(change.count, "pollId" in filter) }));
+}
+
+/** @param {number} ms */
+function sleep(ms) {
+  return new Promise((resolve) => setTimeout(resolve, ms));
+}
+
+/**
+ * Ends a filter at its newest vote, which keeps those that arrive later out of both the count and the
+ * change. The browser's clock could not: if it were ahead, the filter would go on filling.
+ * @param {{until?: string}} open
+ */
+async function countUpToNewest(open) {
+  const options = { token: staff.token };
+  const [newest] = (await request(NEWEST, { filter: open }, options)).votes.nodes;
+  if (!newest) return { filter: open, atMost: 0 };
+  const end = Math.min(
+    Date.parse(newest.castAt) + 1,
+    open.until ? Date.parse(open.until) : Infinity,
+  );
+  const filter = { ...open, until: new Date(end) };
+  await sleep(ARCHIVE_PAUSE_MS);
+  return { filter, atMost: (await request(PREVIEW, { filter }, options)).votes.totalCount };
 }
 
 /**
@@ -51,16 +78,11 @@ export function voidDialog(target, afterChange) {
     if (target === EVERYWHERE && !fields.voterIds)
       return setText(note, t("everywhere.needsVoters"));
     setText(note, t("void.counting"));
-    await new Promise((resolve) => setTimeout(resolve, TYPING_PAUSE_MS));
+    await sleep(TYPING_PAUSE_MS);
     if (mine !== latest) return;
     if (validate(form).length > 0) return setText(note, "");
-    // Ending the filter now keeps votes that arrive later out of both the preview and the change.
-    const until = new Date(
-      Math.min(serverNow(), fields.until ? Date.parse(fields.until) : Infinity),
-    );
-    const filter = { ...voteFilter(target, fields), until };
     try {
-      const atMost = (await request(PREVIEW, { filter }, { token: staff.token })).votes.totalCount;
+      const { filter, atMost } = await countUpToNewest(voteFilter(target, fields, form));
       if (mine !== latest) return;
       previewed = { verb, filter, atMost };
       const votes = tally(atMost, "pollId" in target);
@@ -90,7 +112,9 @@ export function voidDialog(target, afterChange) {
   return (/** @type {Fields} */ fields) => {
     const values = Object.fromEntries(controlsOf(form).map(({ name }) => [name, fields[name]]));
     if (values.status !== "VOIDED") values.status = "COUNTED";
-    dialog.open(values, JSON.stringify([target, values]));
+    const { reason: _, ...filter } = values;
+    const namesVotes = Object.values(fields).some(Boolean);
+    dialog.open(values, JSON.stringify([target, values]), namesVotes ? filter : {});
     preview();
   };
 }

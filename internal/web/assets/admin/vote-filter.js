@@ -1,8 +1,9 @@
 // The fields that choose among a target's votes, which the search and the void dialog both have.
 /** @import { Fields } from "../lib/fields.js" */
 import { h } from "../lib/dom.js";
-import { linesIn, toInstant } from "../lib/fields.js";
+import { toInstant } from "../lib/fields.js";
 import { t } from "../lib/language.js";
+import { idsIn } from "./id-field.js";
 import { settingsLine } from "./settings.js";
 
 /** @typedef {{pollId?: string, articleId?: string}} Target */
@@ -11,9 +12,12 @@ import { settingsLine } from "./settings.js";
 /** @type {Target} With no target, a filter matches its voters' votes on every article and in every poll. */
 export const EVERYWHERE = {};
 
-/** Returns a VoteFilter. @param {Target} target @param {Fields} fields */
-export function voteFilter(target, { status, network, optionId, voterIds, from, until }) {
-  const ids = voterIds ? linesIn(voterIds) : undefined;
+/**
+ * Returns a VoteFilter.
+ * @param {Target} target @param {Fields} fields @param {HTMLFormElement} form The one that has the fields.
+ */
+export function voteFilter(target, { status, network, optionId, voterIds, from, until }, form) {
+  const ids = voterIds ? idsIn(form, "voterIds", voterIds) : undefined;
   const period = { from: toInstant(from), until: toInstant(until) };
   return { ...target, status, network, optionId, voterIds: ids, ...period };
 }
@@ -40,7 +44,7 @@ export function labelOf(options, id) {
 export function describeChange({ reason, filter }, options) {
   const { network, optionId, voterIds, from, until } = filter;
   const values = {
-    reason,
+    reason: reason || t("value.erased"),
     network,
     optionId: optionId && labelOf(options, optionId),
     voterIds,

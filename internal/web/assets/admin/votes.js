@@ -1,13 +1,13 @@
 // The votes of a poll or an article: their search, their sources and their voids.
 /** @import { Option, Target } from "./vote-filter.js" */
 import { onPress, perform } from "../lib/action.js";
-import { serverNow } from "../lib/clock.js";
-import { byId, h, setContent, showOnly } from "../lib/dom.js";
-import { phrase, t } from "../lib/language.js";
+import { byId, h, setText, showOnly } from "../lib/dom.js";
+import { t } from "../lib/language.js";
 import { PAGE_INFO } from "../lib/pages.js";
-import { keepRefreshing } from "../lib/refresh.js";
+import { recall, remember } from "../lib/place.js";
 import { isStaff } from "../parts/account.js";
 import { filteredList } from "./filter.js";
+import { formatIds } from "./id-list.js";
 import { pastVoids } from "./past-voids.js";
 import { pickableRows } from "./picked-voters.js";
 import { badge, facts, instant, linkTo, recordRows } from "./records.js";
@@ -15,6 +15,7 @@ import { topSources } from "./sources.js";
 import { read, staff } from "./staff.js";
 import { voidDialog } from "./void.js";
 import { labelOf, offerOptions, tally, voteFilter } from "./vote-filter.js";
+import { whenChanged } from "./when-changed.js";
 
 /**
  * @typedef {{options: Option[], counts: unknown[], final: boolean}} Standing
@@ -23,8 +24,8 @@ import { labelOf, offerOptions, tally, voteFilter } from "./vote-filter.js";
  *   replaces: string | null}} Vote
  */
 
-// The sources, the voids and the chart read all of the votes, so they wait for a change and then this long.
-const ANALYSIS_EVERY_MS = 3000;
+// For what changes no count, such as an erasure.
+const REFRESH_MS = 30_000;
 const VOTES = `query($filter: VoteFilter!, $after: String, $counting: Boolean!) {
   votes(filter: $filter, first: 10, after: $after) {
     totalCount @include(if: $counting)
@@ -46,63 +47,53 @@ export function votesPanel(target, analyseMore) {
   function start() {
     const afterChange = () => void Promise.all([votes.refresh(), voids.refresh()]);
     const openVoid = voidDialog(target, afterChange);
-    /** @type {(narrower: object) => void} */
-    const voidAmong = (narrower) => openVoid({ ...votes.applied(), ...narrower });
     // A moderator may not see addresses.
-    const showSources = isStaff(staff)
-      ? topSources((network) => voidAmong({ network, status: "COUNTED" }))
-      : async () => {};
+    const showSources = isStaff(staff) ? topSources(openVoid) : async () => {};
     const voids = pastVoids(byId("voids"), target, () => standing, afterChange);
-    /** @type {object | undefined} The last filter that the server has accepted. */
+    const form = byId("votes-filter", HTMLFormElement);
+    /** @type {import("../lib/fields.js").Fields} The last search that the server has accepted. */
     let searched;
 
     const rows = recordRows(drawVote, {
       label: t("void.one"),
       isOffered: ({ status }) => status === "COUNTED",
-      run: ({ voterId }) => voidAmong({ voterIds: voterId, status: "COUNTED" }),
+      run: ({ voterId }) =>
+        openVoid({ ...searched, voterIds: formatIds([voterId]), status: "COUNTED" }),
     });
-    const votes = filteredList(byId("votes-filter", HTMLFormElement), readVotes, {
+    const votes = filteredList(form, readVotes, {
       list: byId("votes"),
       createRow: pickableRows(rows, afterChange),
+      everyMs: REFRESH_MS,
+      onShow: () => showOnly({ picks: byId("votes").querySelector("input") }),
     });
 
     /** @param {import("../lib/fields.js").Fields} fields @param {string | null} after */
     async function readVotes(fields, after) {
-      const filter = voteFilter(target, fields);
+      const filter = voteFilter(target, fields, form);
       const page = (await read(VOTES, { filter, after, counting: !after })).votes;
       if (after) return page;
-      const time = instant(new Date(serverNow()).toISOString());
-      setContent(
-        byId("votes-found"),
-        ...phrase("votes.found", { votes: tally(page.totalCount, inPoll), time }),
-      );
-      searched = filter;
-      perform(() => showSources(filter, true));
+      setText("votes-found", t("votes.found", { votes: tally(page.totalCount, inPoll) }));
+      const isNew = JSON.stringify(fields) !== JSON.stringify(searched);
+      searched = fields;
+      perform(() => showSources(filter, fields, isNew));
       return page;
     }
 
-    whenChanged(async () => {
-      await voids.loaded;
-      await Promise.all([voids.sync(), searched && showSources(searched)]);
-    }, JSON.stringify(standing));
+    whenChanged(
+      () => standing,
+      async () => {
+        await Promise.all([votes.loaded, voids.loaded]);
+        await Promise.all([votes.sync(), voids.sync()]);
+      },
+    );
 
-    onPress(byId("void"), () => voidAmong({}));
+    onPress(byId("void"), () => openVoid(votes.applied()));
+    // A poll's page may be on a projector, and its ballots say who chose what.
+    const voters = byId("voters", HTMLDetailsElement);
+    voters.open = recall("voters") ?? !inPoll;
+    voters.addEventListener("toggle", () => remember("voters", voters.open));
     if (!inPoll) for (const field of document.querySelectorAll(".of-polls")) field.remove();
-    if (analyseMore) perform(whenChanged(analyseMore));
-  }
-
-  /**
-   * Keeps calling refresh while the target changes. Returns a function that checks at once.
-   * @param {() => Promise<unknown>} refresh @param {string} [shown] The standing that is shown already.
-   */
-  function whenChanged(refresh, shown) {
-    async function check() {
-      const latest = JSON.stringify(standing);
-      if (latest !== shown) await refresh();
-      shown = latest;
-    }
-    keepRefreshing(ANALYSIS_EVERY_MS, check);
-    return check;
+    if (analyseMore) perform(whenChanged(() => standing, analyseMore, false));
   }
 
   /** @param {Vote} vote */

@@ -6,6 +6,14 @@ import { Refusal } from "./api.js";
 /** @typedef {Record<string, string | undefined>} Fields Trimmed; a blank one is left out. */
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Values */
 
+/** What the page itself finds wrong with a field. */
+export class Mistake extends Refusal {
+  /** @param {string} name The field's. @param {string} sentence In the page's language. */
+  constructor(name, sentence) {
+    super({ code: "INVALID", message: sentence, field: [name] });
+  }
+}
+
 /** @param {HTMLFormElement} form @returns {Control[]} */
 export function controlsOf(form) {
   return [...form.querySelectorAll("input[name], select[name], textarea[name]")].map(
@@ -91,11 +99,6 @@ export function toCount(fields, name) {
 /** @param {string} [text] Names between commas, Chinese ones too. */
 export function namesIn(text = "") {
   return text.split(/[,，、]/).filter((name) => name.trim());
-}
-
-/** @param {string} [text] Ids, one a line. Blank lines and repeats are dropped. */
-export function linesIn(text = "") {
-  return [...new Set(text.split("\n").map((line) => line.trim()))].filter(Boolean);
 }
 
 /** @param {string | undefined} local A datetime-local field's value. */

@@ -111,15 +111,16 @@ export function onSubmit(form, action, detail) {
     /**
      * Shows the form with the server's values, under what this user last typed for that subject.
      * @param {Values} [values] @param {string} [id] The subject: what is being edited.
+     * @param {Values} [named] What the press that opens it has named, which nothing typed before may replace.
      */
-    open(values = {}, id = "") {
+    open(values = {}, id = "", named = {}) {
       subject = id;
       const draft = tabMemory.getJSON(draftName());
       form.reset();
       fill(form, values);
       if (draft) {
         key = draft.key;
-        enter(form, draft.changes);
+        enter(form, { ...draft.changes, ...named });
         saveDraft();
       }
       dialog?.showModal();

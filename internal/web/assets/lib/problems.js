@@ -2,7 +2,7 @@
 /** @import { Control } from "./fields.js" */
 import { Refusal } from "./api.js";
 import { h } from "./dom.js";
-import { controlsOf } from "./fields.js";
+import { controlsOf, Mistake } from "./fields.js";
 import { moment } from "./format.js";
 import { t } from "./language.js";
 import { explain } from "./sentences.js";
@@ -43,10 +43,13 @@ const WORDINGS = [
   [/is in the future/, "invalid.future"],
   [/which has passed/, "invalid.past"],
   [/has not closed/, "invalid.notClosed"],
+  [/is "(?<id>.*)", which differs from "(?<other>.*)" only in letter case/, "ids.sameButCase"],
+  [/is your own id/, "ids.own"],
 ];
 
 /** @param {unknown} error Returns a sentence that names no path of the API. */
 export function describe(error) {
+  if (error instanceof Mistake) return error.message;
   if (!(error instanceof Refusal) || error.code !== "INVALID") return explain(error);
   for (const [wording, key] of WORDINGS) {
     const match = error.message.match(wording);
@@ -117,7 +120,6 @@ function faultOf(control) {
     const year = new Date(value).getUTCFullYear();
     if (!(year >= 1970 && year <= 9999)) return t("invalid.time");
   }
-  if (validity.customError) return control.validationMessage;
   if (validity.badInput) return t("invalid.number");
   if (validity.valueMissing || (control.required && !value.trim())) return t("invalid.blank");
   if (validity.rangeUnderflow) return t("invalid.low", { low: control.getAttribute("min") ?? "" });

@@ -1,0 +1,18 @@
+// Joins two admins' edits of one list.
+
+/**
+ * Returns mine, with what they have added to the original and without what they have taken out of it.
+ * @template Item
+ * @param {Record<"original" | "mine" | "theirs", Item[]>} lists @param {(item: Item) => string} keyOf
+ */
+export function merge({ original, mine, theirs }, keyOf) {
+  const [wasThere, isMine, isTheirs] = [original, mine, theirs].map((list) => {
+    const keys = new Set(list.map(keyOf));
+    return (/** @type {Item} */ item) => keys.has(keyOf(item));
+  });
+  const merged = mine.filter((item) => isTheirs(item) || !wasThere(item));
+  for (const [position, item] of theirs.entries()) {
+    if (!wasThere(item) && !isMine(item)) merged.splice(position, 0, item);
+  }
+  return merged;
+}
