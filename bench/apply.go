@@ -5,11 +5,9 @@ import (
 	"crypto/rand"
 	"fmt"
 	"maps"
-	"slices"
 	"time"
 
 	"github.com/google/uuid"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/ovation/ovation/bench/load"
 )
@@ -22,18 +20,13 @@ func applyRush(ctx context.Context, r *rig) error {
 	customers, stock := scaled(r, rushUsers), scaled(r, rushStock)
 	return r.compare(ctx, comparison{
 		title:      fmt.Sprintf("%d customers apply one code with a stock of %d, on two servers, %d connections", customers, stock, r.Connections),
-		contenders: []*contender{ovation, plain},
+		contenders: []*contender{ovation.times(2), plain.times(2)},
 		columns:    []string{"applies a second while stock lasts", "p99 ms of an apply", "answers a second in all"},
 		round: func(ctx context.Context, s *server) ([]float64, error) {
-			second := &server{contender: s.contender, rig: r}
-			defer second.kill()
-			if err := second.start(ctx); err != nil {
+			if _, err := s.sellOut(ctx, scaled(r, warmUpStock), scaled(r, warmUpStock)); err != nil {
 				return nil, err
 			}
-			if _, err := s.sellOut(ctx, second, scaled(r, warmUpStock), scaled(r, warmUpStock)); err != nil {
-				return nil, err
-			}
-			answers, err := s.sellOut(ctx, second, customers, stock)
+			answers, err := s.sellOut(ctx, customers, stock)
 			if err != nil {
 				return nil, err
 			}
@@ -44,31 +37,15 @@ func applyRush(ctx context.Context, r *rig) error {
 }
 
 // sellOut has each customer apply a new code. It fails unless exactly the stock is spent, in the replies and in PostgreSQL.
-func (s *server) sellOut(ctx context.Context, second *server, customers, stock int) (load.Samples, error) {
+func (s *server) sellOut(ctx context.Context, customers, stock int) (load.Samples, error) {
 	coupon, err := s.createOffer(ctx, map[string]any{"totalCount": stock})
 	if err != nil {
 		return nil, err
 	}
-	var (
-		shop    = s.rig.role("checkout")
-		halves  [2]load.Samples
-		sending errgroup.Group
-	)
-	for i, addr := range []string{s.addr, second.addr} {
-		sending.Go(func() (err error) {
-			halves[i], err = load.Run(ctx, load.Plan{
-				Addr: addr, Connections: max(1, s.rig.Connections/2), Requests: customers / 2,
-				Request: func(int) (string, []byte) {
-					return shop, cartBody(applyCode, coupon.code, uuid.NewString(), uuid.NewString())
-				},
-			})
-			return err
-		})
-	}
-	if err := sending.Wait(); err != nil {
+	answers, err := load.Run(ctx, s.applying(coupon, load.Plan{Connections: s.rig.Connections, Requests: customers}))
+	if err != nil {
 		return nil, err
 	}
-	answers := slices.Concat(halves[:]...)
 	if outcomes := answers.Outcomes(); outcomes[load.OK] != stock || outcomes["SOLD_OUT"] != customers-stock {
 		return nil, fmt.Errorf("%d customers and a stock of %d gave %v", customers, stock, outcomes)
 	}
@@ -79,6 +56,29 @@ func (s *server) sellOut(ctx context.Context, second *server, customers, stock i
 		return nil, err
 	}
 	return answers, s.expectRows(ctx, stock, "coupon_redemptions WHERE coupon_id = $1", coupon.id)
+}
+
+// applying fills a plan in with applies of a coupon's code, each for a new customer.
+func (s *server) applying(coupon offer, plan load.Plan) load.Plan {
+	shop := s.rig.role("checkout")
+	plan.Addr, plan.Others = s.addr, s.others
+	plan.Request = func(int) (string, []byte) {
+		return shop, cartBody(applyCode, coupon.code, uuid.NewString(), uuid.NewString())
+	}
+	return plan
+}
+
+// applyAll applies a new coupon's code, and fails unless each apply is accepted and is a row in SQL.
+func (s *server) applyAll(ctx context.Context, plan load.Plan) (load.Samples, error) {
+	coupon, err := s.createOffer(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	applies, err := s.run(ctx, s.applying(coupon, plan))
+	if err != nil {
+		return nil, err
+	}
+	return applies, s.expectRows(ctx, len(applies), "coupon_redemptions WHERE coupon_id = $1", coupon.id)
 }
 
 // cartBody is a check or an apply for a cart of 50 dollars. It is built while the clock runs, so it only joins strings.

@@ -53,7 +53,7 @@ func (c *crowd) scatter() {
 func (c *crowd) plan(plan load.Plan) load.Plan {
 	first := c.voters
 	tokens := c.server.rig.users(first + plan.Requests)
-	plan.Addr = c.server.addr
+	plan.Addr, plan.Others = c.server.addr, c.server.others
 	plan.Request = func(number int) (string, []byte) {
 		voter := first + number
 		return tokens[voter], c.kind.body(c.pick(voter), voter)

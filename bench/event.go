@@ -36,8 +36,8 @@ type show struct {
 // event runs a whole show: a million voters as fast as they can go, then a steady stream, then the close.
 func event(ctx context.Context, r *rig) error {
 	return r.with(ctx, ovation, func(s *server) (err error) {
-		voters, steady := scaled(r, eventVoters), scaled(r, steadyBallots)
-		users, sh := r.users(voters+steady), &show{server: s}
+		voters, trickle := scaled(r, eventVoters), scaled(r, steadyBallots)
+		users, sh := r.users(voters+trickle), &show{server: s}
 		if sh.entity, err = s.createPoll(ctx); err != nil {
 			return err
 		}
@@ -49,11 +49,11 @@ func event(ctx context.Context, r *rig) error {
 			return err
 		}
 		defer sh.viewer.Close()
-		return sh.run(ctx, voters, steady)
+		return sh.run(ctx, voters, trickle)
 	})
 }
 
-func (sh *show) run(ctx context.Context, voters, steady int) error {
+func (sh *show) run(ctx context.Context, voters, trickle int) error {
 	r := sh.rig
 	redisBytes := func() float64 { return r.redisFigure(ctx, "Memory", "used_memory") }
 	emptyRedis := redisBytes()
@@ -62,7 +62,7 @@ func (sh *show) run(ctx context.Context, voters, steady int) error {
 		return err
 	}
 	fullRedis, fullServer := redisBytes(), sh.residentBytes()
-	_, steadyReplies, err := sh.castBallots(ctx, load.Plan{Requests: steady, PerSecond: steadyRate})
+	_, steadyReplies, err := sh.castBallots(ctx, load.Plan{Requests: trickle, PerSecond: steadyRate})
 	if err != nil {
 		return err
 	}

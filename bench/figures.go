@@ -51,3 +51,10 @@ func rateAndLatency(samples load.Samples) []float64 {
 func latency(samples load.Samples, share float64) string {
 	return format(milliseconds(samples.Latency(share)))
 }
+
+func formatAll(figures []float64) (cells []string) {
+	for _, figure := range figures {
+		cells = append(cells, format(figure))
+	}
+	return cells
+}

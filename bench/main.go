@@ -28,6 +28,11 @@ var scenarios = []scenario{
 	{"replies", replies},
 	{"ballots", ballots},
 	{"distant", distant},
+	{"servers", severalServers},
+	{"trips", loneTrips},
+	{"mixed", mixed},
+	{"overload", overload},
+	{"hall", guestHall},
 	{"watched", watched},
 	{"sockets", socketBallots},
 	{"pages", pages},
@@ -65,7 +70,7 @@ type options struct {
 	Rounds      int           `default:"5" help:"Rounds for each contender."`
 	Duration    time.Duration `default:"10s" help:"The length of a timed round."`
 	Connections int           `default:"256" help:"Connections that send at once."`
-	Kind        string        `default:"all" enum:"all,polls,articles,coupons" help:"The entities for outage, spread, reload, cold, flood and release: one of ${enum}."`
+	Kind        string        `default:"all" enum:"all,polls,articles,coupons" help:"The entities for outage, spread, reload, cold, flood, release and servers: one of ${enum}."`
 	Only        []string      `placeholder:"TEXT" help:"Try only the neighbours whose name has one of these texts."`
 	Stores      string        `default:"both" enum:"both,real,embedded" help:"The stores for neighbours: one of ${enum}."`
 	Release     string        `type:"existingfile" placeholder:"PATH" help:"A build of the release. By default it is built from the checkout's history."`

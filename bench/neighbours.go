@@ -49,7 +49,7 @@ func neighbours(ctx context.Context, r *rig) error {
 			if err != nil {
 				return err
 			}
-			printTable(fmt.Sprintf("%d voters beside one neighbour, on %s stores; the targets are a ratio of 0.5 and 300 MB", fewConnections, stores),
+			printTable(fmt.Sprintf("%d voters beside one neighbour, on %s stores; the targets are 300 MB and a ratio of 0.5, or 0.25 beside cheap requests", fewConnections, stores),
 				slices.Concat([]string{"neighbour", "voters a second", "alone"}, ratioColumns, []string{"peak MB", "the neighbour's replies"}), nil)
 			for _, n := range h.neighbours() {
 				if len(r.Only) == 0 || slices.ContainsFunc(r.Only, func(text string) bool { return strings.Contains(n.name, text) }) {

@@ -10,30 +10,37 @@ import (
 	"time"
 )
 
-const releaseCommit = "42d0460"
+const releaseCommit = "2be6858"
 
-// besideRelease measures commands in one entity, which is what the release was made for, on this checkout and on the release.
+// besideRelease measures commands in one entity with the stores next door, on this checkout and on the release.
 func besideRelease(ctx context.Context, r *rig) error {
-	if r.Release == "" && exec.CommandContext(ctx, "git", "cat-file", "-e", releaseCommit+"^{commit}").Run() != nil {
-		fmt.Printf("\nThe comparison with the release is skipped: this checkout's history lacks commit %s. --release can name a build of it.\n", releaseCommit)
-		return ctx.Err()
-	}
-	if err := r.buildRelease(ctx); err != nil {
+	if has, err := r.hasRelease(ctx); !has {
 		return err
 	}
 	var table [][]string
 	for _, k := range r.kinds() {
-		for _, far := range []bool{false, true} {
-			rows, err := r.releaseRows(ctx, k, far)
-			if err != nil {
-				return fmt.Errorf("%s: %w", k.name, err)
-			}
-			table = append(table, rows...)
+		rows, err := r.releaseRows(ctx, k)
+		if err != nil {
+			return fmt.Errorf("%s: %w", k.name, err)
 		}
+		table = append(table, rows...)
 	}
-	printTable("Commands a second in one entity, beside the release; the target is a ratio of 1 with the stores next door",
-		append([]string{"", "stores", "connections", "this checkout", "the release"}, ratioColumns...), table)
+	printTable("Commands a second in one entity, beside the release; the target is a ratio of 1",
+		append([]string{"", "connections", "this checkout", "the release"}, ratioColumns...), table)
 	return nil
+}
+
+// hasRelease builds the release the first time that it is asked.
+func (r *rig) hasRelease(ctx context.Context) (bool, error) {
+	if _, err := os.Stat(r.program(release.program)); err == nil {
+		return true, nil
+	}
+	if r.Release == "" && exec.CommandContext(ctx, "git", "cat-file", "-e", releaseCommit+"^{commit}").Run() != nil {
+		fmt.Printf("\nThe comparison with the release is skipped: this checkout's history lacks commit %s. --release can name a build of it.\n", releaseCommit)
+		return false, ctx.Err()
+	}
+	err := r.buildRelease(ctx)
+	return err == nil, err
 }
 
 func (r *rig) buildRelease(ctx context.Context) error {
@@ -59,14 +66,10 @@ func (r *rig) buildRelease(ctx context.Context) error {
 }
 
 // releaseRows gives the two their rounds in turn. Each round is on a new database, since their formats differ.
-func (r *rig) releaseRows(ctx context.Context, k *kind, far bool) (rows [][]string, err error) {
-	contenders, stores := []*contender{ovation, release}, "next door"
-	if far {
-		contenders, stores = []*contender{ovation.far(), release.far()}, fmt.Sprint(roundTrip, " away")
-	}
+func (r *rig) releaseRows(ctx context.Context, k *kind) (rows [][]string, err error) {
 	var figures [2]series
 	for range r.Rounds {
-		for i, who := range contenders {
+		for i, who := range []*contender{ovation, release} {
 			if err := r.with(ctx, who, func(s *server) error {
 				rates, err := s.releaseRound(ctx, k)
 				figures[i].add(rates...)
@@ -77,7 +80,7 @@ func (r *rig) releaseRows(ctx context.Context, k *kind, far bool) (rows [][]stri
 		}
 	}
 	for column, connections := range []int{r.Connections, 1} {
-		rows = append(rows, sideBySide(figures[0][column], figures[1][column], k.name, stores, strconv.Itoa(connections)))
+		rows = append(rows, sideBySide(figures[0][column], figures[1][column], k.name, strconv.Itoa(connections)))
 	}
 	return rows, nil
 }

@@ -56,12 +56,18 @@ func operation(query string, variables map[string]any) []byte {
 
 // run sends a plan's requests, and fails unless every one is accepted.
 func (s *server) run(ctx context.Context, plan load.Plan) (load.Samples, error) {
-	plan.Addr = s.addr
+	plan.Addr, plan.Others = s.addr, s.others
 	samples, err := load.Run(ctx, plan)
 	if err != nil {
 		return nil, err
 	}
 	return samples, samples.Expect(load.OK)
+}
+
+// steady is a plan that sends at a rate, on enough connections that a slow reply holds back no other request.
+func steady(perSecond int, duration time.Duration) load.Plan {
+	const mostConnections = 600
+	return load.Plan{Connections: min(perSecond, mostConnections), Requests: max(int(duration.Seconds()*float64(perSecond)), 1), PerSecond: perSecond}
 }
 
 // timed is a plan that sends as fast as it can for a while.

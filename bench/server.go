@@ -5,6 +5,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 	"os"
@@ -33,6 +34,8 @@ type contender struct {
 	embedded bool
 	// distant reaches its stores through the proxies, which add roundTrip.
 	distant bool
+	// more is how many servers share the stores and the load with the first.
+	more int
 }
 
 var (
@@ -56,6 +59,13 @@ func (c *contender) far() *contender {
 	return &moved
 }
 
+// times returns the same contender on several servers.
+func (c *contender) times(servers int) *contender {
+	several := *c
+	several.name, several.more = fmt.Sprintf("%s, %d servers", c.name, servers), servers-1
+	return &several
+}
+
 // server is a contender, running in its own process on an empty Redis and a new database.
 type server struct {
 	*contender
@@ -63,6 +73,8 @@ type server struct {
 	process *exec.Cmd
 	addr    string
 	db      *sql.DB
+	// others are the addresses of the contender's further servers.
+	others []string
 	// posted counts the articles that postArticle has made.
 	posted int
 }
@@ -85,6 +97,14 @@ func (r *rig) with(ctx context.Context, who *contender, work func(*server) error
 	err := s.start(ctx)
 	if err != nil {
 		return err
+	}
+	for range who.more {
+		other := &server{contender: who, rig: r}
+		defer other.kill()
+		if err := other.start(ctx); err != nil {
+			return err
+		}
+		s.others = append(s.others, other.addr)
 	}
 	driver, source := "pgx", roundURL(r.databaseURL)
 	if who.embedded {

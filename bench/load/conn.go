@@ -30,7 +30,7 @@ func dial(addr string) (*conn, error) {
 	if err != nil {
 		return nil, err
 	}
-	head := "POST /graphql HTTP/1.1\r\nHost: " + addr + "\r\nContent-Type: application/json\r\nAuthorization: Bearer "
+	head := "POST /graphql HTTP/1.1\r\nHost: " + addr + "\r\nContent-Type: application/json"
 	return &conn{Conn: socket, in: bufio.NewReader(socket), head: head}, nil
 }
 
@@ -39,7 +39,10 @@ func (c *conn) post(token string, body []byte) ([]byte, error) {
 	if err := c.SetDeadline(time.Now().Add(replyTimeout)); err != nil {
 		return nil, err
 	}
-	request := append(append(c.request[:0], c.head...), token...)
+	request := append(c.request[:0], c.head...)
+	if token != "" {
+		request = append(append(request, "\r\nAuthorization: Bearer "...), token...)
+	}
 	request = strconv.AppendInt(append(request, "\r\nContent-Length: "...), int64(len(body)), 10)
 	c.request = append(append(request, "\r\n\r\n"...), body...)
 	if _, err := c.Write(c.request); err != nil {

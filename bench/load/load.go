@@ -13,7 +13,9 @@ import (
 // Plan is a closed loop: each connection sends its next request when the last is answered.
 type Plan struct {
 	// Addr is the server's host and port.
-	Addr        string
+	Addr string
+	// Others are more servers, which get as many connections each.
+	Others      []string
 	Connections int
 	// Requests is the most to send. With a Duration, sending also stops once that has passed.
 	Requests int
@@ -30,10 +32,11 @@ type Plan struct {
 
 // Run opens the connections and then starts the clock. A connection that fails is an error.
 func Run(ctx context.Context, plan Plan) (Samples, error) {
+	addrs := append([]string{plan.Addr}, plan.Others...)
 	conns := make([]*conn, plan.Connections)
 	for i := range conns {
 		var err error
-		if conns[i], err = dial(plan.Addr); err != nil {
+		if conns[i], err = dial(addrs[i%len(addrs)]); err != nil {
 			return nil, err
 		}
 		defer conns[i].Close()

@@ -19,8 +19,8 @@ const (
 	shortDocumentBytes = 400
 	// largeBytes is where a request or a reply begins to count against the server's memory.
 	largeBytes = 16 << 10
-	// pageCost is the worst cost of all that a ballot page shows.
-	pageCost = 5000
+	// An operation past both of these asks for the same list many times, as no page does.
+	pageCost, pageAliases = 5000, 2
 )
 
 var errCutShort = fault.New(fault.BadUserInput, "the request's body did not arrive whole within %s", requestTimeout)
@@ -95,7 +95,7 @@ func (o operation) light() bool { return o.cost.Worst <= share.MaxLightWeight }
 
 // cheap is light, and no more than a page would ask for.
 func (o operation) cheap() bool {
-	return o.light() && o.cost.Estimate < costPerToken && (o.cost.Worst <= pageCost || !o.document.HasAliases)
+	return o.light() && o.cost.Estimate < costPerToken && (o.cost.Worst <= pageCost || o.document.Aliases <= pageAliases)
 }
 
 // lane returns where an operation waits. Its weight is 1 in the lanes that count operations, whatever they cost.

@@ -88,7 +88,7 @@ func (s *Server) execute(ctx context.Context, work *share.Work, op operation, pa
 	if op.light() && s.render != nil {
 		resolve = s.render
 	}
-	if op.document.HasAliases {
+	if op.document.Aliases > 0 {
 		resolve = memoize(resolve)
 	}
 	if op.light() {

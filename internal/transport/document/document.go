@@ -32,8 +32,8 @@ type Document struct {
 	Syntax *ast.QueryDocument
 	// Tokens is a measure of the memory that it takes.
 	Tokens int
-	// HasAliases says that it can ask for the same thing twice.
-	HasAliases bool
+	// Aliases counts the fields that have one. With any, it can ask for the same thing twice.
+	Aliases    int
 	operations []*Operation
 }
 
@@ -81,7 +81,7 @@ func (c *Catalog) Parse(text string) (*Document, error) {
 	c.rewrite(syntax)
 	required := c.requiredVariables(syntax)
 
-	doc := &Document{Text: text, Syntax: syntax, Tokens: tokens, HasAliases: aliases > 0}
+	doc := &Document{Text: text, Syntax: syntax, Tokens: tokens, Aliases: aliases}
 	for _, definition := range syntax.Operations {
 		operation, err := newOperation(c.schema, definition, required[definition])
 		if err != nil {
