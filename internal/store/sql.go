@@ -25,12 +25,9 @@ type SQL struct {
 	// Embedded is true for SQLite.
 	Embedded bool
 
-	writer pool
-	// changesWriter is for the admins' changes, which must not wait behind a shop's. SQLite has none.
-	changesWriter pool
-	// reader serves all reads but those of the lanes in laneReaders.
-	reader      pool
-	laneReaders map[share.Lane]pool
+	// writer and reader serve all work but that of the lanes in laneWriters and laneReaders.
+	writer, reader           pool
+	laneWriters, laneReaders map[share.Lane]pool
 	// writing is set on SQLite, where votes share the one writer. Other work waits here, so a round waits for one piece of it at most.
 	writing *semaphore.Weighted
 	// keepsSessions is false behind a pooler, where a prepared statement would not last.
@@ -70,21 +67,26 @@ func (s *SQL) openPools(readers, writers int) (err error) {
 	if s.writer, err = s.newPool(writers, true); err == nil {
 		s.reader, err = s.newPool(readers, false)
 	}
-	if err == nil && !s.Embedded {
-		s.changesWriter, err = s.newPool(1, true)
+	s.laneWriters, s.laneReaders = map[share.Lane]pool{}, map[share.Lane]pool{}
+	// A producer's change must not wait behind a shop's writes, nor either behind erasures. SQLite has only one writer.
+	for _, lane := range []share.Lane{share.Changes, share.Erasures} {
+		if err == nil && !s.Embedded {
+			s.laneWriters[lane], err = s.newPool(1, true)
+		}
 	}
-	s.laneReaders = map[share.Lane]pool{}
 	for lane, size := range readersOfLanes {
 		if err == nil {
 			s.laneReaders[lane], err = s.newPool(size, false)
 		}
 	}
+	// An erasure scans as a report does.
+	s.laneReaders[share.Erasures] = s.laneReaders[share.Reports]
 	return err
 }
 
 func (s *SQL) writerFor(ctx context.Context) pool {
-	if s.changesWriter.conns != nil && share.LaneOf(ctx) == share.Changes {
-		return s.changesWriter
+	if own, has := s.laneWriters[share.LaneOf(ctx)]; has {
+		return own
 	}
 	return s.writer
 }

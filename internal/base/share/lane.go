@@ -56,7 +56,7 @@ var lanes = [...]struct {
 	Shop:         {work: "orders", places: 1000, longestWait: 12 * time.Second},
 	Changes:      {places: 64},
 	Voids:        {places: 16},
-	Erasures:     {places: 4},
+	Erasures:     {places: 8},
 
 	Deliveries: {},
 	Downloads:  {},
