@@ -1,30 +1,33 @@
 package app
 
 import (
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 )
 
 const (
-	// heapFloorBytes keeps the collector from running many times a second on a server whose live heap is small.
-	heapFloorBytes = 80 << 20
+	// leastGrowthBytes keeps the collector from running many times a second on a server whose live heap is small.
+	leastGrowthBytes = 64 << 20
+	// A large heap is mostly the buffers and stacks of open connections. Go's default would let it double.
+	leastGrowthPercent = 20
 	// smallestHeapBytes is what the runtime takes a smaller heap to be.
 	smallestHeapBytes = 4 << 20
 )
 
-// keepHeapFloor lets the heap grow to the floor before it is collected. Once it is large, GOGC alone decides.
-func keepHeapFloor() {
-	if usual := debug.SetGCPercent(-1); usual >= 0 {
-		setHeapGoal(usual)
+// tuneHeap sets how far the heap may grow before it is collected, unless the operator has set GOGC.
+func tuneHeap() {
+	if os.Getenv("GOGC") == "" {
+		setHeapGoal(struct{}{})
 	}
 }
 
 // setHeapGoal runs again after each collection.
-func setHeapGoal(usualPercent int) {
+func setHeapGoal(struct{}) {
 	sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
 	metrics.Read(sizes)
-	live, stacks := max(int64(sizes[0].Value.Uint64()), smallestHeapBytes), int64(sizes[1].Value.Uint64())
-	debug.SetGCPercent(max(usualPercent, int(100*(heapFloorBytes-live)/(live+stacks))))
-	runtime.AddCleanup(new([64]byte), setHeapGoal, usualPercent)
+	scanned := max(sizes[0].Value.Uint64()+sizes[1].Value.Uint64(), smallestHeapBytes)
+	debug.SetGCPercent(max(leastGrowthPercent, int(100*leastGrowthBytes/scanned)))
+	runtime.AddCleanup(new([64]byte), setHeapGoal, struct{}{})
 }

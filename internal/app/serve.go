@@ -10,7 +10,7 @@ type serveCommand struct{}
 
 // Run serves until a signal comes.
 func (serveCommand) Run(ctx context.Context, settings *Settings, log *slog.Logger) error {
-	keepHeapFloor()
+	tuneHeap()
 	server, err := Start(ctx, *settings, Options{Log: log})
 	if err != nil {
 		return err

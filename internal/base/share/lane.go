@@ -37,11 +37,13 @@ var lanes = [...]struct {
 	places int64
 	// longestWait is zero in the admins' lanes, which refuse nobody.
 	longestWait time.Duration
-	throttled   bool
+	// grace is added to that while the processors are busy.
+	grace     time.Duration
+	throttled bool
 }{
 	Light: {work: "reads", places: 200, longestWait: 3 * time.Second},
-	// Two full batches. The wait lets in a hall that taps at once, and keeps a client that is refused from spinning.
-	Votes: {work: "votes", places: 1000, longestWait: time.Second},
+	// Two full batches. The wait lets in a hall that taps at once.
+	Votes: {work: "votes", places: 1000, longestWait: time.Second, grace: 4 * time.Second},
 	// A sign-in may wait for a CAPTCHA's provider, and must not keep a vote's place meanwhile.
 	SignIns: {work: "sign-ins", places: 1000, longestWait: 3 * time.Second},
 	Costly:  {work: "costly requests", places: 100, longestWait: 3 * time.Second, throttled: true},

@@ -23,7 +23,8 @@ const (
 	// Work takes a place in its lane for each weightPerPlace, or part of it. A weight is about a number of fields.
 	weightPerPlace = 1000
 	// votersStayFor is how long after a vote the voters are taken to be there.
-	votersStayFor = time.Second
+	votersStayFor  = time.Second
+	lookAgainAfter = 250 * time.Millisecond
 )
 
 // Scheduler has one server's lanes.
@@ -77,11 +78,11 @@ func (s *Scheduler) Begin(ctx context.Context, in Lane, weight int) (*Work, erro
 func (s *Scheduler) queue(ctx context.Context, work *Work) error {
 	s.waiting.Add(1)
 	defer s.waiting.Add(-1)
-	limits, patience := lanes[work.lane], ctx
+	limits := lanes[work.lane]
+	patience, giveUp := context.WithCancel(ctx)
+	defer giveUp()
 	if limits.longestWait > 0 {
-		var cancel context.CancelFunc
-		patience, cancel = context.WithTimeout(ctx, limits.longestWait)
-		defer cancel()
+		defer time.AfterFunc(limits.longestWait, func() { s.giveUpWithin(patience, limits.grace, giveUp) }).Stop()
 	}
 	if s.places[work.lane].Acquire(patience, work.places) == nil {
 		if s.throttles[work.lane].await(patience) {
@@ -95,6 +96,16 @@ func (s *Scheduler) queue(ctx context.Context, work *Work) error {
 	refused := fault.New(fault.RateLimited, "the server is busy with too many %s; try again in 1s", limits.work)
 	refused.RetryAfter = time.Second
 	return refused
+}
+
+// giveUpWithin waits for a moment when the processors are not busy. A refusal takes nearly half the time of a vote, and its
+// client may ask again at once, so refusing a large crowd on time would leave no time for those who have been let in.
+func (s *Scheduler) giveUpWithin(patience context.Context, grace time.Duration, giveUp func()) {
+	if grace <= 0 || patience.Err() != nil || !s.ProcessorsAreBusy() {
+		giveUp()
+		return
+	}
+	time.AfterFunc(lookAgainAfter, func() { s.giveUpWithin(patience, grace-lookAgainAfter, giveUp) })
 }
 
 // Pace throttles work that goes step by step and takes no place. It follows each step, and returns when the next may begin.

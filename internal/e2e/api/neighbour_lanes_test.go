@@ -43,7 +43,7 @@ func fill(t *testing.T, server *kit.Server, lanes ...share.Lane) (empty func()) 
 func TestEachKindOfWorkWaitsInItsOwnLaneAndInNoOther(t *testing.T) {
 	t.Parallel()
 	s := shop{kit.Embedded(t).Start()}
-	poll, admin, ann := createPoll(s.Server, vars{"ballotsPerVoter": 5}), s.Admin(), s.As("ann")
+	poll, admin, ann := createPoll(s.Server), s.Admin(), s.As("ann")
 	s.create(vars{"code": "TENOFF"})
 	show := admin.Must(`mutation { showCreate(input: {title: "Tonight"}) { show { id } } }`).Text("showCreate.show.id")
 	// A comment makes a document new and long, and a variable that nothing uses makes its request large.
