@@ -13,6 +13,7 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/transport/document"
 )
 
@@ -74,9 +75,12 @@ func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 		buffer := borrowBuffer()
 		defer returnBuffer(buffer)
 		buffer.Grow(smallReplyBytes)
-		response = s.answer(r.Context(), who, held.work, op, buffer.AvailableBuffer())
+		response = s.answerSparingStack(r.Context(), who, held.work, op, buffer.AvailableBuffer())
 	}
 	held.release()
+	if errors.Is(err, share.ErrOverloaded) {
+		s.noteRefusal(r)
+	}
 
 	switch {
 	case mutatesByGet:

@@ -29,9 +29,13 @@ func newProxies(trusted []netip.Prefix, log *slog.Logger) *proxies {
 	return p
 }
 
-func (p *proxies) clientAddress(r *http.Request) netip.Addr {
+func peerOf(r *http.Request) netip.Addr {
 	remote, _ := netip.ParseAddrPort(r.RemoteAddr)
-	peer := remote.Addr().Unmap().WithZone("")
+	return remote.Addr().Unmap().WithZone("")
+}
+
+func (p *proxies) clientAddress(r *http.Request) netip.Addr {
+	peer := peerOf(r)
 	forwardedFor := r.Header["X-Forwarded-For"]
 	// The other two headers are never believed, but they show that the peer is a proxy.
 	if forwardedFor == nil && r.Header["Forwarded"] == nil && r.Header["X-Real-Ip"] == nil {

@@ -6,6 +6,7 @@ import (
 	"log/slog"
 	"net/http"
 	"net/netip"
+	"sync"
 	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
@@ -55,6 +56,8 @@ type Server struct {
 	writers     writers
 	unread      unread
 	slowReaders atomic.Int64
+	// refused has the connections whose last request was refused for overload, each with the longest that it may rest.
+	refused sync.Map
 }
 
 // New returns a Server, or says which of the allowed origins is not one.
@@ -100,6 +103,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (s *Server) HTTPServer(handler http.Handler) *http.Server {
 	return &http.Server{
 		Handler:           handler,
+		ConnContext:       withConn,
+		ConnState:         s.restIfRefused,
 		ReadHeaderTimeout: s.limits.HeaderTimeout,
 		ReadTimeout:       requestTimeout,
 		IdleTimeout:       idleTimeout,

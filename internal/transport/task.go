@@ -3,11 +3,13 @@ package transport
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"slices"
 
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/live"
 )
 
@@ -38,6 +40,10 @@ func (c *socket) subscribe(held *admission, id string, payload json.RawMessage) 
 	who := c.server.current(c.who)
 	// The socket reads nothing more while this waits, so one client has one place in a queue.
 	op, err := c.server.admit(context.Background(), who, held, &request)
+	if errors.Is(err, share.ErrOverloaded) {
+		// This runs last, when the refusal is on its way.
+		defer c.server.rest(longestRest)
+	}
 
 	c.mu.Lock()
 	defer c.mu.Unlock()

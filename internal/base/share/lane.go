@@ -28,6 +28,9 @@ const (
 	Downloads
 )
 
+// maxVotesWaiting lets in a hall that taps at once. Each takes about 30 kB.
+const maxVotesWaiting = 4000
+
 // MaxLightWeight is the most that one piece of Light work may weigh.
 const MaxLightWeight = 10_000
 
@@ -37,13 +40,11 @@ var lanes = [...]struct {
 	places int64
 	// longestWait is zero in the admins' lanes, which refuse nobody.
 	longestWait time.Duration
-	// grace is added to that while the processors are busy.
-	grace     time.Duration
-	throttled bool
+	throttled   bool
 }{
 	Light: {work: "reads", places: 200, longestWait: 3 * time.Second},
-	// Two full batches. The wait lets in a hall that taps at once.
-	Votes: {work: "votes", places: 1000, longestWait: time.Second, grace: 4 * time.Second},
+	// Two full batches.
+	Votes: {work: "votes", places: 1000, longestWait: time.Second},
 	// A sign-in may wait for a CAPTCHA's provider, and must not keep a vote's place meanwhile.
 	SignIns: {work: "sign-ins", places: 1000, longestWait: 3 * time.Second},
 	Costly:  {work: "costly requests", places: 100, longestWait: 3 * time.Second, throttled: true},

@@ -23,9 +23,11 @@ const (
 	// Work takes a place in its lane for each weightPerPlace, or part of it. A weight is about a number of fields.
 	weightPerPlace = 1000
 	// votersStayFor is how long after a vote the voters are taken to be there.
-	votersStayFor  = time.Second
-	lookAgainAfter = 250 * time.Millisecond
+	votersStayFor = time.Second
 )
+
+// ErrOverloaded refuses a vote at once, because too many are waiting.
+var ErrOverloaded = busyWith(lanes[Votes].work)
 
 // Scheduler has one server's lanes.
 type Scheduler struct {
@@ -34,7 +36,7 @@ type Scheduler struct {
 
 	places    [len(lanes)]*semaphore.Weighted
 	throttles [len(lanes)]throttle
-	waiting   atomic.Int64
+	waiting   [len(lanes)]atomic.Int64
 	// lastVote is in Unix nanoseconds.
 	lastVote atomic.Int64
 }
@@ -76,13 +78,15 @@ func (s *Scheduler) Begin(ctx context.Context, in Lane, weight int) (*Work, erro
 }
 
 func (s *Scheduler) queue(ctx context.Context, work *Work) error {
-	s.waiting.Add(1)
-	defer s.waiting.Add(-1)
-	limits := lanes[work.lane]
-	patience, giveUp := context.WithCancel(ctx)
-	defer giveUp()
+	defer s.waiting[work.lane].Add(-1)
+	if s.waiting[work.lane].Add(1) > maxVotesWaiting && work.lane == Votes {
+		return ErrOverloaded
+	}
+	limits, patience := lanes[work.lane], ctx
 	if limits.longestWait > 0 {
-		defer time.AfterFunc(limits.longestWait, func() { s.giveUpWithin(patience, limits.grace, giveUp) }).Stop()
+		var cancel context.CancelFunc
+		patience, cancel = context.WithTimeout(ctx, limits.longestWait)
+		defer cancel()
 	}
 	if s.places[work.lane].Acquire(patience, work.places) == nil {
 		if s.throttles[work.lane].await(patience) {
@@ -93,19 +97,11 @@ func (s *Scheduler) queue(ctx context.Context, work *Work) error {
 	if ctx.Err() != nil {
 		return fault.Outage(ctx.Err())
 	}
-	refused := fault.New(fault.RateLimited, "the server is busy with too many %s; try again in 1s", limits.work)
-	refused.RetryAfter = time.Second
-	return refused
+	return busyWith(limits.work)
 }
 
-// giveUpWithin waits for a moment when the processors are not busy. A refusal takes nearly half the time of a vote, and its
-// client may ask again at once, so refusing a large crowd on time would leave no time for those who have been let in.
-func (s *Scheduler) giveUpWithin(patience context.Context, grace time.Duration, giveUp func()) {
-	if grace <= 0 || patience.Err() != nil || !s.ProcessorsAreBusy() {
-		giveUp()
-		return
-	}
-	time.AfterFunc(lookAgainAfter, func() { s.giveUpWithin(patience, grace-lookAgainAfter, giveUp) })
+func busyWith(work string) error {
+	return &fault.Error{Code: fault.RateLimited, Message: "the server is busy with too many " + work + "; try again in 1s", RetryAfter: time.Second}
 }
 
 // Pace throttles work that goes step by step and takes no place. It follows each step, and returns when the next may begin.
@@ -115,4 +111,12 @@ func (s *Scheduler) Pace(ctx context.Context, in Lane, stepBegan time.Time) {
 }
 
 // Waiting returns how much work waits in all lanes.
-func (s *Scheduler) Waiting() int { return int(s.waiting.Load()) }
+func (s *Scheduler) Waiting() (count int) {
+	for lane := range s.waiting {
+		count += int(s.waiting[lane].Load())
+	}
+	return count
+}
+
+// IsBacklogged reports whether votes are waiting for a place.
+func (s *Scheduler) IsBacklogged() bool { return s.waiting[Votes].Load() > 0 }

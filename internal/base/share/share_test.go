@@ -181,7 +181,6 @@ func TestWorkThatHangsDoesNotCloseItsLane(t *testing.T) {
 func TestAHallThatTapsAtOnceGetsThroughAndWhatCannotIsRefusedInASecond(t *testing.T) {
 	for takes, refusals := range map[time.Duration]int64{100 * time.Millisecond: 0, 7 * time.Second: 4000} {
 		serve(t, func(s *server) {
-			s.ProcessorsAreBusy = func() bool { return false }
 			var refused atomic.Int64
 			began := time.Now()
 			for range 5000 {
@@ -202,17 +201,15 @@ func TestAHallThatTapsAtOnceGetsThroughAndWhatCannotIsRefusedInASecond(t *testin
 	}
 }
 
-func TestAVoteIsRefusedOnlyWithTimeToSpareOrAfterFiveSeconds(t *testing.T) {
-	for busyFor, wait := range map[time.Duration]time.Duration{2 * time.Second: 2 * time.Second, time.Hour: 5 * time.Second} {
-		serve(t, func(s *server) {
-			began := time.Now()
-			s.ProcessorsAreBusy = func() bool { return time.Since(began) < busyFor }
-			_, _ = s.Begin(s.ctx, share.Votes, 1<<30)
-			_, err := s.Begin(s.ctx, share.Votes, 1)
-			assert.Equal(s.t, fault.RateLimited, fault.CodeOf(err))
-			assert.Equal(s.t, wait, time.Since(began))
-		})
-	}
+func TestAVoteIsRefusedAtOnceWhenFourThousandWait(t *testing.T) {
+	serve(t, func(s *server) {
+		_, _ = s.Begin(s.ctx, share.Votes, 1<<30)
+		s.vote(4000)
+		began := time.Now()
+		_, err := s.Begin(s.ctx, share.Votes, 1)
+		assert.ErrorIs(s.t, err, share.ErrOverloaded)
+		assert.Zero(s.t, time.Since(began))
+	})
 }
 
 func TestAnAdminIsNeverRefused(t *testing.T) {
