@@ -51,9 +51,9 @@ func (s *Server) rest(longest time.Duration) {
 }
 
 // answerSparingStack is answer for a connection's goroutine. Executing grows a stack to several times what waiting needs,
-// and a connection would keep that while it waits again. So when votes are queueing, a new goroutine executes.
+// and a connection would keep that while it waits again. So when requests are queueing, a new goroutine executes.
 func (s *Server) answerSparingStack(ctx context.Context, who client, work *share.Work, op operation, buffer []byte) []byte {
-	if !s.scheduler.IsBacklogged() {
+	if s.scheduler.Waiting() == 0 {
 		return s.answer(ctx, who, work, op, buffer)
 	}
 	return s.answerAside(ctx, who, work, op, buffer)

@@ -32,7 +32,7 @@ func (c Config) serveQRCode(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, fmt.Sprintf("the ballot's link is longer than %d bytes", maxBallotLink), http.StatusBadRequest)
 		return
 	}
-	work, err := c.Scheduler.Begin(r.Context(), share.Drawing, 1)
+	work, err := c.Scheduler.Begin(r.Context(), share.Costly, share.MaxLightWeight)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusTooManyRequests)
 		return

@@ -13,7 +13,6 @@ const (
 	Costly
 	Parsing
 	Uploads
-	Drawing
 
 	Staff
 	Reports
@@ -49,7 +48,6 @@ var lanes = [...]struct {
 	SignIns: {work: "sign-ins", places: 1000, longestWait: 3 * time.Second},
 	Costly:  {work: "costly requests", places: 100, longestWait: 3 * time.Second, throttled: true},
 	Parsing: {work: "new documents", places: 4, longestWait: 3 * time.Second, throttled: true},
-	Drawing: {work: "QR codes", places: 4, longestWait: 3 * time.Second, throttled: true},
 	// An upload's weight is its bytes.
 	Uploads: {work: "large requests", places: 2100, longestWait: 3 * time.Second, throttled: true},
 

@@ -117,6 +117,3 @@ func (s *Scheduler) Waiting() (count int) {
 	}
 	return count
 }
-
-// IsBacklogged reports whether votes are waiting for a place.
-func (s *Scheduler) IsBacklogged() bool { return s.waiting[Votes].Load() > 0 }

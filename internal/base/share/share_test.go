@@ -80,7 +80,7 @@ func (s *server) busyShare(lane share.Lane, weight int, takes time.Duration) flo
 }
 
 func TestOnlyCostlyWorkRestsAndOnlyWhileTheVotersNeedTheTime(t *testing.T) {
-	costly := []share.Lane{share.Costly, share.Parsing, share.Uploads, share.Drawing, share.Reports}
+	costly := []share.Lane{share.Costly, share.Parsing, share.Uploads, share.Reports}
 	others := []share.Lane{share.Light, share.SignIns, share.Staff, share.StaffUploads, share.Shop, share.Changes, share.Voids, share.Erasures}
 	for name, row := range map[string]struct {
 		lanes  []share.Lane

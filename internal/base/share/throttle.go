@@ -39,16 +39,12 @@ func (t *throttle) charge(began time.Time, needed bool) {
 
 // await reports whether the rest was over before ctx ended.
 func (t *throttle) await(ctx context.Context) bool {
-	for left := t.restLeft(); left > 0; left = t.restLeft() {
-		if !clock.Pause(ctx, left) {
-			return false
+	for {
+		t.mu.Lock()
+		left := time.Until(t.restsUntil)
+		t.mu.Unlock()
+		if left <= 0 || !clock.Pause(ctx, left) {
+			return left <= 0
 		}
 	}
-	return true
-}
-
-func (t *throttle) restLeft() time.Duration {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return time.Until(t.restsUntil)
 }
