@@ -89,11 +89,7 @@ func (m mutation) RedemptionAdjust(ctx context.Context, claimID, orderID string,
 	if err != nil {
 		return nil, err
 	}
-	in, err := m.services.Coupons.AsStored(ctx, coupon.Adjusting{ClaimID: claimID, OrderID: orderID, Subtotal: subtotal, Key: key})
-	if err != nil {
-		return nil, err
-	}
-	return redemptionPayload(m.services.Coupons.Adjust(ctx, checkout, in))
+	return redemptionPayload(m.services.Coupons.Adjust(ctx, checkout, claimID, orderID, subtotal, key))
 }
 
 func (r redemptionFields) Adjustments(ctx context.Context, of *coupon.Redemption) ([]*coupon.Adjustment, error) {

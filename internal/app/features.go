@@ -30,6 +30,7 @@ func (s *Server) startFeatures(ctx context.Context, settings *Settings) error {
 	if err != nil {
 		return err
 	}
+	installation.OnOutdated = s.retire
 	s.host = &feature.Host{
 		Installation: installation, VotingWindow: settings.VotingWindow, AddressRetention: settings.AddressRetention,
 		SignInURL: settings.SignInURL,

@@ -23,9 +23,25 @@ func (s *Server) routes(serving context.Context, resolvers *graph.API) http.Hand
 	s.routeResultsFeed(mux, "/shows/{name}", resolvers.ShowSummary)
 	s.routeAtom(mux)
 	mux.Handle("/", pages)
-	mux.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
-	mux.HandleFunc("GET /readyz", s.serveReadiness)
-	return mux
+
+	outer := http.NewServeMux()
+	outer.Handle("/", s.unlessRetired(mux))
+	outer.HandleFunc("GET /healthz", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprintln(w, "ok") })
+	outer.HandleFunc("GET /readyz", s.serveReadiness)
+	return outer
+}
+
+// unlessRetired keeps a server from showing records whose later rules it does not know, such as which of them are private.
+func (s *Server) unlessRetired(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if s.retired.Err() == nil {
+			next.ServeHTTP(w, r)
+			return
+		}
+		w.Header().Set("Content-Type", "application/json")
+		w.WriteHeader(http.StatusServiceUnavailable)
+		fmt.Fprintln(w, `{"errors":[{"message":"a later release has replaced this server; repeat the request","extensions":{"code":"UNAVAILABLE"}}]}`)
+	})
 }
 
 // Ready returns why the server cannot take votes, or nil if it can.

@@ -49,6 +49,9 @@ type Server struct {
 	host     *feature.Host
 	address  *net.TCPAddr
 	stopping atomic.Bool
+	// retired ends once a later release has taken the stores over.
+	retired context.Context
+	retire  context.CancelFunc
 	// failed gets the error that ended the listener.
 	failed chan error
 	// stops undo the steps of start, last first.
@@ -60,6 +63,7 @@ type Server struct {
 func Start(ctx context.Context, settings Settings, options Options) (*Server, error) {
 	scheduler := share.New()
 	s := &Server{log: options.Log, Scheduler: scheduler, Hub: live.NewHub(options.Log, scheduler), failed: make(chan error, 1)}
+	s.retired, s.retire = context.WithCancel(context.Background())
 	if err := s.start(ctx, &settings, options); err != nil {
 		return nil, errors.Join(err, s.Stop())
 	}
@@ -114,9 +118,10 @@ func (s *Server) listen(settings *Settings, limits transport.Limits) error {
 		return fmt.Errorf("cannot listen; change OVATION_ADDR: %w", err)
 	}
 	s.address = listener.Addr().(*net.TCPAddr)
-	serving, stopServing := context.WithCancel(context.Background())
+	serving, stopServing := context.WithCancel(s.retired)
 	web := s.API.HTTPServer(s.routes(serving, resolvers))
 	s.onStop(func() error { stopServing(); return s.drain(web) })
+	context.AfterFunc(s.retired, func() { _ = s.API.Shutdown(serving) }) // It fails only to say that it has cut some off.
 	go func() { s.failed <- web.Serve(listener) }()
 	return nil
 }

@@ -4,59 +4,130 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"time"
+	"sync"
 
-	"github.com/ovation/ovation/internal/base/clock"
+	"gorm.io/gorm"
+
 	"github.com/ovation/ovation/internal/ledger/journal"
 	"github.com/ovation/ovation/internal/store"
 )
 
-// recentEntriesKept is some seconds' worth at the highest rate. A server asks about its own within milliseconds.
-const recentEntriesKept = 20000
+// These keep a round far inside its deadline, so that each commits something and any backlog drains.
+const entriesPerRound, eventsPerRound = 500, 2000
 
-// errNotQuick is for a quick turn that has no statement to run, and so nothing that checks the checkpoint.
-var errNotQuick = errors.New("this needs a full turn")
-
-// recentEntry is a row by which a server learns that its entry was committed in a turn that it did not see succeed.
-type recentEntry struct {
-	PartitionName string
-	journal.Link
+// archiveWhileLeased makes this server the archiver whenever a check finds that it has the lease.
+func (p *Partition[T]) archiveWhileLeased(ctx context.Context) {
+	var at checkpoint
+	var announcing sync.WaitGroup
+	for awaitSignal(ctx, p.checked) {
+		if !p.trust.Load().leased {
+			continue
+		}
+		var err error
+		if at, err = p.readCheckpoint(ctx); err == nil {
+			err = p.archive(ctx, &at, &announcing)
+		}
+		if errors.Is(err, journal.ErrBroken) {
+			err = p.reset(ctx, at, err)
+		}
+		if err != nil && ctx.Err() == nil {
+			p.log.Debug("the archiver begins again after the next check", "cause", err)
+		} else {
+			p.askForCheck()
+		}
+	}
+	announcing.Wait()
+	// This also trims, because an entry that stayed in the journal would be archived again into a restored backup.
+	if last := p.trust.Load(); last.leased {
+		_ = p.journal.Resign(context.WithoutCancel(ctx), last.generation, at.Last) // If it fails, the lease lapses.
+	}
 }
 
-// archive brings the journal's next entries into SQL. It takes the same trips for one entity as for thousands.
-func (p *Partition[T]) archive(ctx context.Context, t *turn, bound journal.Bound) (err error) {
-	if t.Format < journal.Format {
-		return fmt.Errorf("%w: it is in an older format", journal.ErrBroken)
+// archive commits the journal's entries from a checkpoint on, and keeps that up to date. It returns nil once the lease is lost.
+func (p *Partition[T]) archive(ctx context.Context, at *checkpoint, announcing *sync.WaitGroup) error {
+	leased, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	ahead := make(chan journal.Entry, entriesPerRound)
+	go func(from checkpoint) { stop(p.readAhead(leased, from, ahead)) }(*at)
+	for {
+		select {
+		case <-leased.Done():
+			// An entry that does not chain on is the last that is read, so those before it can still be committed.
+			if len(ahead) == 0 || !errors.Is(context.Cause(leased), journal.ErrBroken) {
+				return ignoreCanceled(context.Cause(leased))
+			}
+		case <-p.checked:
+			if last := p.trust.Load(); !last.leased || last.generation != at.Generation {
+				// The next generation's archiving begins on the same signal.
+				signal(p.checked)
+				return nil
+			}
+		case first := <-ahead:
+			entries := []journal.Entry{first}
+			for events := len(first.Events); len(ahead) > 0 && len(entries) < entriesPerRound && events < eventsPerRound; {
+				entries = append(entries, <-ahead)
+				events += len(entries[len(entries)-1].Events)
+			}
+			if err := p.round(ctx, at, entries); err != nil {
+				return err
+			}
+			generation := at.Generation
+			announcing.Go(func() {
+				if p.journal.Announce(context.WithoutCancel(ctx), generation, entries) {
+					stop(nil)
+				}
+			})
+		}
 	}
-	// The read checks only the connections that were made before it.
-	t.trust = &trust{connections: p.redis.Connections(), reachable: true}
-	if t.tail, err = p.journal.After(ctx, t.Generation, t.Last, bound); err != nil {
-		return err
-	}
-	t.trust.clockSkew = t.tail.ReadAt - clock.Of(time.Now())
-	return p.writeTail(t)
 }
 
-// writeTail writes the events that the turn has found, and moves the checkpoint past their entries.
-func (p *Partition[T]) writeTail(t *turn) (err error) {
-	var statements []store.Statement
-	if len(t.tail.Events) > 0 {
-		statements, err = p.kind.Archive(t.tx, t.tail.Events)
-	}
-	if t.quick && len(t.tail.Entries) == 0 {
-		return errNotQuick
-	} else if len(t.tail.Entries) == 0 {
+func ignoreCanceled(err error) error {
+	if errors.Is(err, context.Canceled) {
 		return nil
 	}
-	var recent []recentEntry
-	for _, entry := range t.tail.Entries {
-		t.Last, recent = entry, append(recent, recentEntry{p.kind.Text, entry})
+	return err
+}
+
+// readAhead reads and decodes the next entries while a round commits the earlier ones.
+func (p *Partition[T]) readAhead(ctx context.Context, from checkpoint, ahead chan<- journal.Entry) error {
+	for {
+		entries, err := p.journal.Follow(ctx, from.Generation, from.Last)
+		if err != nil {
+			return err
+		}
+		for _, entry := range entries {
+			select {
+			case ahead <- entry:
+				from.Last = entry.Link
+			case <-ctx.Done():
+				return nil
+			}
+		}
 	}
-	if err == nil {
-		err = p.reserved.Together(t.tx, p.moveCheckpoint(t), append(statements, store.Insert(recent))...)
+}
+
+// round writes some entries' events and moves the checkpoint past them, in one statement for one entity as for thousands.
+// That writes nothing unless the checkpoint is the one that they follow, so two archivers at once only waste work.
+func (p *Partition[T]) round(ctx context.Context, at *checkpoint, entries []journal.Entry) error {
+	next, ids, recent := *at, make([]string, len(entries)), make([]recentEntry, len(entries))
+	for i, entry := range entries {
+		next.Last, ids[i], recent[i] = entry.Link, entry.ID, recentEntry{p.kind.Text, entry.Link}
 	}
+	err := p.reserved.WriteAtOnce(ctx, func(db *gorm.DB) (err error) {
+		var statements []store.Statement
+		if events := journal.EventsOf(entries); len(events) > 0 {
+			if statements, err = p.kind.Archive(db, events); err != nil {
+				return err
+			}
+		}
+		return p.reserved.Together(db, p.moveCheckpoint(*at, next), append(statements, store.Insert(recent))...)
+	})
 	if store.IsViolation(err) {
 		return fmt.Errorf("%w: SQL forbids one of its events: %w", journal.ErrBroken, err)
+	}
+	if err == nil {
+		*at = next
+		p.waiters.confirm(ids)
 	}
 	return err
 }

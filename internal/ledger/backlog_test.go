@@ -37,46 +37,27 @@ func pileUp(t *testing.T, site *kit.Site, call *kit.ScriptCall, batches int) int
 	return batches * journal.MaxBatchCommands
 }
 
-// backlog is a server that is stopped in a check, with several rounds' worth of entries in the journal.
-// Behind them is Alice's ballot.
-type backlog struct {
-	server  kit.Tapped
-	poll    testPoll
-	ballots int
-	check   *kit.ScriptCall
-	alice   func() *kit.Reply
-}
-
-func newBacklog(t *testing.T, site *kit.Site, batches int) backlog {
-	b := backlog{server: site.StartTapped(kit.NewTap(t, "poll"))}
-	b.poll = createPoll(b.server.Server)
-	b.check = b.server.Catch(kit.TailScript)()
-	batch := b.server.Catch(kit.BatchScript)
-	b.alice = b.server.As("alice").Begin(pollVote, b.poll.ballot(0))
-	call := batch()
-	b.ballots = pileUp(t, site, call, batches) + 1
-	call.Pass()
-	return b
-}
-
 func TestARoundIsBoundedAndCallersBeyondItWaitOn(t *testing.T) {
-	site := kit.Real(t)
-	b := newBacklog(t, site, 10)
-	second := b.server.Catch(kit.TailScript)
-	b.check.Pass()
-	round := second()
-	assert.Equal(t, 2000, site.Count("votes"))
-	round.Pass()
-
-	assert.Equal(t, kit.OK, b.alice().Outcome())
-	assert.Equal(t, b.ballots, site.Count("votes"))
-}
-
-func TestAHoldArchivesThroughItsOwnEntryBehindABacklog(t *testing.T) {
 	site := kit.Real(t)
 	server := site.StartTapped(kit.NewTap(t, "poll"))
 	poll := createPoll(server.Server)
-	hold, batch := server.Catch(kit.HoldScript), server.Catch(kit.BatchScript)
+	entries, batch := server.CatchEntries(), server.Catch(kit.BatchScript)
+	alice := server.As("alice").Begin(pollVote, poll.ballot(0))
+	call := batch()
+	ballots := pileUp(t, site, call, 10) + 1
+	call.Pass()
+	entries().Pass()
+
+	assert.Equal(t, kit.OK, alice().Outcome())
+	assert.Equal(t, ballots, site.Count("votes"))
+	assert.Zero(t, site.Count("(SELECT 1 FROM votes GROUP BY xmin::text HAVING count(*) > 2000) AS rounds"))
+}
+
+func TestAHoldWaitsForItsOwnEntryBehindABacklog(t *testing.T) {
+	site := kit.Real(t)
+	server := site.StartTapped(kit.NewTap(t, "poll"))
+	poll := createPoll(server.Server)
+	hold, batch, entries := server.Catch(kit.HoldScript), server.Catch(kit.BatchScript), server.CatchEntries()
 	closed := server.Admin().Begin(`mutation($id: ID!) { pollClose(id: $id) { poll { ballotCount }`+refused, vars{"id": poll.id})
 	held := hold()
 	alice := server.As("alice").Begin(pollVote, poll.ballot(0))
@@ -84,6 +65,7 @@ func TestAHoldArchivesThroughItsOwnEntryBehindABacklog(t *testing.T) {
 	ballots := pileUp(t, site, call, 10) + 1
 	call.Pass()
 	held.Pass()
+	entries().Pass()
 
 	assert.Equal(t, ballots, closed().Int("pollClose.poll.ballotCount"))
 	assert.Equal(t, kit.OK, alice().Outcome())
@@ -121,17 +103,16 @@ func TestAJournalThatSQLIsNotDrainingTakesNoMoreStock(t *testing.T) {
 			server := site.StartTapped(tap)
 			id := createCoupon(server.Server, inAnHour())
 			coupon := vars{"id": id}
-			// This round keeps the checkpoint, as one does while SQL is slow.
-			round := tap.Catch(kit.TailScript)()
-			batch := tap.Catch(kit.BatchScript)
+			entries := tap.CatchEntries()
 			first := server.As("alice").Begin(couponClaim, coupon)
-			batch().Pass()
+			// The archiver now stalls, as it does while SQL is slow.
+			round := entries()
 
 			reach(t, site, tap)
-			batch = tap.Catch(kit.BatchScript)
+			batch := tap.Catch(kit.BatchScript)
 			second := server.As("bob").Begin(couponClaim, coupon)
 			batch().Pass()
-			// The API would read SQL if the server had just opened a connection to Redis, since no turn can check it now.
+			// The API would read SQL if the server had just opened a connection to Redis.
 			assert.JSONEq(t, `{"claimed": 1}`, site.Redis().HGet(t.Context(), site.Key("coupon", "head:"+id), "counts").Val())
 			round.Pass()
 
@@ -149,7 +130,7 @@ func TestVotesGoOnWhileOtherWorkHasEveryConnection(t *testing.T) {
 	server.As("alice").Must(pollVote, poll.ballot(0))
 	chill(t, site, server)
 
-	const postgresConnections = 12
+	const postgresConnections = 6
 	var others sync.WaitGroup
 	ctx, finish := context.WithTimeout(t.Context(), kit.Patience)
 	defer others.Wait()

@@ -7,8 +7,17 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/ledger/journal"
+)
+
+const (
+	// maxWaitingBatches bounds what one server lets Lua accept ahead of SQL, and so how much stock an outage of SQL can take.
+	maxWaitingBatches = 32
+	// fullPause is the wait before commands go to a full journal again.
+	fullPause = 50 * time.Millisecond
 )
 
 // batch is commands that are decided together.
@@ -18,41 +27,44 @@ type batch[T any] struct {
 	generation string
 	*journal.Decision
 	entities map[string]*T
-	// trust is what its call has shown of Redis, should its entry be the next after the checkpoint.
-	trust  trust
-	sentAt time.Time
 }
 
-// sendBatches has Lua decide one batch after another, while runRounds commits the earlier ones. A batch
+// sendBatches has Lua decide one batch after another, while the earlier ones wait for the archiver. A batch
 // is the commands that have queued meanwhile, so a lone command does not wait, and a crowd shares the cost.
 func (p *Partition[T]) sendBatches(ctx context.Context) {
+	var waiting errgroup.Group
+	waiting.SetLimit(maxWaitingBatches)
 	for ctx.Err() == nil {
-		b := &batch[T]{requests: takeQueued(ctx, nil, p.queue, journal.MaxBatchCommands)}
-		if b.requests = slices.DeleteFunc(b.requests, (*request[T]).over); len(b.requests) == 0 {
+		b := &batch[T]{requests: slices.DeleteFunc(p.takeQueued(ctx), (*request[T]).over)}
+		if len(b.requests) == 0 {
 			continue
 		}
 		if err := p.decide(ctx, b); err != nil {
-			b.fail(err)
-		} else if b.returnThoseLackingMembers(); !b.over() {
-			select {
-			case p.decided <- b:
-			case <-ctx.Done():
-			}
+			b.answer(p.kind.Name, err)
+			continue
 		}
+		b.returnThoseLackingMembers()
+		waiting.Go(func() error {
+			ctx, cancel := context.WithTimeout(ctx, answerWithin)
+			defer cancel()
+			b.answer(p.kind.Name, p.await(ctx, b.generation, b.Entry))
+			return nil
+		})
 	}
+	_ = waiting.Wait() // None of them fails.
 }
 
-// takeQueued adds to a list what a channel has, up to a length. It waits only while the list is empty.
-func takeQueued[E any](ctx context.Context, list []E, from chan E, length int) []E {
-	for len(list) == 0 || (len(from) > 0 && len(list) < length) {
+// takeQueued waits only until there is one command.
+func (p *Partition[T]) takeQueued(ctx context.Context) (requests []*request[T]) {
+	for len(requests) == 0 || (len(p.queue) > 0 && len(requests) < journal.MaxBatchCommands) {
 		select {
-		case item := <-from:
-			list = append(list, item)
+		case r := <-p.queue:
+			requests = append(requests, r)
 		case <-ctx.Done():
-			return list
+			return requests
 		}
 	}
-	return list
+	return requests
 }
 
 // decide never repeats a call that failed: the batch may have been decided although no reply says so.
@@ -62,14 +74,15 @@ func (p *Partition[T]) decide(ctx context.Context, b *batch[T]) (err error) {
 	for i, r := range b.requests {
 		commands[i], loaded = r.command, append(loaded, r.loaded...)
 	}
-	b.generation, b.sentAt, b.trust = p.Generation(), time.Now(), trust{connections: p.redis.Connections(), reachable: true}
-	b.Decision, err = p.journal.Decide(ctx, b.generation, commands, loaded)
-	if errors.Is(err, journal.ErrBroken) || errors.Is(err, journal.ErrFull) {
-		// Lua decided nothing. The check resets or drains Redis, so that the commands can be sent again.
+	b.generation = p.Generation()
+	switch b.Decision, err = p.journal.Decide(ctx, b.generation, commands, loaded); {
+	case errors.Is(err, journal.ErrBroken):
+		// Lua decided nothing. The check resets Redis or learns its generation, so that the commands can be sent again.
 		return cmp.Or(p.check(ctx), errNoEffect)
-	}
-	if err == nil {
-		b.trust.clockSkew = b.At - clock.Of(time.Now())
+	case errors.Is(err, journal.ErrFull):
+		p.askForCheck()
+		clock.Pause(ctx, fullPause)
+	case err == nil:
 		b.entities, err = p.kind.decode(b.Heads)
 	}
 	return err
@@ -86,27 +99,16 @@ func (b *batch[T]) returnThoseLackingMembers() {
 	}
 }
 
-// acknowledge gives the callers their verdicts. The batch's entry must be in SQL.
-func (b *batch[T]) acknowledge(partition journal.Name) {
+// answer gives the callers an error, or else their verdicts, for which the batch's entry must be in SQL.
+func (b *batch[T]) answer(partition journal.Name, err error) {
 	for i, r := range b.requests {
-		if r != nil {
+		if r != nil && err != nil {
+			r.answered <- answer[T]{err: err}
+		} else if r != nil {
 			seen := Seen[T]{Entity: b.entities[r.command.Entity], At: b.At}
 			r.answered <- answer[T]{verdict: b.Verdicts[i], outcome: Outcome[T]{seen, b.Verdicts[i].Refusal, partition.RecordID(b.Entry, i), b.Verdicts[i].Spent}}
 		}
 	}
 }
 
-func (b *batch[T]) fail(err error) {
-	for _, r := range b.requests {
-		if r != nil {
-			r.answered <- answer[T]{err: err}
-		}
-	}
-}
-
-// over reports whether nobody waits for the batch any more.
-func (b *batch[T]) over() bool {
-	return !slices.ContainsFunc(b.requests, func(r *request[T]) bool { return !r.over() })
-}
-
-func (r *request[T]) over() bool { return r == nil || r.ctx.Err() != nil || r.expiry.Err() != nil }
+func (r *request[T]) over() bool { return r.ctx.Err() != nil || r.expiry.Err() != nil }

@@ -3,141 +3,119 @@ package ledger
 import (
 	"context"
 	"errors"
+	"maps"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/ledger/journal"
+	"github.com/ovation/ovation/internal/store"
 )
 
-// Hold is an entity taken off the hot path: SQL has all of it, and nothing else can change it.
+// errPickAgain is a refusal so that the hold is released. No caller sees it.
+var errPickAgain = fault.Refuse(fault.Conflict, "another process has taken the new ids")
+
+// Hold is Holds for one entity, which is nil if it does not exist.
 type Hold[T any] struct {
 	Tx *gorm.DB
 	ID string
-	// Seen is the entity before the change, and the hold's "now".
 	Seen[T]
-	// RecordID is free for a record that the change makes.
 	RecordID int64
-	// Altered is where the change must list the voters whose records it has made or changed.
-	Altered []journal.Voter
+	Altered  []journal.Voter
 }
 
-// Change is plain Go that runs under a hold. If it returns a *fault.Refusal, what it wrote is undone.
+// Change is plain Go that runs under a hold, perhaps more than once. If it returns a *fault.Refusal, what it wrote is undone.
 type Change[T any] func(*Hold[T]) error
 
-// Create holds the new id that pick chooses under the partition's lock, for a change that may make the entity.
-func (p *Partition[T]) Create(ctx context.Context, pick func(tx *gorm.DB) (string, error), change Change[T]) (Seen[T], error) {
-	return p.change(ctx, change, func(ctx context.Context, t *turn) (held[T], error) {
-		id, err := pick(t.tx)
-		if err != nil {
-			return held[T]{}, err
-		}
-		h, err := p.take(ctx, t, journal.ToChange, []string{id})
-		h.unused = h.Entities
-		return h, err
-	})
-}
-
-// Change alters an entity, and returns it as committed, on a refusal too. If the change gives the
-// hold's entity a later deadline, one that was settled opens again.
+// Change alters or makes an entity, and returns it as committed, on a refusal too. If the change gives the entity a later
+// deadline, one that was settled opens again. One such change of a partition commits at a time, so it can keep numbers, links and codes unique.
 func (p *Partition[T]) Change(ctx context.Context, id string, change Change[T]) (Seen[T], error) {
-	return p.change(ctx, change, p.holding([]string{id}))
+	found, err := p.change(ctx, []string{id}, p.editLock(), change.of(id))
+	return Seen[T]{Entity: found.Entities[id], At: found.At}, err
 }
 
-// taking takes the hold for a change.
-type taking[T any] func(context.Context, *turn) (held[T], error)
-
-func (p *Partition[T]) holding(ids []string) taking[T] {
-	return func(ctx context.Context, t *turn) (held[T], error) {
-		h, err := p.take(ctx, t, journal.ToChange, ids)
-		if err == nil {
-			err = p.readHeld(t.tx, &h)
-		}
-		return h, err
+func (change Change[T]) of(id string) func(*Holds[T]) error {
+	return func(h *Holds[T]) error {
+		hold := &Hold[T]{Tx: h.Tx, ID: id, Seen: Seen[T]{h.Entities[id], h.At}, RecordID: h.RecordID(0)}
+		err := change(hold)
+		h.Altered = MemberIDs(id, hold.Altered...)
+		return err
 	}
 }
 
-// Locked runs a write of columns that no head has. It takes the checkpoint's lock, so that it cannot deadlock with a round.
-func (p *Partition[T]) Locked(ctx context.Context, write func(tx *gorm.DB) error) error {
-	return fault.Outage(p.inTurn(ctx, func(t *turn) error { return write(t.tx) }))
+func (p *Partition[T]) editLock() []store.Step { return p.in.SQL.Lock(p.kind.Text+" edits", false) }
+
+// ChangeAll alters up to some hundreds of entities, beside any changes of others. Its reads share the hold's first round trip.
+func (p *Partition[T]) ChangeAll(ctx context.Context, ids []string, change func(*Holds[T]) error, reads ...store.Step) error {
+	_, err := p.change(ctx, Distinct(ids), reads, change)
+	return err
 }
 
-func (p *Partition[T]) change(ctx context.Context, change Change[T], take taking[T]) (Seen[T], error) {
-	h, err := p.underHold(ctx, take, func(tx *gorm.DB, h *held[T]) error { return p.apply(tx, h, change) })
-	if len(h.Entities) == 0 {
-		return Seen[T]{}, err
+// Create is Change for a new entity whose id pick takes from SQL.
+func (p *Partition[T]) Create(ctx context.Context, pick func(*gorm.DB) (string, error), change Change[T]) (Seen[T], error) {
+	var id string
+	found, err := p.create(ctx, func(db *gorm.DB) (_ []string, err error) {
+		id, err = pick(db)
+		return []string{id}, err
+	}, func(h *Holds[T]) error { return change.of(id)(h) })
+	return Seen[T]{Entity: found.Entities[id], At: found.At}, err
+}
+
+// CreateAll is Create for up to some hundreds of entities, or none. Their members begin incomplete, so insert need not say which records it makes.
+func (p *Partition[T]) CreateAll(ctx context.Context, pick func(*gorm.DB) ([]string, error), insert func(tx *gorm.DB) error) error {
+	_, err := p.create(ctx, pick, func(h *Holds[T]) error {
+		h.unused = nil
+		return insert(h.Tx)
+	})
+	return err
+}
+
+// create picks twice: before the hold, which needs the ids, and under it, where nobody else can take them.
+// The servers take turns over both, or one that creates without a pause would keep the others picking again.
+func (p *Partition[T]) create(ctx context.Context, pick func(*gorm.DB) ([]string, error), change func(*Holds[T]) error) (found Found[T], err error) {
+	for err = errPickAgain; errors.Is(err, errPickAgain); {
+		err = within(ctx, p.creating, func() error {
+			return p.in.SQL.InTurn(ctx, p.kind.Text+" creates", func(db *gorm.DB) error {
+				ids, err := pick(db)
+				if err != nil || len(ids) == 0 {
+					return err
+				}
+				found, err = p.change(ctx, ids, p.editLock(), func(h *Holds[T]) error {
+					if again, err := pick(h.Tx); err != nil {
+						return err
+					} else if !slices.Equal(again, ids) {
+						return errPickAgain
+					}
+					return change(h)
+				})
+				return err
+			})
+		})
 	}
-	return Seen[T]{Entity: h.entities[h.Entities[0]], At: h.At}, err
+	return found, err
 }
 
-// underHold takes a hold, applies a change, commits and releases. It returns what it has committed, on a refusal too.
-func (p *Partition[T]) underHold(ctx context.Context, take taking[T], apply func(*gorm.DB, *held[T]) error) (held[T], error) {
-	limit := turnWithin
+// change lets one of this server's changes at a time take a hold, so that they do not overtake each other, and a load waits for one at most.
+func (p *Partition[T]) change(ctx context.Context, ids []string, first []store.Step, change func(*Holds[T]) error) (found Found[T], err error) {
+	limit := checkWithin
 	if deadline, has := ctx.Deadline(); has {
 		limit = min(limit, time.Until(deadline))
 	}
 	// A caller who hangs up must not leave the entity held.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 	defer cancel()
-	var h held[T]
-	var refusal error
-	err := within(ctx, p.changing, func() error {
-		return p.inTurn(ctx, func(t *turn) (err error) {
-			if h, err = take(ctx, t); err != nil {
-				return err
-			}
-			// The turn commits even after a refusal, which may rest on votes that only this turn has brought into SQL.
-			if refusal = apply(t.tx, &h); refusal != nil && fault.AsRefusal(refusal) == nil {
-				return refusal
-			}
-			h.entities, err = p.findSettled(t.tx, h.Entities, h.At)
-			return err
-		})
-	})
-	if ctx.Err() != nil || errors.Is(err, journal.ErrRedis) || errors.Is(err, journal.ErrBroken) || errors.Is(err, errOutdated) {
-		err = fault.Outage(err)
-	}
-	if err != nil {
-		return held[T]{}, err
-	}
-	if err := p.release(ctx, h); err != nil {
-		// The change is in SQL, so it stands.
-		p.log.Debug("a hold was left to be taken over", "cause", err)
-	}
-	return h, refusal
-}
-
-// apply runs a change within a savepoint, which is what GORM makes of a nested transaction.
-func (p *Partition[T]) apply(tx *gorm.DB, h *held[T], change Change[T]) error {
-	id := h.Entities[0]
-	hold := &Hold[T]{Tx: tx, ID: id, Seen: Seen[T]{h.entities[id], h.At}, RecordID: p.kind.RecordID(h.Entry, 0)}
-	var before journal.Schedule
-	if hold.Entity != nil {
-		before = p.kind.Schedule(hold.Entity)
-	}
-	err := tx.Transaction(func(*gorm.DB) error { return change(hold) })
-	if err == nil && before.Settled && p.kind.Schedule(hold.Entity).Closes > before.Closes {
-		err = p.setSettled(tx, h.Entities, false)
-	}
-	if err != nil {
+	err = within(ctx, p.changing, func() error {
+		found, err = p.hold(ctx, job[T]{purpose: journal.ToChange, ids: ids, first: first, change: change})
 		return err
+	})
+	if err == nil {
+		// A new entity may have closed already.
+		err = p.Settle(ctx, found.At, slices.Collect(maps.Values(found.Entities))...)
 	}
-	return p.readAltered(tx, h, MemberIDs(id, hold.Altered...))
+	return found, err
 }
 
-// readAltered reads the members that the release must write. One that has no records left is written empty.
-func (p *Partition[T]) readAltered(tx *gorm.DB, h *held[T], altered []journal.MemberID) error {
-	if len(altered) == 0 {
-		return nil
-	}
-	found, err := p.kind.Members(tx, altered)
-	h.altered = map[string]map[journal.Voter]journal.Member{}
-	for _, id := range altered {
-		if h.altered[id.Entity] == nil {
-			h.altered[id.Entity] = map[journal.Voter]journal.Member{}
-		}
-		h.altered[id.Entity][id.Voter] = found[id]
-	}
-	return err
-}
+// Drain returns once SQL has every command that Redis has accepted so far.
+func (p *Partition[T]) Drain(ctx context.Context) error { return p.ChangeAll(ctx, nil, nil) }

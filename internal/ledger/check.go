@@ -1,23 +1,34 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"time"
 
+	"gorm.io/gorm"
+
 	"github.com/ovation/ovation/internal/base/clock"
-	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
 const (
 	checkEvery = time.Second
 	// checksApart keeps a flood of reads that each ask for a check from crowding out the votes.
 	checksApart = 20 * time.Millisecond
+	// checkWithin outlasts the wait for a lock, after which the store ends stalled writers.
+	checkWithin = 8 * time.Second
 	// healthLasts lets a check that hangs count as failed.
 	healthLasts = 4 * time.Second
+	maxResets   = 3
 )
 
-var errNoRecentCheck = errors.New("the stores have not answered for some seconds")
+var (
+	errNoRecentCheck = errors.New("the stores have not answered for some seconds")
+	errStalled       = errors.New("no server has brought the journal into SQL for some seconds")
+)
 
 // health is the outcome of a check.
 type health struct {
@@ -34,50 +45,109 @@ func (p *Partition[T]) Ready() error {
 	return last.err
 }
 
-// MayWrite fails once a later release has taken the stores over. A write that takes no hold must ask first.
-func (p *Partition[T]) MayWrite() error {
-	if p.Generation() == "" {
-		return fault.Outage(errOutdated)
+// check makes sure that Redis follows from the checkpoint, and resets it if not. It also takes a lease that has
+// lapsed, and answers the waiters that no message has reached.
+func (p *Partition[T]) check(running context.Context) error {
+	ctx, cancel := context.WithTimeout(running, checkWithin)
+	defer cancel()
+	err := within(ctx, p.checking, func() error {
+		answered, probeErr := p.journal.Probe(ctx)
+		if !answered {
+			p.distrust(p.trust.Load())
+		}
+		at, err := p.compareStores(ctx, answered)
+		for resets := 0; errors.Is(err, journal.ErrBroken) && resets < maxResets; resets++ {
+			if err = p.reset(ctx, at, err); err == nil {
+				at, err = p.compareStores(ctx, answered)
+			}
+		}
+		return errors.Join(probeErr, err)
+	})
+	if errors.Is(err, errOutdated) {
+		p.trust.Store(&trust{})
+		signal(p.checked)
+		p.in.OnOutdated()
 	}
-	return nil
+	if running.Err() == nil {
+		p.noteHealth(err)
+	}
+	return err
 }
 
-// check archives whether or not a batch is waiting, which resets a broken Redis and drains what a dead server left.
-func (p *Partition[T]) check(running context.Context) error {
-	ctx, cancel := context.WithTimeout(running, turnWithin)
-	defer cancel()
-	// The probe comes before the lock, so that a server cut off from Redis does not keep the others waiting.
-	trusted := p.trust.Load()
-	answered, err := p.journal.Probe(ctx)
-	if answered {
-		err = errors.Join(err, p.inTurn(ctx, func(t *turn) error {
-			if err := p.archive(ctx, t, roundBound); err != nil {
-				return err
-			}
-			if t.tail.More {
-				p.askForCheck()
-			}
-			return t.tx.Where("partition_name = ? AND position <= ?", p.kind.Text, t.Last.Position-recentEntriesKept).Delete(&recentEntry{}).Error
-		}))
-	} else {
-		p.distrust(trusted)
+// compareStores takes no lock. It returns the checkpoint that it went by.
+func (p *Partition[T]) compareStores(ctx context.Context, redisAnswers bool) (checkpoint, error) {
+	waiting := p.waiters.list()
+	at, err := p.readCheckpoint(ctx)
+	if err == nil {
+		err = p.answerPassed(ctx, waiting, at)
 	}
+	if err != nil || !redisAnswers {
+		return at, err
+	}
+	if at.Format < journal.Format {
+		return at, fmt.Errorf("%w: it is in an older format", journal.ErrBroken)
+	}
+	// The script checks only the connections that were made before it.
+	connections := p.in.Redis.Connections()
+	status, err := p.journal.Check(ctx, at.Generation, at.Last)
+	skew := status.At - clock.Of(time.Now())
+	if err == nil && status.Follows != at.Last {
+		// That is so too if the archiver has committed and trimmed since the checkpoint was read.
+		var committed []journal.Link
+		if committed, err = p.findCommitted(ctx, status.Follows); err == nil && (status.Follows.Position <= at.Last.Position || !slices.Contains(committed, status.Follows)) {
+			err = journal.ErrBroken
+		}
+	}
+	if err != nil {
+		p.distrust(p.trust.Load())
+		return at, err
+	}
+	p.trust.Store(&trust{generation: at.Generation, connections: connections, reachable: true, leased: status.Leased, clockSkew: skew})
+	signal(p.checked)
+	for _, w := range waiting {
+		if w.entry.Position > status.LastPosition {
+			// This Redis does not have it, but another master may, and it could still be committed from there.
+			p.waiters.tell(w.entry.ID, errNotInRedis)
+		}
+	}
+	// Being a write, this also fails on a database that has become read-only.
+	err = p.reserved.WriteAtOnce(ctx, func(db *gorm.DB) error {
+		return db.Where("partition_name = ? AND position <= ?", p.kind.Text, at.Last.Position-recentEntriesKept).Delete(&recentEntry{}).Error
+	})
+	if status.Waited > healthLasts {
+		err = cmp.Or(err, errStalled)
+	}
+	return at, err
+}
+
+func (p *Partition[T]) noteHealth(err error) {
 	switch before := p.health.Swap(&health{err: err, at: time.Now()}); {
-	case before == nil || running.Err() != nil:
+	case before == nil:
 	case err != nil && before.err == nil:
 		p.log.Error("the stores cannot take votes", "cause", err)
 	case err == nil && before.err != nil:
 		p.log.Info("the stores take votes again")
 	}
-	return err
 }
 
-func (p *Partition[T]) askForCheck() {
-	select {
-	case p.checkDue <- struct{}{}:
-	default:
+// inCurrentGeneration runs a call to Redis, and again after a check for as long as it finds another generation there.
+func (p *Partition[T]) inCurrentGeneration(ctx context.Context, call func(generation string) error) error {
+	for {
+		generation := p.Generation()
+		err := call(generation)
+		if !errors.Is(err, journal.ErrBroken) {
+			return err
+		}
+		// Another check may have seen to it meanwhile.
+		if p.Generation() == generation {
+			if checkErr := p.check(ctx); p.Generation() == generation {
+				return cmp.Or(checkErr, err)
+			}
+		}
 	}
 }
+
+func (p *Partition[T]) askForCheck() { signal(p.checkDue) }
 
 func (p *Partition[T]) checkOften(ctx context.Context) {
 	for clock.Pause(ctx, checksApart) {

@@ -3,26 +3,20 @@ package ledger
 import (
 	"context"
 	"errors"
-	"time"
+	"slices"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
+	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/ledger/journal"
 	"github.com/ovation/ovation/internal/store"
 )
 
-const (
-	// turnWithin outlasts the wait for a lock, after which the store ends stalled writers.
-	turnWithin = 8 * time.Second
-	maxResets  = 3
-	// quickAfter so many turns in which no other server has moved the checkpoint, rounds are quick.
-	quickAfter = 2
-)
-
 var errOutdated = errors.New("a later release of Ovation has taken these stores over")
 
-// checkpoint says how much of a partition's journal SQL has. Its row is also the partition's lock.
+// checkpoint says how much of a partition's journal SQL has.
 type checkpoint struct {
 	// Format is that of what Redis holds for the generation.
 	Format     int
@@ -30,108 +24,94 @@ type checkpoint struct {
 	Last       journal.Link `gorm:"embedded"`
 }
 
-// turn is one transaction under the checkpoint's lock.
-type turn struct {
-	// A quick turn has no transaction yet, and only believes that found is the checkpoint. See inQuickTurn.
-	tx    *gorm.DB
-	quick bool
-	found checkpoint
-	checkpoint
-	// Both are set by archive: what it read, and that Redis follows from the checkpoint.
-	tail  journal.Tail
-	trust *trust
+func (at *checkpoint) read(db *gorm.DB, partition string) *gorm.DB {
+	return db.Table("partitions").Where("partition_name = ?", partition).Find(at)
 }
 
-// inTurn runs work under the checkpoint's lock. If the work finds Redis broken, nothing of it is kept,
-// the partition is reset, and the work begins again.
-func (p *Partition[T]) inTurn(ctx context.Context, work func(*turn) error) error {
-	return within(ctx, p.turn, func() error {
-		found, err := p.commit(ctx, work)
-		for resets := 0; errors.Is(err, journal.ErrBroken) && resets < maxResets; resets++ {
-			if err := p.reset(ctx, found, err); err != nil {
-				return err
-			}
-			found, err = p.commit(ctx, work)
-		}
-		return err
-	})
-}
-
-// inQuickTurn is inTurn for work whose only write is archive's. While no other server moves the checkpoint, it
-// skips the lock's trips: archive's one statement takes the lock, and does nothing unless the checkpoint is as believed.
-func (p *Partition[T]) inQuickTurn(ctx context.Context, work func(*turn) error) error {
-	if last := p.trust.Load(); last.turnsAlone >= quickAfter && !p.sql.Embedded {
-		t := &turn{quick: true, found: last.committed, checkpoint: last.committed}
-		if err := within(ctx, p.turn, func() error {
-			return p.conclude(ctx, t, p.reserved.WriteAtOnce(ctx, func(db *gorm.DB) error { t.tx = db; return work(t) }))
-		}); err == nil || errors.Is(err, journal.ErrRedis) {
-			return err
-		}
+func (at *checkpoint) checkFormat() error {
+	if at.Format > journal.Format {
+		return errOutdated
 	}
-	return p.inTurn(ctx, work)
+	return nil
 }
 
-// commit runs work in one transaction, and returns the checkpoint as it was before.
-func (p *Partition[T]) commit(ctx context.Context, work func(*turn) error) (checkpoint, error) {
-	t := &turn{}
-	err := p.reserved.WriteLocked(ctx, "partitions", "partition_name", p.kind.Text, &t.found, func(tx *gorm.DB) error {
-		if t.found.Format > journal.Format {
-			return errOutdated
-		}
-		t.tx, t.checkpoint = tx, t.found
-		return work(t)
-	})
-	return t.found, p.conclude(ctx, t, err)
-}
-
-// conclude notes what a turn that ended with err has shown of Redis.
-func (p *Partition[T]) conclude(ctx context.Context, t *turn, err error) error {
-	switch last := p.trust.Load(); {
-	case errors.Is(err, errOutdated):
-		p.trust.Store(&trust{})
-	case errors.Is(err, journal.ErrRedis):
-		p.distrust(last)
-	case err == nil && t.trust != nil:
-		if t.trust.committed = t.checkpoint; t.found == last.committed {
-			t.trust.turnsAlone = last.turnsAlone + 1
-		}
-		p.trust.Store(t.trust)
-		go p.journal.Trim(context.WithoutCancel(ctx), t.Generation, t.Last, t.tail.Events)
+// readCheckpoint takes no lock, so the checkpoint may have moved by the time that it returns.
+func (p *Partition[T]) readCheckpoint(ctx context.Context) (at checkpoint, err error) {
+	if err := p.reserved.Read(ctx, func(db *gorm.DB) error { return at.read(db, p.kind.Text).Error }); err != nil {
+		return at, err
 	}
-	return err
+	return at, at.checkFormat()
 }
 
-// moveCheckpoint is the statement that saves a turn's checkpoint, if it is still what the turn found.
-func (p *Partition[T]) moveCheckpoint(t *turn) store.Statement {
+// moveCheckpoint is the statement that saves a checkpoint, if the stored one is still from.
+func (p *Partition[T]) moveCheckpoint(from, to checkpoint) store.Statement {
 	return store.Statement{
 		SQL:  "UPDATE partitions SET format = ?, generation = ?, position = ?, entry_id = ? WHERE partition_name = ? AND format = ? AND entry_id = ?",
-		Args: []any{t.Format, t.Generation, t.Last.Position, t.Last.ID, p.kind.Text, t.found.Format, t.found.Last.ID}, Matches: 1,
+		Args: []any{to.Format, to.Generation, to.Last.Position, to.Last.ID, p.kind.Text, from.Format, from.Last.ID}, Matches: 1,
 	}
 }
 
-// reset starts an empty generation. What that discards was never acknowledged, since it is not in SQL.
-func (p *Partition[T]) reset(ctx context.Context, broken checkpoint, cause error) error {
-	// A new database has no generation yet, and the embedded Redis is empty at every start.
-	expected := broken.Format < journal.Format || (p.sql.Embedded && p.Generation() == "")
-	found, err := p.commit(ctx, func(t *turn) error {
-		if t.checkpoint != broken {
-			// Another server has been here between our two transactions, and has seen to it.
-			return nil
+// exclusively runs a transaction while no round and no hold of the partition writes, on any server.
+func (p *Partition[T]) exclusively(ctx context.Context, write func(tx *gorm.DB, at checkpoint) error) error {
+	var at checkpoint
+	lockCheckpoint := func(db *gorm.DB) *gorm.DB {
+		return at.read(db.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), p.kind.Text)
+	}
+	return p.write(ctx, slices.Concat(p.in.SQL.Lock(p.kind.Text+" holds", false), []store.Step{lockCheckpoint}), func(tx *gorm.DB) ([]store.Step, error) {
+		if err := at.checkFormat(); err != nil {
+			return nil, fault.Outage(err)
 		}
-		return p.beginGeneration(ctx, t)
+		return nil, write(tx, at)
 	})
-	if err == nil && found == broken && !expected {
-		p.metrics.resets.Inc()
-		p.log.Warn("Redis was started afresh and will be loaded from SQL", "cause", cause)
-	}
-	return err
 }
 
-func (p *Partition[T]) beginGeneration(ctx context.Context, t *turn) error {
-	// Positions go on across generations, because record ids are made of them.
-	t.Format, t.Generation, t.Last.ID = journal.Format, random.ID(), random.ID()
-	if err := p.journal.Begin(ctx, t.Generation, t.Last); err != nil {
+// write runs one transaction at a time, which leaves the other reserved connection to the archiver.
+func (p *Partition[T]) write(ctx context.Context, first []store.Step, fn func(*gorm.DB) ([]store.Step, error)) error {
+	return within(ctx, p.writing, func() error { return p.reserved.WriteSteps(ctx, first, fn) })
+}
+
+// Locked runs a write of columns that no head has. It stops the partition meanwhile, so that it cannot deadlock with a round or a hold.
+func (p *Partition[T]) Locked(ctx context.Context, write func(tx *gorm.DB) error) error {
+	return fault.Outage(p.exclusively(ctx, func(tx *gorm.DB, _ checkpoint) error { return write(tx) }))
+}
+
+// reset starts an empty generation, since Redis does not follow from a checkpoint. What that discards was never acknowledged,
+// since it is not in SQL. If the checkpoint has moved meanwhile, the caller was merely behind, and nothing is done.
+func (p *Partition[T]) reset(ctx context.Context, broken checkpoint, cause error) error {
+	if at, err := p.readCheckpoint(ctx); err != nil || at != broken {
 		return err
 	}
-	return p.moveCheckpoint(t).Run(t.tx)
+	// A new database has no generation yet, and the embedded Redis is empty at every start.
+	expected := broken.Format < journal.Format || (p.in.SQL.Embedded && p.Generation() == "")
+	return p.exclusively(ctx, func(tx *gorm.DB, at checkpoint) error {
+		if at != broken {
+			return nil
+		}
+		err := p.beginGeneration(ctx, tx, at)
+		if err == nil && !expected {
+			p.metrics.resets.Inc()
+			p.log.Warn("Redis was started afresh and will be loaded from SQL", "cause", cause)
+		}
+		return err
+	})
+}
+
+func (p *Partition[T]) beginGeneration(ctx context.Context, tx *gorm.DB, at checkpoint) error {
+	// Positions go on across generations, because record ids are made of them.
+	next := checkpoint{Format: journal.Format, Generation: random.ID(), Last: journal.Link{Position: at.Last.Position, ID: random.ID()}}
+	if err := p.journal.Begin(ctx, next.Generation, next.Last); err != nil {
+		return err
+	}
+	return p.moveCheckpoint(at, next).Run(tx)
+}
+
+// Renew starts an empty generation, as a reset does. It is for a change to SQL after which Redis must forget something.
+func (p *Partition[T]) Renew(ctx context.Context) error {
+	defer p.askForCheck()
+	return fault.Outage(p.exclusively(ctx, func(tx *gorm.DB, at checkpoint) error { return p.beginGeneration(ctx, tx, at) }))
+}
+
+// Purge returns once Redis has no key of an older generation, which the sweep would take its time over.
+func (p *Partition[T]) Purge(ctx context.Context) error {
+	return fault.Outage(p.inCurrentGeneration(ctx, func(generation string) error { return p.journal.Purge(ctx, generation) }))
 }

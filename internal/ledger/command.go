@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/ovation/ovation/internal/base/fault"
-	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
@@ -34,7 +33,7 @@ const (
 var (
 	errQueueFull = errors.New("too many commands are waiting for Redis")
 	// errNoEffect is for a command that is known to have had no effect, and so can be sent again.
-	errNoEffect = errors.New("redis had to be reset or drained")
+	errNoEffect = errors.New("redis had to be reset")
 )
 
 // Outcome is the committed result of a command. Its entity has the counts as the command's batch left
@@ -67,7 +66,6 @@ func (p *Partition[T]) Do(ctx context.Context, command journal.Command, detail a
 	start := time.Now()
 	outcome, err := p.sendUntilJudged(ctx, p.expiries.After(start, answerWithin), &journal.Sent{Command: command, Digest: journal.Digest(command.Key), Detail: detail})
 	p.metrics.countCommand(outcome.Refusal, err, start)
-	share.Counted(ctx, err == nil && outcome.Refusal == "")
 	return outcome, fault.Outage(err)
 }
 
@@ -79,6 +77,7 @@ func (p *Partition[T]) sendUntilJudged(ctx, expiry context.Context, command *jou
 		got := p.send(&request[T]{ctx: ctx, expiry: expiry, command: command, loaded: loaded, answered: make(chan answer[T], 1)})
 		var err error
 		switch {
+		case errors.Is(got.err, journal.ErrFull):
 		case errors.Is(got.err, errNoEffect) && resends < maxResends:
 			resends++
 		case got.err != nil || got.verdict.Decline == "":

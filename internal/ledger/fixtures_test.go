@@ -13,7 +13,7 @@ import (
 )
 
 // These tests stop, repeat, drop or divert single script calls of real servers, for races that are too narrow
-// for the failure suite to meet. e2e/kit/safeguards names the safeguard that each of them guards.
+// for the failure suite to meet.
 func TestMain(m *testing.M) { kit.Main(m) }
 
 type vars = kit.Vars
@@ -89,7 +89,7 @@ func assertVerified(t *testing.T, site *kit.Site) {
 	assert.Equal(t, kit.Result{Stdout: "No differences.\n"}, site.Run("verify"))
 }
 
-// strand has Lua accept a ballot whose reply is then lost, so that only a later round archives it.
+// strand has Lua accept a ballot whose reply is then lost, so that nobody waits for it.
 func strand(t *testing.T, server kit.Tapped, user string, ballot vars) {
 	t.Helper()
 	batch := server.Catch(kit.BatchScript)

@@ -30,12 +30,14 @@ func TestAGenerationInAnOlderFormatIsNeverRead(t *testing.T) {
 	server.As("alice").Must(pollVote, poll.ballot(0))
 }
 
-func TestAServerThatFindsANewerFormatWritesNothingMore(t *testing.T) {
+func TestAServerThatFindsANewerFormatAnswersOnlyItsProbes(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
 	e := createEverything(t, site.Start())
 	admin := e.server.Admin()
 	claim := vars{"claim": admin.Must(couponClaim, vars{"id": e.coupon}).Text("couponClaim.claim.id")}
+	watcher := e.server.Anonymous().Watch(`subscription { liveRanking { votes } }`)
+	watcher.Next()
 	site.Exec("UPDATE partitions SET format = format + 1")
 	const checkpoints = "SELECT concat_ws(' ', partition_name, generation, entry_id) FROM partitions ORDER BY 1"
 	var before, after []string
@@ -46,8 +48,12 @@ func TestAServerThatFindsANewerFormatWritesNothingMore(t *testing.T) {
 		assertRefused(t, admin.Do(mutation, arguments), kit.Unavailable)
 	}
 	assertRefused(t, admin.Do(`mutation($claim: ID!) { couponRefund(claimId: $claim, orderId: "1") {`+refused, claim), kit.Unavailable)
+	assertRefused(t, admin.Do(pollQuery, vars{"id": e.poll.id}), kit.Unavailable)
+	for path, status := range map[string]int{"/": 503, "/polls/" + e.poll.id + ".json": 503, "/readyz": 503, "/healthz": 200} {
+		assert.Equal(t, status, e.server.Fetch(path).Status, path)
+	}
+	kit.Eventually(t, "the watcher is cut off", func() bool { return e.server.API.Sockets() == 0 })
 	assert.ErrorContains(t, e.server.Ready(), "a later release")
-	assert.Equal(t, []int{0, 0, 0}, e.poll.counts(admin), "reads go on")
 	_, err := site.TryStart()
 	assert.ErrorContains(t, err, "a later release")
 	site.Scan(&after, checkpoints)

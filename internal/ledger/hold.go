@@ -2,78 +2,181 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
+	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/ledger/journal"
 	"github.com/ovation/ovation/internal/store"
 )
 
-// held is some entities under a hold, and what its release will tell Redis of them.
-type held[T any] struct {
-	journal.Taken
-	entities map[string]*T
-	// unused are those that had no records, and altered the members that a change has altered since, by entity.
-	unused  []string
-	altered map[string]map[journal.Voter]journal.Member
+var errOvertaken = errors.New("a later hold or a reset has come first")
+
+// Holds is some entities taken off the hot path: SQL has all of them, and their rows are locked.
+type Holds[T any] struct {
+	Tx *gorm.DB
+	// Found is the entities before the change, and the hold's "now". The change must keep their deadlines up to date.
+	Found[T]
+	// RecordID returns ids that are free for the change's records. The index must be below journal.MaxBatchCommands.
+	RecordID func(index int) int64
+	// Altered is where the change must list the members whose records it has made or changed.
+	Altered []journal.MemberID
+	// Last is where the change may list writes that need no round trip of their own, since they go with the commit.
+	Last []store.Step
+
+	// unused are the entities that had no records.
+	unused []string
 }
 
-// hold takes a hold that makes no change, and releases it.
-func (p *Partition[T]) hold(ctx context.Context, purpose journal.Purpose, ids []string) (h held[T], err error) {
-	if err := p.inTurn(ctx, func(t *turn) (err error) {
-		if h, err = p.take(ctx, t, purpose, ids); err != nil || len(h.Entities) == 0 {
-			return err
+// job is the work of one hold.
+type job[T any] struct {
+	purpose journal.Purpose
+	ids     []string
+	// first runs once the entities are locked, in the same round trip. change may be nil, and may run more than once.
+	first  []store.Step
+	change func(*Holds[T]) error
+}
+
+// hold takes a hold, does its job and releases it. It returns the entities as it has committed them, on a refusal too.
+func (p *Partition[T]) hold(ctx context.Context, j job[T]) (Found[T], error) {
+	for {
+		taken, err := p.take(ctx, j.purpose, j.ids)
+		if err != nil || len(taken.Entities) == 0 {
+			return Found[T]{At: taken.At}, err
 		}
-		return p.readHeld(t.tx, &h)
-	}); err != nil {
-		return h, err
+		h, refusal, err := p.commit(ctx, taken, j)
+		if errors.Is(err, errOvertaken) {
+			continue
+		} else if err != nil {
+			// Redis must not be told what a transaction saw whose commit is unknown. A takeover reads SQL afresh.
+			return Found[T]{}, err
+		}
+		if err := p.release(ctx, taken, h); err != nil {
+			// The change is in SQL, so it stands.
+			p.log.Debug("a hold was left to be taken over", "cause", err)
+		}
+		return h.Found, refusal
 	}
-	return h, p.release(ctx, h)
 }
 
-// take stops the entities' commands, and archives all that came before.
-func (p *Partition[T]) take(ctx context.Context, t *turn, purpose journal.Purpose, ids []string) (h held[T], err error) {
-	if h.Taken, err = p.journal.Hold(ctx, t.Generation, purpose, ids); err != nil || len(h.Entities) == 0 {
-		return h, err
+// take stops the entities' commands, and waits until SQL has all that came before.
+func (p *Partition[T]) take(ctx context.Context, purpose journal.Purpose, ids []string) (taken journal.Taken, err error) {
+	for {
+		err = p.inCurrentGeneration(ctx, func(generation string) (err error) {
+			taken, err = p.journal.Hold(ctx, generation, purpose, ids)
+			return err
+		})
+		if err != nil || taken.Entry.ID == "" {
+			return taken, fault.Outage(err)
+		}
+		p.metrics.holds.WithLabelValues(string(purpose)).Inc()
+		// If the entry is not committed, it was taken on another master, and this one still has the heads.
+		if err = p.await(ctx, taken.Generation, taken.Entry); err == nil || ctx.Err() != nil {
+			return taken, fault.Outage(err)
+		}
 	}
-	p.metrics.holds.WithLabelValues(string(purpose)).Inc()
-	if err = p.archive(ctx, t, journal.Whole); err == nil && !slices.Contains(t.tail.Entries, h.Entry) {
-		// The journal that was read is another master's, where the entities are not held.
-		err = journal.ErrBroken
-	}
-	return h, err
 }
 
-func (p *Partition[T]) readHeld(tx *gorm.DB, h *held[T]) (err error) {
-	if h.entities, err = p.findSettled(tx, h.Entities, h.At); err != nil {
-		return err
+// commit runs a job in one transaction. That commits after a refusal too, without what the change wrote, since it keeps earlier holds out.
+func (p *Partition[T]) commit(ctx context.Context, taken journal.Taken, j job[T]) (h *Holds[T], refusal, err error) {
+	h = &Holds[T]{Found: Found[T]{At: taken.At}, RecordID: func(index int) int64 { return p.kind.RecordID(taken.Entry, index) }}
+	var rows []*T
+	read := func(db *gorm.DB) *gorm.DB {
+		return db.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Order("id").Find(&rows, "id IN ?", taken.Entities)
 	}
-	wanted := make(store.Rows[journal.MemberID], len(h.Entities))
-	for i, id := range h.Entities {
-		wanted[i].Entity = id
+	mark := store.Exec("SAVEPOINT unchanged")
+	first := slices.Concat(p.in.SQL.Lock(p.kind.Text+" holds", true), []store.Step{p.fence(taken), read, p.findUnused(taken, &h.unused)}, j.first, []store.Step{mark})
+	err = p.write(ctx, first, func(tx *gorm.DB) ([]store.Step, error) {
+		h.Tx = tx
+		if settle := p.settling(rows, h.At); len(settle) > 0 {
+			if err := store.Run(tx, append(settle, read, mark)...); err != nil {
+				return nil, err
+			}
+		}
+		if j.change == nil {
+			return nil, nil
+		}
+		h.Entities = p.kind.ByID(rows)
+		before := map[string]journal.Schedule{}
+		for id, entity := range h.Entities {
+			before[id] = p.kind.Schedule(entity)
+		}
+		if refusal = j.change(h); fault.AsRefusal(refusal) != nil {
+			h.Altered = nil
+			return []store.Step{store.Exec("ROLLBACK TO SAVEPOINT unchanged"), read}, nil
+		}
+		for id, entity := range h.Entities {
+			if before[id].Settled && p.kind.Schedule(entity).Closes > max(before[id].Closes, int64(h.At)) {
+				h.Last = append(h.Last, p.setSettled([]string{id}, false))
+			}
+		}
+		return slices.Concat(h.Last, p.settling(rows, h.At), []store.Step{read}), refusal
+	})
+	if h.Tx == nil && store.IsViolation(err) {
+		err = errOvertaken
 	}
-	// This seeks each entity's place in the records' index. For a plain EXISTS the planner might scan the table.
-	return tx.Raw(fmt.Sprintf(`SELECT entity FROM ? AS wanted
-		WHERE entity IS DISTINCT FROM (SELECT %[2]s FROM %[1]s WHERE %[2]s >= entity ORDER BY %[2]s LIMIT 1)`,
-		p.kind.RecordsTable, p.kind.RecordsColumn), wanted).Scan(&h.unused).Error
+	h.Entities = p.kind.ByID(rows)
+	return h, refusal, err
 }
 
-// release is only for a hold whose commit is known. After any other end Redis must not be told what the
-// transaction saw, so the hold is left to a takeover, which reads SQL afresh.
-func (p *Partition[T]) release(ctx context.Context, h held[T]) (err error) {
-	if len(h.Entities) == 0 {
-		return nil
+// fence records the hold's position for each entity, and fails if a later hold has done so or the generation has ended.
+// Its rows are also the lock that makes two holds of an entity commit one after the other.
+func (p *Partition[T]) fence(taken journal.Taken) store.Step {
+	return store.Statement{
+		SQL: `INSERT INTO holds SELECT partition_name, entity, ? FROM partitions, ? AS held WHERE partition_name = ? AND generation = ? ORDER BY entity
+			ON CONFLICT (partition_name, entity) DO UPDATE SET position = excluded.position WHERE holds.position < excluded.position`,
+		Args: []any{taken.Entry.Position, entityRows(taken.Entities), p.kind.Text, taken.Generation}, Matches: len(taken.Entities),
+	}.Step
+}
+
+// findUnused seeks each entity's place in the records' index. For a plain EXISTS the planner might scan the table.
+func (p *Partition[T]) findUnused(taken journal.Taken, unused *[]string) store.Step {
+	return func(db *gorm.DB) *gorm.DB {
+		return db.Raw(fmt.Sprintf(`SELECT entity FROM ? AS wanted
+			WHERE entity IS DISTINCT FROM (SELECT %[2]s FROM %[1]s WHERE %[2]s >= entity ORDER BY %[2]s LIMIT 1)`,
+			p.kind.RecordsTable, p.kind.RecordsColumn), entityRows(taken.Entities)).Find(unused)
 	}
-	released := make([]journal.Released, len(h.Entities))
-	for i, id := range h.Entities {
-		released[i] = journal.Released{Entity: id, HasNoRecords: slices.Contains(h.unused, id), Altered: h.altered[id]}
-		if entity := h.entities[id]; entity != nil {
+}
+
+type entityRow struct{ Entity string }
+
+func entityRows(ids []string) (rows store.Rows[entityRow]) {
+	for _, id := range ids {
+		rows = append(rows, entityRow{id})
+	}
+	return rows
+}
+
+// settling returns the step that records the close of those entities whose time has come, if any has.
+func (p *Partition[T]) settling(entities []*T, now clock.Time) []store.Step {
+	if due := p.kind.Due(entities, now); len(due) > 0 {
+		return []store.Step{p.setSettled(due, true)}
+	}
+	return nil
+}
+
+func (p *Partition[T]) setSettled(ids []string, settled bool) store.Step {
+	return func(db *gorm.DB) *gorm.DB { return db.Model(new(T)).Where("id IN ?", ids).Update("settled", settled) }
+}
+
+func (p *Partition[T]) release(ctx context.Context, taken journal.Taken, h *Holds[T]) (err error) {
+	altered := map[string][]journal.Voter{}
+	for _, member := range h.Altered {
+		altered[member.Entity] = append(altered[member.Entity], member.Voter)
+	}
+	released := make([]journal.Released, len(taken.Entities))
+	for i, id := range taken.Entities {
+		released[i] = journal.Released{Entity: id, HasNoRecords: slices.Contains(h.unused, id), Altered: altered[id]}
+		if entity := h.Entities[id]; entity != nil {
 			if released[i].Head, err = p.kind.Head(entity); err != nil {
 				return err
 			}
 		}
 	}
-	return p.journal.Release(ctx, h.Taken, released)
+	return p.journal.Release(ctx, taken, released)
 }

@@ -3,6 +3,7 @@ package ledger_test
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 
@@ -97,12 +98,11 @@ func TestARefusedChangeCommitsTheBallotThatRefusedIt(t *testing.T) {
 		edited := server.Admin().Begin(pollUpdate, vars{"id": poll.id, "input": vars{"question": "Other?"}})
 		held := hold()
 		strand(t, server, "alice", poll.ballot(0))
-		tail := server.Catch(kit.TailScript)
+		release := server.Catch(kit.ReleaseScript)
 		held.Pass()
-		round := tail()
-		round.Send()
+		refusing := release()
 		site.FlushRedis()
-		round.Answer()
+		refusing.Pass()
 
 		assertRefused(t, edited(), "LOCKED")
 		assert.Equal(t, 1, site.Count("votes"))
@@ -133,4 +133,82 @@ func TestAPollThatReopensRemembersItsVoters(t *testing.T) {
 		server.Admin().Must(pollOpen, vars{"id": poll.id})
 		assertRefused(t, server.As("alice").Do(pollVote, poll.ballot(1)), "ALREADY_VOTED")
 	})
+}
+
+// stallHolder stops a change once SQL has its hold's entry, and before it has heard so.
+func stallHolder(t *testing.T, site *kit.Site, server kit.Tapped, partition, mutation string, arguments vars) (*kit.ScriptCall, func() *kit.Reply) {
+	caught := server.Catch(kit.HoldScript)
+	reply := server.Admin().Begin(mutation, arguments)
+	hold := caught()
+	hold.Send()
+	kit.Eventually(t, "the hold is archived", func() bool { return site.Redis().XLen(t.Context(), site.Key(partition, "journal")).Val() == 0 })
+	return hold, reply
+}
+
+func TestAHolderThatWakesAfterATakeoverBeginsAgain(t *testing.T) {
+	t.Parallel()
+	site, tap := kit.Real(t), kit.NewTap(t, "poll")
+	tap.SetClock(time.Now())
+	a, b := site.StartTapped(tap), site.StartTapped(tap.Twin())
+	poll := createPoll(a.Server)
+	hold, closed := stallHolder(t, site, a, "poll", pollClose, vars{"id": poll.id})
+	tap.AdvanceClock(2 * time.Second)
+	b.As("alice").Must(pollVote, poll.ballot(0))
+	hold.Answer()
+
+	assert.Equal(t, kit.OK, closed().Outcome())
+	assert.Equal(t, "CLOSED", poll.read(b.Anonymous()).Text("poll.status"), "Redis has kept the head that the takeover installed")
+	assertVerified(t, site)
+}
+
+func TestAHolderThatWakesAfterAResetBeginsAgain(t *testing.T) {
+	t.Parallel()
+	site := kit.Real(t)
+	server := site.StartTapped(kit.NewTap(t, "article"))
+	article := vars{"id": postArticle(server.As("alice"))}
+	hold, removed := stallHolder(t, site, server, "article", `mutation($id: ID!) { articleRemove(id: $id) {`+refused, article)
+	site.ForceReset("article")
+	site.AwaitRankings()
+	hold.Answer()
+
+	assert.Equal(t, kit.OK, removed().Outcome())
+	assert.Zero(t, site.Redis().ZCard(t.Context(), site.Key("article", "ranking:TOP")).Val(), "the new generation never heard of the removal")
+}
+
+// stallApply stops an apply while its transaction is open.
+func stallApply(t *testing.T, server kit.Tapped, coupon string) (*kit.ScriptCall, func() *kit.Reply) {
+	code := server.Admin().Must(`query($id: ID!) { coupon(id: $id) { code } }`, vars{"id": coupon}).Text("coupon.code")
+	judge := server.Catch(kit.JudgeScript)
+	reply := server.Admin().Begin(`mutation($code: String!) { couponApply(code: $code, userId: "ann", orderId: "1", subtotal: {amount: "50", currency: "USD"}) {`+refused, vars{"code": code})
+	return judge(), reply
+}
+
+func TestAStalledHolderStopsOnlyItsOwnEntity(t *testing.T) {
+	t.Parallel()
+	site, tap := kit.Real(t), kit.NewTap(t, "coupon")
+	tap.SetClock(time.Now())
+	server := site.StartTapped(tap)
+	held, other := createCoupon(server.Server, inAnHour()), vars{"id": createCoupon(server.Server, inAnHour())}
+	judge, applied := stallApply(t, server, held)
+
+	server.As("bob").Must(couponClaim, other)
+	assert.Equal(t, 100, server.Anonymous().Must(couponQuery, vars{"id": held}).Int("coupon.leftCount"))
+	judge.Pass()
+	assert.Equal(t, kit.OK, applied().Outcome(), "its transaction was ended, so the claim must have waited for it")
+}
+
+func TestAResetWaitsForAHolderThatIsWriting(t *testing.T) {
+	t.Parallel()
+	site := kit.Real(t)
+	a, _ := site.StartTapped(kit.NewTap(t, "coupon")), site.Start()
+	judge, applied := stallApply(t, a, createCoupon(a.Server, inAnHour()))
+	old := site.Generation("coupon")
+	site.FlushRedis()
+	kit.Eventually(t, "the other server resets, or waits to", func() bool {
+		return site.Generation("coupon") != old || site.Count("pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'") > 0
+	})
+
+	assert.Equal(t, old, site.Generation("coupon"))
+	judge.Pass()
+	assert.Equal(t, kit.OK, applied().Outcome())
 }

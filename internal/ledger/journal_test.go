@@ -33,7 +33,7 @@ func TestABallotWhoseReplyIsLostIsArchivedAndCanBeRepeated(t *testing.T) {
 		server := site.StartTapped(kit.NewTap(t, "poll"))
 		poll := createPoll(server.Server, vars{"ballotsPerVoter": 3})
 		strand(t, server, "alice", poll.keyed("first", 0))
-		kit.Eventually(t, "a sweep has archived the ballot", func() bool { return site.Count("votes") == 1 })
+		kit.Eventually(t, "the ballot is archived", func() bool { return site.Count("votes") == 1 })
 		assert.Equal(t, 1, server.As("alice").Must(pollVote, poll.keyed("first", 0)).Int("pollVote.poll.ballotCount"))
 	})
 }
@@ -90,12 +90,11 @@ func TestABallotThatAFlushTookFromTheJournalIsSentAgain(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		server := site.StartTapped(kit.NewTap(t, "poll"))
 		poll := createPoll(server.Server)
-		round := server.Catch(kit.TailScript)()
-		batch := server.Catch(kit.BatchScript)
+		entries := server.CatchEntries()
 		reply := server.As("alice").Begin(pollVote, poll.ballot(0))
-		batch().Pass()
+		read := entries()
 		site.FlushRedis()
-		round.Pass()
+		read.Lose()
 
 		assert.Equal(t, kit.OK, reply().Outcome())
 		assert.Equal(t, 1, site.Count("votes"))

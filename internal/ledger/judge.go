@@ -24,9 +24,4 @@ func (p *Partition[T]) Judge(ctx context.Context, at clock.Time, entities map[st
 }
 
 // Readmit is Installation.Readmit, which a hold must ask too before it carries out a command that has waited for it.
-func (p *Partition[T]) Readmit(voterID string) error {
-	if p.readmit == nil {
-		return nil
-	}
-	return p.readmit(voterID)
-}
+func (p *Partition[T]) Readmit(voterID string) error { return p.in.Readmit(voterID) }

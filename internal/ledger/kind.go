@@ -46,11 +46,26 @@ type Seen[T any] struct {
 func (k *Kind[T]) Find(db *gorm.DB, ids []string) (map[string]*T, error) {
 	var rows []*T
 	err := db.Where("id IN ?", ids).Find(&rows).Error
+	return k.ByID(rows), err
+}
+
+// ByID returns entities by their ids.
+func (k *Kind[T]) ByID(rows []*T) map[string]*T {
 	byID := make(map[string]*T, len(rows))
 	for _, row := range rows {
 		byID[k.ID(row)] = row
 	}
-	return byID, err
+	return byID
+}
+
+// Due returns the ids of those entities that need settling.
+func (k *Kind[T]) Due(entities []*T, at clock.Time) (ids []string) {
+	for _, entity := range entities {
+		if k.NeedsSettling(entity, at) {
+			ids = append(ids, k.ID(entity))
+		}
+	}
+	return ids
 }
 
 // NeedsSettling reports whether the clock has closed an entity, and that is not yet on record.

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"maps"
 	"slices"
 
@@ -11,9 +12,10 @@ import (
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/ledger/journal"
+	"github.com/ovation/ovation/internal/store"
 )
 
-// entitiesPerHold keeps each of a hold's scripts to a few milliseconds, and lets rounds in between holds.
+// entitiesPerHold keeps each of a hold's scripts to a few milliseconds.
 const entitiesPerHold = 500
 
 // load gives a cold entity its head, and reports whether it exists. All who wait at one moment share the work.
@@ -22,14 +24,14 @@ func (p *Partition[T]) load(ctx context.Context, id string) (exists bool, err er
 	return existing[id], err
 }
 
-// loadExisting looks before it holds, so that ids which name nothing cost no turn.
+// loadExisting looks before it holds, so that ids which name nothing cost no hold.
 func (p *Partition[T]) loadExisting(ctx context.Context, ids []string) (map[string]bool, error) {
 	existing := map[string]bool{}
 	for some := range slices.Chunk(Distinct(ids), entitiesPerHold) {
 		var found []string
 		err := p.reserved.Read(ctx, func(db *gorm.DB) error { return db.Model(new(T)).Where("id IN ?", some).Pluck("id", &found).Error })
 		if err == nil && len(found) > 0 {
-			_, err = p.hold(ctx, journal.ToLoad, found)
+			_, err = p.hold(ctx, job[T]{purpose: journal.ToLoad, ids: found})
 		}
 		if err != nil {
 			return nil, err
@@ -44,17 +46,13 @@ func (p *Partition[T]) loadExisting(ctx context.Context, ids []string) (map[stri
 // Settle must see every entity that was read from SQL before it is shown. It settles those that the clock had
 // closed by then, and overwrites them with their committed result. The caller must hold no lock on their rows.
 func (p *Partition[T]) Settle(ctx context.Context, at clock.Time, entities ...*T) error {
-	due := slices.DeleteFunc(slices.Clone(entities), func(entity *T) bool { return !p.kind.NeedsSettling(entity, at) })
+	due := p.kind.Due(entities, at)
 	if len(due) == 0 {
 		return nil
 	}
-	ids := make([]string, len(due))
-	for i, entity := range due {
-		ids[i] = p.kind.ID(entity)
-	}
-	settled, err := p.settles.Do(ctx, "", ids, p.settleAll)
-	for i, entity := range due {
-		if committed := settled[ids[i]]; committed != nil {
+	settled, err := p.settles.Do(ctx, "", due, p.settleAll)
+	for _, entity := range entities {
+		if committed := settled[p.kind.ID(entity)]; committed != nil && p.kind.NeedsSettling(entity, at) {
 			*entity = *committed
 		}
 	}
@@ -64,18 +62,18 @@ func (p *Partition[T]) Settle(ctx context.Context, at clock.Time, entities ...*T
 func (p *Partition[T]) settleAll(ctx context.Context, lists [][]string) (map[string]*T, error) {
 	settled := map[string]*T{}
 	for ids := range slices.Chunk(Distinct(slices.Concat(lists...)), entitiesPerHold) {
-		var h held[T]
+		var found Found[T]
 		var err error
 		if p.trust.Load().reachable {
-			h, err = p.hold(ctx, journal.ToSettle, ids)
+			found, err = p.hold(ctx, job[T]{purpose: journal.ToSettle, ids: ids})
 		}
-		if !p.trust.Load().reachable {
-			h.entities, err = p.settleWithoutRedis(ctx, ids)
+		if !p.trust.Load().reachable || errors.Is(err, journal.ErrRedis) {
+			found.Entities, err = p.settleWithoutRedis(ctx, ids)
 		}
 		if err != nil {
 			return nil, err
 		}
-		maps.Copy(settled, h.entities)
+		maps.Copy(settled, found.Entities)
 	}
 	return settled, nil
 }
@@ -83,34 +81,18 @@ func (p *Partition[T]) settleAll(ctx context.Context, lists [][]string) (map[str
 // settleWithoutRedis lets reads go on while Redis is down. It cannot take the heads away, so it breaks the
 // chain instead: no journal follows from a new random id, and Redis is reset when it is back.
 func (p *Partition[T]) settleWithoutRedis(ctx context.Context, ids []string) (entities map[string]*T, err error) {
-	err = p.inTurn(ctx, func(t *turn) (err error) {
-		if entities, err = p.findSettled(t.tx, ids, p.Now(ctx)); err != nil {
+	p.distrust(p.trust.Load())
+	err = p.exclusively(ctx, func(tx *gorm.DB, at checkpoint) (err error) {
+		if entities, err = p.kind.Find(tx, ids); err != nil {
 			return err
 		}
-		t.Last.ID = random.ID()
-		return p.moveCheckpoint(t).Run(t.tx)
+		broken := at
+		broken.Last.ID = random.ID()
+		if err := store.Run(tx, append(p.settling(slices.Collect(maps.Values(entities)), p.Now(ctx)), p.moveCheckpoint(at, broken).Step)...); err != nil {
+			return err
+		}
+		entities, err = p.kind.Find(tx, ids)
+		return err
 	})
 	return entities, err
-}
-
-// findSettled reads entities, after it has recorded the close of those whose time has come.
-func (p *Partition[T]) findSettled(tx *gorm.DB, ids []string, now clock.Time) (map[string]*T, error) {
-	entities, err := p.kind.Find(tx, ids)
-	var due []string
-	for id, entity := range entities {
-		if p.kind.NeedsSettling(entity, now) {
-			due = append(due, id)
-		}
-	}
-	if err != nil || len(due) == 0 {
-		return entities, err
-	}
-	if err := p.setSettled(tx, due, true); err != nil {
-		return nil, err
-	}
-	return p.kind.Find(tx, ids)
-}
-
-func (p *Partition[T]) setSettled(tx *gorm.DB, ids []string, settled bool) error {
-	return tx.Model(new(T)).Where("id IN ?", ids).Update("settled", settled).Error
 }

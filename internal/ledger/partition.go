@@ -11,6 +11,7 @@ import (
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/coalesce"
+	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/ledger/journal"
 	"github.com/ovation/ovation/internal/store"
@@ -25,14 +26,16 @@ type Installation struct {
 	Log   *slog.Logger
 	// Metrics is this server's own, so that several can run in one process.
 	Metrics *prometheus.Registry
-	// Readmit, if set, may refuse a voter whose command is about to be sent again. After a Renew every command for an entity
+	// Readmit may refuse a voter whose command is about to be sent again. After a Renew every command for an entity
 	// with records is sent again, so none that was let in before an erasure can give its voter a second vote.
 	Readmit func(voterID string) error
+	// OnOutdated is called by each check that finds that a later release has taken the stores over.
+	OnOutdated func()
 }
 
 // Join reads the installation's id, which the first server on a database makes up.
 func Join(ctx context.Context, sql *store.SQL, client journal.Redis, log *slog.Logger) (Installation, error) {
-	joined := Installation{SQL: sql, Redis: client, Log: log, Metrics: prometheus.NewRegistry()}
+	joined := Installation{SQL: sql, Redis: client, Log: log, Metrics: prometheus.NewRegistry(), Readmit: func(string) error { return nil }, OnOutdated: func() {}}
 	err := sql.Write(ctx, func(tx *gorm.DB) error {
 		if err := tx.Exec("INSERT INTO installation (only_row, id) VALUES (1, ?) ON CONFLICT DO NOTHING", random.ID()).Error; err != nil {
 			return err
@@ -44,27 +47,26 @@ func Join(ctx context.Context, sql *store.SQL, client journal.Redis, log *slog.L
 
 // Partition is one server's side of one kind of entity, which has one journal and one checkpoint.
 type Partition[T any] struct {
+	in      Installation
 	kind    *Kind[T]
 	journal *journal.Journal
-	redis   journal.Redis
-	// sql serves reads. Commands use only reserved, so no other work can leave them without a connection.
-	sql, reserved *store.SQL
-	log           *slog.Logger
-	metrics       metrics
-	readmit       func(voterID string) error
+	// Commands use only the reserved connections, so no other work can leave them without one.
+	reserved *store.SQL
+	log      *slog.Logger
+	metrics  metrics
 
-	// A place in turn is held by whoever of this server has, or waits for, the checkpoint's lock. Changes
-	// first wait for the one place in changing, so a round waits for one of them however many there are.
-	turn, changing chan struct{}
+	// Each of these semaphores has one place.
+	writing, changing, creating, checking chan struct{}
 
-	// A command waits in queue for Redis, and then with its batch in decided for SQL.
+	// A command waits in queue for Redis, and then with its batch among the waiters for SQL.
 	queue    chan *request[T]
-	decided  chan *batch[T]
+	waiters  waiters
 	expiries clock.Expiries
 
-	trust    atomic.Pointer[trust]
-	health   atomic.Pointer[health]
-	checkDue chan struct{}
+	trust  atomic.Pointer[trust]
+	health atomic.Pointer[health]
+	// checkDue asks for a check, and checked tells the archiver of one.
+	checkDue, checked chan struct{}
 
 	members *MemberReader
 	loads   coalesce.Group[string, map[string]bool]
@@ -79,10 +81,10 @@ func Open[T any](ctx context.Context, in Installation, kind *Kind[T]) (*Partitio
 		return nil, err
 	}
 	p := &Partition[T]{
-		kind: kind, journal: journal.New(in.Redis, in.ID, kind.Name, kind.Rules), redis: in.Redis,
-		sql: in.SQL, reserved: reserved, log: in.Log.With("partition", kind.Text), readmit: in.Readmit,
-		turn: make(chan struct{}, 1), changing: make(chan struct{}, 1), checkDue: make(chan struct{}, 1),
-		queue: make(chan *request[T], maxQueuedCommands), decided: make(chan *batch[T], maxWaitingBatches),
+		in: in, kind: kind, journal: journal.New(in.Redis, in.ID, kind.Name, kind.Rules), reserved: reserved, log: in.Log.With("partition", kind.Text),
+		writing: make(chan struct{}, 1), changing: make(chan struct{}, 1), creating: make(chan struct{}, 1), checking: make(chan struct{}, 1),
+		checkDue: make(chan struct{}, 1), checked: make(chan struct{}, 1),
+		queue: make(chan *request[T], maxQueuedCommands), waiters: waiters{byID: map[string]*waiter{}},
 		members: &MemberReader{SQL: reserved, Find: kind.Members},
 	}
 	p.trust.Store(&trust{})
@@ -103,14 +105,28 @@ func Open[T any](ctx context.Context, in Installation, kind *Kind[T]) (*Partitio
 // Run does the partition's background work until ctx ends.
 func (p *Partition[T]) Run(ctx context.Context) {
 	var loops sync.WaitGroup
-	for _, loop := range []func(context.Context){p.sendBatches, p.runRounds, p.checkOften, p.sweepOften} {
+	for _, loop := range []func(context.Context){p.sendBatches, p.archiveWhileLeased, p.checkOften, p.sweepOften} {
 		loops.Go(func() { loop(ctx) })
 	}
+	p.journal.Listen(ctx, p.log, p.waiters.confirm, p.askForCheck)
 	loops.Wait()
-	// An entry that stayed in the journal would be archived again into a restored backup.
-	if last := p.trust.Load(); last.reachable {
-		p.journal.Trim(context.WithoutCancel(ctx), last.committed.Generation, last.committed.Last, nil)
+}
+
+// signal never waits: one signal that has not been taken stands for any number.
+func signal(to chan struct{}) {
+	select {
+	case to <- struct{}{}:
+	default:
 	}
+}
+
+// awaitSignal reports false once ctx has ended.
+func awaitSignal(ctx context.Context, from chan struct{}) bool {
+	select {
+	case <-from:
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
 }
 
 // within runs work once it has a place in a semaphore. Those who wait are served in their order.
@@ -120,6 +136,6 @@ func within(ctx context.Context, places chan struct{}, work func() error) error 
 		defer func() { <-places }()
 		return work()
 	case <-ctx.Done():
-		return ctx.Err()
+		return fault.Outage(ctx.Err())
 	}
 }

@@ -23,24 +23,24 @@ const (
 	redisReadWithin = time.Second
 )
 
-// trust is what the last turn found of Redis. A connection made since may lead to a Redis that has gone
-// back in time, so it serves no read before the next turn.
+// trust is what the last check found of Redis. A connection made since may lead to a Redis that has gone
+// back in time, so it serves no read before the next check.
 type trust struct {
-	committed   checkpoint
-	turnsAlone  int
+	generation  string
 	connections int64
-	reachable   bool
+	// leased says that this server was the archiver.
+	reachable, leased bool
 	// clockSkew is how far Redis's clock was ahead of this server's.
 	clockSkew clock.Time
 }
 
-// distrust sends reads to SQL until the next turn, unless there has been one since trusted was read.
+// distrust sends reads to SQL until the next check, unless there has been one since trusted was read.
 func (p *Partition[T]) distrust(trusted *trust) {
-	p.trust.CompareAndSwap(trusted, &trust{committed: trusted.committed, clockSkew: trusted.clockSkew})
+	p.trust.CompareAndSwap(trusted, &trust{generation: trusted.generation, leased: trusted.leased, clockSkew: trusted.clockSkew})
 }
 
 // Generation returns the generation that this server believes in.
-func (p *Partition[T]) Generation() string { return p.trust.Load().committed.Generation }
+func (p *Partition[T]) Generation() string { return p.trust.Load().generation }
 
 // Now returns Redis's time. While Redis is down it is this server's, set by Redis's as it last was.
 func (p *Partition[T]) Now(ctx context.Context) clock.Time {
@@ -81,8 +81,8 @@ func (p *Partition[T]) readHeads(ctx context.Context, ids []string) journal.Read
 			break
 		}
 		reading := journal.ReadingOf(reply)
-		anyHeld := slices.ContainsFunc(reading.Heads, func(head journal.Shown) bool { return head.Held })
-		if !anyHeld || reads == maxHeldReads || !clock.Pause(ctx, heldPause) {
+		pending := slices.ContainsFunc(reading.Heads, func(head journal.Shown) bool { return head.Pending })
+		if !pending || reads == maxHeldReads || !clock.Pause(ctx, heldPause) {
 			return reading
 		}
 	}
@@ -101,11 +101,11 @@ func (p *Partition[T]) ReadRedis(ctx context.Context, script *redis.Script, args
 	}
 	brief, cancel := context.WithTimeout(ctx, redisReadWithin)
 	defer cancel()
-	reply, err := p.journal.Run(brief, script, trusted.committed.Generation, args)
+	reply, err := p.journal.Run(brief, script, trusted.generation, args)
 	if errors.Is(err, journal.ErrRedis) && ctx.Err() == nil {
 		p.distrust(trusted)
 	}
-	if err != nil || p.redis.Connections() != trusted.connections {
+	if err != nil || p.in.Redis.Connections() != trusted.connections {
 		p.askForCheck()
 		return nil, false
 	}
@@ -122,7 +122,7 @@ func (p *Partition[T]) EntitiesOf(ctx context.Context, reading journal.Reading) 
 		}
 	}
 	if err == nil && len(headless) > 0 {
-		err = p.sql.Read(ctx, func(db *gorm.DB) error {
+		err = p.in.SQL.Read(ctx, func(db *gorm.DB) error {
 			archived, err := p.kind.Find(db, headless)
 			maps.Copy(entities, archived)
 			return err

@@ -81,7 +81,7 @@ func TestANewConnectionServesNoReadBeforeTheCheck(t *testing.T) {
 	poll := createPoll(server.Server)
 	require.NoError(t, site.RedisServer.Save())
 	server.As("alice").Must(pollVote, poll.ballot(0))
-	check := server.Catch(kit.TailScript)()
+	check := server.Catch(kit.CheckScript)()
 	require.NoError(t, site.RedisServer.Restart())
 	kit.Eventually(t, "the server has a new connection", func() bool { return server.Stores.Redis.Ping(t.Context()).Err() == nil })
 

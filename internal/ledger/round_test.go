@@ -91,7 +91,7 @@ func TestCommittedEntriesThatAreNotYetTrimmedStopNoBallot(t *testing.T) {
 	server.As("bob").Must(pollVote, poll.ballot(1))
 }
 
-func TestAQuickRoundWritesNothingOnceTheCheckpointHasMoved(t *testing.T) {
+func TestARoundWritesNothingOnceTheCheckpointHasMoved(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
 	_, _, batch, alice := aloneWithABatch(t, site)
@@ -105,7 +105,7 @@ func TestAQuickRoundWritesNothingOnceTheCheckpointHasMoved(t *testing.T) {
 	assert.Equal(t, "[3,0,0]", archivedCounts(site), "nothing that the old generation decided may be committed")
 }
 
-// aloneWithABatch returns a server whose rounds are quick, and a ballot of alice's that is about to reach Redis.
+// aloneWithABatch returns a server that has archived three ballots, and a ballot of alice's that is about to reach Redis.
 func aloneWithABatch(t *testing.T, site *kit.Site) (kit.Tapped, testPoll, *kit.ScriptCall, func() *kit.Reply) {
 	t.Helper()
 	server := site.StartTapped(kit.NewTap(t, "poll"))
@@ -123,8 +123,9 @@ func TestAServersOwnEntryIsCommittedOnlyIfItFollowsTheCheckpoint(t *testing.T) {
 	site := kit.Real(t)
 	_, poll, batch, alice := aloneWithABatch(t, site)
 	// Redis has gone another way, on which there is one ballot fewer.
-	require.NoError(t, site.Redis().HSet(t.Context(), site.Key("poll", "state"), "id", "elsewhere").Err())
-	require.NoError(t, site.Redis().HSet(t.Context(), site.Key("poll", "head:"+poll.id), "counts", `{"option_votes":[2,0,0],"ballots":2,"voters":2}`).Err())
+	state, head := site.Key("poll", "state"), site.Key("poll", "head:"+poll.id)
+	require.NoError(t, site.Redis().HSet(t.Context(), state, "id", "elsewhere").Err())
+	require.NoError(t, site.Redis().HSet(t.Context(), head, "counts", `{"option_votes":[2,0,0],"ballots":2,"voters":2}`).Err())
 	batch.Pass()
 
 	assert.Equal(t, []int{3, 1, 0}, alice().Ints("pollVote.poll.options.#.votes"))
@@ -136,6 +137,7 @@ func TestABallotThatRedisLosesJustAfterItsVerdictCountsOnce(t *testing.T) {
 	site := kit.Real(t)
 	server, poll, batch, alice := aloneWithABatch(t, site)
 	batch.Send()
+	kit.Eventually(t, "the ballot is archived", func() bool { return site.Count("votes") == 4 })
 	site.FlushRedis()
 	batch.Answer()
 

@@ -113,9 +113,14 @@ func TestAClosedResultHasTheBallotsThatCameInTime(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
 	m := atLastMoment(t, site)
+	entries, hold := m.a.CatchEntries(), m.b.Catch(kit.HoldScript)
 	strand(t, m.a, "alice", m.poll.ballot(0))
+	late := entries()
 	m.a.SetClock(m.deadline)
-	assert.Equal(t, "CLOSED", m.poll.read(m.b.Anonymous()).Text("poll.status"))
+	shown := m.b.Anonymous().Begin(pollQuery, vars{"id": m.poll.id})
+	hold().Pass()
+	late.Pass()
+	assert.Equal(t, "CLOSED", shown().Text("poll.status"))
 	site.FlushRedis()
 
 	assert.Equal(t, []int{1, 0, 0}, m.poll.counts(m.b.Anonymous()))
@@ -148,7 +153,7 @@ func TestOnlyALaterDeadlineOpensASettledPoll(t *testing.T) {
 		return m.a.Admin().Must(pollUpdate, vars{"id": m.poll.id, "input": input}).Text("pollUpdate.poll.status")
 	}
 	assert.Equal(t, "CLOSED", status(vars{"listed": false, "closesAt": m.deadline}))
-	assert.Equal(t, "OPEN", status(vars{"closesAt": m.deadline.Add(time.Second)}))
+	assert.Equal(t, "OPEN", status(vars{"closesAt": m.deadline.Add(time.Second), "reopen": true}))
 	m.a.As("alice").Must(pollVote, m.poll.ballot(0))
 }
 

@@ -29,6 +29,8 @@ func (p *Partition[T]) sweepOften(ctx context.Context) {
 // sweep makes one bounded pass. Redis does the tidying that needs no hold, and a load does the rest:
 // it takes over abandoned holds, and settles what has closed, with a head or without.
 func (p *Partition[T]) sweep(ctx context.Context) (more bool, err error) {
+	ctx, cancel := context.WithTimeout(ctx, checkWithin)
+	defer cancel()
 	swept, err := p.journal.Sweep(ctx, p.Generation(), entitiesPerHold)
 	if err != nil {
 		return false, err
@@ -42,11 +44,11 @@ func (p *Partition[T]) sweep(ctx context.Context) (more bool, err error) {
 		return false, err
 	}
 	for ids := range slices.Chunk(Distinct(append(swept.ToLoad, closed...)), entitiesPerHold) {
-		h, err := p.hold(ctx, journal.ToLoad, ids)
+		found, err := p.hold(ctx, job[T]{purpose: journal.ToLoad, ids: ids})
 		if err != nil {
 			return false, err
 		}
-		more = more || (len(closed) == entitiesPerHold && len(h.Entities) > 0)
+		more = more || (len(closed) == entitiesPerHold && len(found.Entities) > 0)
 	}
 	return more || swept.More, nil
 }

@@ -33,7 +33,7 @@ func (r *Redis) Listen(ctx context.Context, log *slog.Logger, channel string, he
 		// The partitions' checks log a Redis that is down, but they would pass one that refuses only this.
 		if _, refused := errors.AsType[redis.Error](err); refused && !warned {
 			warned = true
-			log.Warn("Redis refuses the subscription to hints, so live results come late; trying again", "channel", channel, "cause", err)
+			log.Warn("Redis refuses a subscription, so replies and live results come late; trying again", "channel", channel, "cause", err)
 		}
 		if !clock.Pause(ctx, resubscribeAfter) {
 			return

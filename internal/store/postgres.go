@@ -16,8 +16,8 @@ import (
 
 const (
 	// With those of the lanes and the partitions that makes 24, so four servers fit in PostgreSQL's default of 100.
-	postgresReaders = 7
-	postgresWriters = 5
+	postgresReaders = 4
+	postgresWriters = 2
 
 	postgresConnectTimeout = 5 * time.Second
 	postgresMaxIdleTime    = 5 * time.Minute

@@ -18,7 +18,7 @@ import (
 var schemas sync.Map
 
 // Rows is an argument that a statement reads as a table, as in "FROM ? AS added". The statement's text is
-// the same for one row as for thousands. R is a struct of text, whole numbers, truth values and bytes.
+// the same for one row as for thousands. R is a struct, or a pointer to one, of text, whole numbers, truth values and bytes.
 type Rows[R any] []R
 
 func (Rows[R]) schema() *schema.Schema {
@@ -46,7 +46,7 @@ func (r Rows[R]) GormValue(_ context.Context, db *gorm.DB) clause.Expr {
 
 // cell returns one field of one row, which is not valid for a nil pointer.
 func cell(list reflect.Value, row int, field *schema.Field) reflect.Value {
-	return reflect.Indirect(list.Index(row).FieldByIndex(field.StructField.Index))
+	return reflect.Indirect(reflect.Indirect(list.Index(row)).FieldByIndex(field.StructField.Index))
 }
 
 func columnOf(list reflect.Value, field *schema.Field) (array any, kind string) {

@@ -102,12 +102,12 @@ func (s *SQL) readerFor(ctx context.Context) pool {
 // It only reads, and always on the votes' connections.
 func (s *SQL) ForVotes() *SQL { return &SQL{Embedded: s.Embedded, reader: s.laneReaders[share.Votes]} }
 
-// Reserve returns the same database on two connections that nothing else can take, one to read and one to write.
+// Reserve returns the same database on connections that nothing else can take, one to read and two to write.
 // SQLite's one writing connection stays shared. Closing s closes them.
 func (s *SQL) Reserve() (reserved *SQL, err error) {
 	reserved = &SQL{Embedded: s.Embedded, keepsSessions: s.keepsSessions, writer: s.writer}
 	if reserved.reader, err = s.newPool(1, false); err == nil && !s.Embedded {
-		reserved.writer, err = s.newPool(1, true)
+		reserved.writer, err = s.newPool(2, true)
 	}
 	return reserved, err
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
 	"slices"
@@ -23,29 +22,9 @@ var errMismatch = errors.New("an update did not match the rows that it should")
 // Write runs fn in one transaction. A nil result means that the commit is on disk.
 // SQLite has one writing connection, so fn must not call Write.
 func (s *SQL) Write(ctx context.Context, fn func(*gorm.DB) error) error {
-	return s.write(ctx, func(tx *gorm.DB) error {
-		if !s.Embedded {
-			if err := tx.Exec(guardTransaction).Error; err != nil {
-				return err
-			}
-		}
-		return fn(tx)
-	})
-}
-
-// WriteLocked is Write for a transaction that begins by locking the row of a table that has a key, and reading it.
-func (s *SQL) WriteLocked(ctx context.Context, table, keyColumn, key string, row any, fn func(*gorm.DB) error) error {
-	return s.write(ctx, func(tx *gorm.DB) error {
-		// The guard shares the lock's statement, which saves a round trip. SQLite's one writer needs neither.
-		query := ByDialect(tx, "SELECT locked.* FROM %s AS locked, ("+guardTransaction+") AS guard WHERE %s = ? FOR UPDATE OF locked", "SELECT * FROM %s WHERE %s = ?")
-		if err := s.prepared(tx.Raw(fmt.Sprintf(query, table, keyColumn), key)).Take(row).Error; err != nil {
-			return err
-		}
-		return fn(tx)
-	})
-}
-
-func (s *SQL) write(ctx context.Context, fn func(*gorm.DB) error) error {
+	if !s.Embedded {
+		return s.WriteSteps(ctx, nil, func(tx *gorm.DB) ([]Step, error) { return nil, fn(tx) })
+	}
 	ctx, cancel := s.bounded(ctx)
 	defer cancel()
 	if s.writing != nil {
@@ -54,8 +33,7 @@ func (s *SQL) write(ctx context.Context, fn func(*gorm.DB) error) error {
 		}
 		defer s.writing.Release(1)
 	}
-	// The level is named because a database's default may be stricter, and then waiting for a row lock ends in an error.
-	return s.afterWrite(ctx, s.writer.transact(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, fn))
+	return s.writer.transact(ctx, nil, fn)
 }
 
 func (s *SQL) afterWrite(ctx context.Context, err error) error {
@@ -66,8 +44,11 @@ func (s *SQL) afterWrite(ctx context.Context, err error) error {
 	return err
 }
 
-// WriteAtOnce runs fn with no transaction, for a write that is one call of Together. It is not for SQLite.
+// WriteAtOnce is Write for one statement, or one call of Together, which PostgreSQL needs no transaction for.
 func (s *SQL) WriteAtOnce(ctx context.Context, fn func(*gorm.DB) error) error {
+	if s.Embedded {
+		return s.Write(ctx, fn)
+	}
 	ctx, cancel := bounded(ctx)
 	defer cancel()
 	return s.afterWrite(ctx, classify(ctx, fn(s.writer.orm.WithContext(ctx))))
@@ -81,7 +62,7 @@ func (s *SQL) prepared(query *gorm.DB) *gorm.DB {
 	return query
 }
 
-// Statement is an INSERT or an UPDATE, for Together. It ends in a WHERE clause.
+// Statement is an INSERT or an UPDATE. For Together it must end in a WHERE clause.
 type Statement struct {
 	SQL  string
 	Args []any
@@ -143,10 +124,16 @@ func (s *SQL) Together(db *gorm.DB, gate Statement, statements ...Statement) (er
 }
 
 // Run runs the statement by itself.
-func (s Statement) Run(tx *gorm.DB) error {
-	result := tx.Exec(s.SQL, s.Args...)
-	if result.Error == nil && s.Matches > 0 && result.RowsAffected != int64(s.Matches) {
-		return fmt.Errorf("%w: %.20s matched %d, not %d", errMismatch, s.SQL, result.RowsAffected, s.Matches)
+func (s Statement) Run(tx *gorm.DB) error { return s.Step(tx).Error }
+
+// Step is the statement as a Step.
+func (s Statement) Step(db *gorm.DB) *gorm.DB {
+	if s.Matches > 0 && !isSQLite(db) {
+		return db.Exec("WITH matched AS ("+s.SQL+" RETURNING 1) SELECT require_rows(count(*), ?) FROM matched", slices.Concat(s.Args, []any{s.Matches})...)
 	}
-	return result.Error
+	result := db.Exec(s.SQL, s.Args...)
+	if result.Error == nil && s.Matches > 0 && result.RowsAffected != int64(s.Matches) {
+		result.Error = fmt.Errorf("%w: %.20s matched %d, not %d", errMismatch, s.SQL, result.RowsAffected, s.Matches)
+	}
+	return result
 }

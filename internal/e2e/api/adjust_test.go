@@ -57,3 +57,37 @@ func TestAdjustmentsAtOnceEachCountOnceUpToTheLimit(t *testing.T) {
 		assertRefused(t, shops[0].adjust(claim, "o", usd(10), "one more"), "INVALID", "orderId")
 	})
 }
+
+func TestALateCopyOfARefusedAdjustmentUndoesNothing(t *testing.T) {
+	kit.Each(t, func(t *testing.T, site *kit.Site) {
+		s := shop{site.Start()}
+		id := s.create(percentOff(10), vars{"code": "TEN"})
+		claim := s.spend("TEN", "alice", "o", usd(100))
+		s.update(id, vars{"paused": true})
+		assertRefused(t, s.adjust(claim, "o", usd(150), "1"), "PAUSED")
+		assert.Equal(t, []string{"4.00", "36.00"}, amounts(s.adjust(claim, "o", usd(40), "2")))
+		assertRefused(t, s.adjust(claim, "o", usd(60), "3"), "PAUSED")
+		s.update(id, vars{"paused": false})
+
+		assertRefused(t, s.adjust(claim, "o", usd(150), "1"), "CONFLICT", "idempotencyKey")
+		assert.Equal(t, []string{"4.00", "36.00"}, amounts(s.apply("TEN", "alice", "o", usd(100))))
+		assert.Equal(t, []string{"6.00", "54.00"}, amounts(s.adjust(claim, "o", usd(60), "3")), "the latest one may be tried again")
+	})
+}
+
+func TestARedemptionIsListedInEachPeriodThatMovedTheTotals(t *testing.T) {
+	kit.Each(t, func(t *testing.T, site *kit.Site) {
+		s := startClockedShop(t, site)
+		s.create(percentOff(10), vars{"code": "TEN"})
+		claim := s.spend("TEN", "alice", "adjusted", usd(100))
+		s.spend("TEN", "bob", "untouched", usd(100))
+		s.AdvanceClock(time.Minute)
+		s.adjust(claim, "adjusted", usd(40), "1")
+		orders := func(from, until time.Duration) []string {
+			return s.checkout().Must(`query($from: Time, $until: Time) { redemptions(from: $from, until: $until) { nodes { orderId } } }`,
+				vars{"from": s.at(from), "until": s.at(until)}).Texts("redemptions.nodes.#.orderId")
+		}
+		assert.Equal(t, []string{"adjusted"}, orders(time.Second, time.Hour))
+		assert.Empty(t, orders(time.Second, time.Minute))
+	})
+}

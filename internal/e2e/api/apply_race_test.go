@@ -49,7 +49,12 @@ func TestAnApplyThatIsCutOffHasDoneAllOrNothing(t *testing.T) {
 func TestAnApplyIsJudgedAgainUnderItsHold(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		s := startClockedShop(t, site)
-		id := s.create(vars{"code": "TYPO", "totalCount": 1})
+		// An apply is always screened if its coupon needs a ballot.
+		poll := createPoll(s.Server)
+		for _, user := range []string{"alice", "bob"} {
+			s.As(user).Must(pollVote, poll.ballot(0))
+		}
+		id := s.create(vars{"code": "TYPO", "totalCount": 1, "requiresPollId": poll.id})
 		refusalAfter := func(code, order string, meanwhile func()) string {
 			judging, reply := s.screenApply(code, "alice", order)
 			meanwhile()
@@ -109,4 +114,5 @@ func TestARepeatAndAnAdjustmentNeedOnlySQL(t *testing.T) {
 	assert.Equal(t, claim, s.spend("TEN", "alice", "o", usd(50)))
 	assert.Equal(t, kit.OK, s.adjust(claim, "o", usd(40), "k").Outcome())
 	assert.Equal(t, kit.Unavailable, s.apply("TEN", "bob", "o", usd(50)).Outcome())
+	assert.Equal(t, kit.Unavailable, s.checkout().Do(couponCheck, applying("TEN", "bob", "o", usd(50))).Outcome(), "only Redis has the rules")
 }

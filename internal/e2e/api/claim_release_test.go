@@ -114,7 +114,7 @@ func TestARedeemSeesAReleaseThatCameAfterItsFirstRead(t *testing.T) {
 	s := startClockedShop(t, kit.Embedded(t))
 	id := s.create(vars{"claimTtlSeconds": 60})
 	claim := s.claim(id, "alice")
-	read, resume := pauseAfterReading(t, s.Server, "claims", "id IN")
+	read, resume := pauseAfterReading(t, s.Server, "claims", "ON id = wanted.claim_id")
 	redeemed := s.checkout().Begin(couponRedeem, vars{"claim": claim.id, "user": claim.user, "order": "o", "subtotal": usd(50)})
 	<-read
 	s.AdvanceClock(time.Minute)

@@ -49,7 +49,7 @@ func TestAVotesReplyHasReadersThatNoQueryCanTake(t *testing.T) {
 	for range 10 {
 		reads = append(reads, admin.Begin(`{ auditLog { nodes { at } } }`), admin.Begin(`{ auditLog { totalCount } }`))
 	}
-	const ofLightReads, ofReports = 7, 2
+	const ofLightReads, ofReports = 4, 2
 	kit.Eventually(t, "the readers are taken", func() bool { return waitingForLocks(site) == ofLightReads+ofReports })
 
 	cast := server.As("alice").Must(`mutation($id: ID!, $options: [ID!]!) { pollVote(id: $id, optionIds: $options, idempotencyKey: "k") {

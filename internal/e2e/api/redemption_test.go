@@ -125,7 +125,7 @@ func pauseAfterReading(t *testing.T, server *kit.Server, table, text string) (re
 	read, resume = make(chan struct{}), make(chan struct{})
 	require.NoError(t, server.Stores.SQL.Read(t.Context(), func(db *gorm.DB) error {
 		return db.Callback().Query().After("gorm:query").Register("pause", func(query *gorm.DB) {
-			if query.Statement.Table == table && strings.Contains(query.Statement.SQL.String(), text) && paused.CompareAndSwap(false, true) {
+			if sql := query.Statement.SQL.String(); strings.Contains(sql, table) && strings.Contains(sql, text) && paused.CompareAndSwap(false, true) {
 				close(read)
 				<-resume
 			}

@@ -19,7 +19,7 @@ const entrySizes = `
 local sizes = {}
 for _, entry in ipairs(redis.call('XRANGE', KEYS[1], ARGV[1], '+')) do
   for i = 1, #entry[2], 2 do
-    if entry[2][i] == 'size' then sizes[#sizes + 1] = tonumber(entry[2][i + 1]) end
+    if entry[2][i] == 'effects' then sizes[#sizes + 1] = #cjson.decode(entry[2][i + 1]) end
   end
 end
 return sizes`

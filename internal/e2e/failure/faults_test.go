@@ -66,8 +66,8 @@ var faults = []fault{
 		})
 	}},
 
-	{"kill-with-checkpoint", storesBackTarget, func(r *round) { r.killAtCommit(r.anyServer()) }},
-	{"kill-with-hold", storesBackTarget, func(r *round) { r.killAtRelease(r.anyServer()) }},
+	{"kill-archiver", storesBackTarget, (*round).killArchiver},
+	{"kill-with-hold", storesBackTarget, (*round).killAtRelease},
 	{"kill-all-and-flush", storesBackTarget, func(r *round) {
 		r.withBacklog(func() {
 			for _, s := range r.servers {
@@ -79,9 +79,32 @@ var faults = []fault{
 			r.revive(s)
 		}
 	}},
-	{"freeze-with-checkpoint", frozenTarget, func(r *round) { s := r.anyServer(); r.freezeAt(s, s.postgres, commitsVotes, beforePacket) }},
-	{"freeze-with-hold", frozenTarget, func(r *round) { s := r.anyServer(); r.freezeAt(s, s.redis, endsHold, beforePacket) }},
-	{"freeze-mid-statement", frozenTarget, func(r *round) { s := r.anyServer(); r.freezeAt(s, s.postgres, insertsVotes, beforeText) }},
+	{"freeze-archiver", storesBackTarget, func(r *round) { r.freezeAt(postgresOf, insertsVotes, beforePacket) }},
+	{"freeze-mid-statement", frozenTarget, func(r *round) { r.freezeAt(postgresOf, insertsVotes, beforeSync) }},
+	{"archiver-without-redis", storesBackTarget, func(r *round) { r.cutArchiver(redisOf) }},
+	{"archiver-without-postgres", storesBackTarget, func(r *round) { r.cutArchiver(postgresOf) }},
+	// Its rounds take longer than its lease lasts, so they reach PostgreSQL among those of the next archiver.
+	{"two-archivers", storesBackTarget, func(r *round) {
+		defer r.archiver().postgres.delay(toStore, 900*time.Millisecond)()
+		time.Sleep(2 * time.Second)
+	}},
+	{"lost-announcements", storesBackTarget, func(r *round) {
+		wire := r.archiver().redis.arm(toStore, announces, func([]byte, func([]byte)) bool { return true })
+		r.awaitTrip(wire)
+		r.later = wire.disarm
+	}},
+
+	{"freeze-with-hold", frozenTarget, func(r *round) { r.freezeAt(redisOf, endsHold, beforePacket) }},
+	{"freeze-mid-change", frozenTarget, func(r *round) { r.freezeAt(postgresOf, commitsChange, beforePacket) }},
+	{"holder-wakes-after-takeover", frozenTarget, func(r *round) {
+		r.freezeAt(postgresOf, beginsChange, beforePacket)
+		// A hold is taken over after a second, and by the sweep within another.
+		time.Sleep(2200 * time.Millisecond)
+	}},
+	{"holder-wakes-after-reset", frozenTarget, func(r *round) {
+		r.freezeAt(postgresOf, beginsChange, beforePacket)
+		r.tell(r.master, "FLUSHALL")
+	}},
 
 	{"delay", storesBackTarget, func(r *round) {
 		r.onSome(func(s *server) func() {

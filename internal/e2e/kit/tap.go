@@ -20,7 +20,7 @@ import (
 // The scripts that tests step in on, by their files under internal.
 const (
 	BatchScript       = "ledger/journal/batch.lua"
-	TailScript        = "ledger/journal/tail.lua"
+	CheckScript       = "ledger/journal/check.lua"
 	TrimScript        = "ledger/journal/trim.lua"
 	HoldScript        = "ledger/journal/hold.lua"
 	ReleaseScript     = "ledger/journal/release.lua"
@@ -66,6 +66,15 @@ func (p *Tap) Catch(script string) func() *ScriptCall {
 	source, err := os.ReadFile(filepath.Join(filepath.Dir(thisFile), "../..", script))
 	require.NoError(p.t, err)
 	firstLine, _, _ := strings.Cut(string(source), "\n")
+	return p.setTrap(firstLine)
+}
+
+// CatchEntries stops the archiver's next read that has found entries, before the archiver gets them. Its result waits for that read.
+func (p *Tap) CatchEntries() func() *ScriptCall { return p.setTrap(journalRead) }
+
+const journalRead = "a read of the journal"
+
+func (p *Tap) setTrap(firstLine string) func() *ScriptCall {
 	trap := make(chan *ScriptCall, 1)
 	p.mu.Lock()
 	defer p.mu.Unlock()
@@ -76,7 +85,7 @@ func (p *Tap) Catch(script string) func() *ScriptCall {
 		case call := <-trap:
 			return call
 		case <-time.After(Patience):
-			require.FailNow(p.t, "the server never called "+script)
+			require.FailNow(p.t, "the server never made the call: "+firstLine)
 			return nil
 		}
 	}
@@ -108,6 +117,12 @@ func (p *Tap) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 			reading.SetVal(time.UnixMilli(p.stoppedAt.Load()))
 			return nil
 		}
+		if read, ok := cmd.(*redis.XStreamSliceCmd); ok && strings.Contains(cmd.String(), ":"+p.partition+"}") {
+			if err := next(ctx, cmd); err != nil {
+				return err
+			}
+			return p.offer(journalRead, &ScriptCall{Cmd: redis.NewCmd(ctx, read.Args()...), Send: func() {}, done: make(chan struct{})})
+		}
 		if !strings.HasPrefix(cmd.Name(), "eval") || !strings.Contains(args[keyArg].(string), ":"+p.partition+"}") {
 			return next(ctx, cmd)
 		}
@@ -122,18 +137,23 @@ func (p *Tap) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 			}
 			cmd.SetErr(next(context.WithoutCancel(ctx), cmd))
 		}
-		trap := p.takeTrap(args[sourceArg].(string))
-		if trap == nil {
-			call.Send()
-			return cmd.Err()
-		}
-		trap <- call
-		select {
-		case <-call.done:
-			return cmd.Err()
-		case <-p.t.Context().Done():
-			return io.EOF
-		}
+		return p.offer(args[sourceArg].(string), call)
+	}
+}
+
+// offer hands a call to the trap that is set for it, and otherwise lets it through.
+func (p *Tap) offer(source string, call *ScriptCall) error {
+	trap := p.takeTrap(source)
+	if trap == nil {
+		call.Send()
+		return call.Err()
+	}
+	trap <- call
+	select {
+	case <-call.done:
+		return call.Err()
+	case <-p.t.Context().Done():
+		return io.EOF
 	}
 }
 

@@ -2,11 +2,12 @@ package coupon
 
 import (
 	"context"
+	"strconv"
 
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/money"
+	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/identity"
-	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
 // Applying is a typed code, and the customer's order to spend it on.
@@ -15,26 +16,32 @@ type Applying struct {
 	Subtotal              money.Input
 }
 
-func (in Applying) attempt(check *input.Check) *attempt {
-	a := &attempt{Command: journal.Command{Voter: journal.Voter{ID: check.Exact("userId", in.UserID, input.MaxUserID)}}, orderID: in.OrderID}
-	a.subtotal = new(in.Subtotal.Check(check, "subtotal"))
-	a.typed(in.Code)
-	return a
+func (in Applying) call(check *input.Check) *call {
+	c := &call{}
+	c.Voter.ID, c.subtotal = check.Exact("userId", in.UserID, input.MaxUserID), new(in.Subtotal.Check(check, "subtotal"))
+	c.typed(in.Code)
+	return c
 }
 
 // Apply claims and redeems in one transaction, or returns the redemption that the same request has made.
 func (s *Service) Apply(ctx context.Context, actor *identity.Caller, in Applying, admit Admit) (*Redemption, error) {
 	var check input.Check
-	a := in.attempt(&check)
-	checkOrderID(&check, in.OrderID)
-	if err := check.Err(); err != nil {
+	c := in.call(&check)
+	if c.orderID = check.Exact("orderId", in.OrderID, maxOrderID); check.Err() != nil {
+		return nil, check.Err()
+	}
+	c.decide = func(out *checkout, c *call) (bool, error) {
+		// The log leaves the code out, since a refund makes it spendable again and observers read the log.
+		c.action = audit.Action{Actor: actor, Name: "couponApply", Detail: Spending{
+			ClaimID: strconv.FormatInt(c.claim.ID, 10), OrderID: c.orderID, UserID: c.Voter.ID,
+			Subtotal: money.Input{Amount: c.subtotal.Amount(), Currency: c.subtotal.Currency},
+		}}
+		return out.redeem(c)
+	}
+	if err := s.take(ctx, c, admit); err != nil {
 		return nil, err
 	}
-	a.actor = actor
-	if err := s.try(ctx, a, admit); err != nil {
-		return nil, err
-	}
-	return a.claim.Redemption, nil
+	return c.claim.Redemption, nil
 }
 
 // Checked is what a check has found. A refusal leaves the amounts nil, and the coupon too if the code is unknown.
@@ -46,16 +53,15 @@ type Checked struct {
 // Check returns what Apply would answer for a new order, and takes nothing. It ignores the order's id.
 func (s *Service) Check(ctx context.Context, in Applying, admit Admit) (Checked, error) {
 	var check input.Check
-	in.OrderID = ""
-	a := in.attempt(&check)
+	c := in.call(&check)
 	if err := check.Err(); err != nil {
 		return Checked{}, err
 	}
-	if err := s.screenOne(ctx, a, admit); err != nil {
+	if err := s.ask(ctx, c, admit); err != nil {
 		return Checked{}, err
 	}
-	if a.err != nil {
-		return Checked{Coupon: a.coupon}, a.err
+	if c.err != nil {
+		return Checked{Coupon: c.coupon}, c.err
 	}
-	return Checked{Coupon: a.coupon, Discount: a.coupon.money(a.discount), Total: a.coupon.money(a.subtotal.Minor - a.discount)}, nil
+	return Checked{Coupon: c.coupon, Discount: c.coupon.money(c.discount), Total: c.coupon.money(c.subtotal.Minor - c.discount)}, nil
 }

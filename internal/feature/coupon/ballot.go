@@ -11,43 +11,43 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-func (a *attempt) guest() journal.Voter { return journal.Voter{ID: a.guestID, Guest: true} }
+func (c *call) guest() journal.Voter { return journal.Voter{ID: c.guestID, Guest: true} }
 
-// voters returns those whose ballot in a poll could unlock the coupon for the attempt.
-func (a *attempt) voters(pollID string) []journal.MemberID {
-	return ledger.MemberIDs(pollID, a.Voter, a.guest())
+// voters returns those whose ballot in a poll could unlock the coupon for the call.
+func (c *call) voters(pollID string) []journal.MemberID {
+	return ledger.MemberIDs(pollID, c.Voter, c.guest())
 }
 
 // prove only notes, for Lua, what SQL says of the ballot that the coupon needs. Lua refuses, once it has looked for an
 // earlier claim: a repeat must get its first answer even if the ballot has been voided since.
-func (a *attempt) prove(pollID string, voters ledger.Members) {
+func (c *call) prove(pollID string, voters ledger.Members) {
 	hasBallot := func(voter journal.Voter) bool {
 		return voters[journal.MemberID{Entity: pollID, Voter: voter}].Counted > 0
 	}
 	switch {
-	case hasBallot(a.Voter):
-	case hasBallot(a.guest()):
-		a.Other, a.proof.UserDigest = new(a.guest()), journal.Digest(a.Voter.ID)
+	case hasBallot(c.Voter):
+	case hasBallot(c.guest()):
+		c.Other, c.proof.UserDigest = new(c.guest()), journal.Digest(c.Voter.ID)
 	default:
-		a.proof.LacksBallot = true
+		c.proof.LacksBallot = true
 	}
 }
 
-// proveAll is prove for attempts whose coupons have been read, in one query.
-func (s *Service) proveAll(ctx context.Context, attempts []*attempt) error {
-	var proving []*attempt
+// proveAll is prove for calls whose coupons have been read, in one query.
+func (s *Service) proveAll(ctx context.Context, calls []*call) error {
+	var proving []*call
 	var wanted []journal.MemberID
-	for _, a := range attempts {
-		if a.Other, a.proof = nil, (detail{}); a.coupon != nil && a.coupon.RequiresBallot() {
-			proving, wanted = append(proving, a), append(wanted, a.voters(*a.coupon.RequiresPollID)...)
+	for _, c := range calls {
+		if c.Other, c.proof = nil, (detail{}); c.coupon != nil && c.coupon.RequiresBallot() {
+			proving, wanted = append(proving, c), append(wanted, c.voters(*c.coupon.RequiresPollID)...)
 		}
 	}
 	if len(proving) == 0 {
 		return nil
 	}
 	voters, err := s.polls.Members(ctx, wanted)
-	for _, a := range proving {
-		a.prove(*a.coupon.RequiresPollID, voters)
+	for _, c := range proving {
+		c.prove(*c.coupon.RequiresPollID, voters)
 	}
 	return err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/random"
-	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/ledger/journal"
@@ -26,7 +25,7 @@ type Claiming struct {
 // Claim takes one from a coupon's stock.
 func (s *Service) Claim(ctx context.Context, in Claiming, admit Admit) (*Claim, error) {
 	var check input.Check
-	a := &attempt{Command: journal.Command{Entity: in.CouponID, Voter: journal.Voter{ID: in.UserID}, Key: check.Key(in.Key)}, guestID: in.GuestID}
+	c := &call{Command: journal.Command{Entity: in.CouponID, Voter: journal.Voter{ID: in.UserID}, Key: check.Key(in.Key)}, guestID: in.GuestID}
 	if err := check.Err(); err != nil {
 		return nil, err
 	}
@@ -35,44 +34,44 @@ func (s *Service) Claim(ctx context.Context, in Claiming, admit Admit) (*Claim, 
 	}
 	if in.Code != nil && !input.Blank(*in.Code) {
 		// Only SQL knows the codes.
-		a.typed(*in.Code)
-	} else if claim, err := s.claimInRedis(ctx, a); !errors.Is(err, errBusy) {
+		c.typed(*in.Code)
+	} else if claim, err := s.claimInRedis(ctx, c); !errors.Is(err, errBusy) {
 		return claim, err
 	}
-	if err := s.try(ctx, a, admit); err != nil {
+	c.decide = func(*checkout, *call) (bool, error) { return false, nil }
+	if err := s.take(ctx, c, admit); err != nil {
 		return nil, err
 	}
-	share.Counted(ctx, !a.repeated)
-	return a.claim, nil
+	return c.claim, nil
 }
 
 var errBusy = errors.New("the coupon is under one hold after another")
 
-func (s *Service) claimInRedis(ctx context.Context, a *attempt) (*Claim, error) {
-	pollID, exists, err := s.requiredPoll(ctx, a.Entity)
-	if a.proof.LacksBallot = !exists; pollID != nil {
+func (s *Service) claimInRedis(ctx context.Context, c *call) (*Claim, error) {
+	pollID, exists, err := s.requiredPoll(ctx, c.Entity)
+	if c.proof.LacksBallot = !exists; pollID != nil {
 		var voters ledger.Members
-		voters, err = s.polls.Members(ctx, a.voters(*pollID))
-		a.prove(*pollID, voters)
+		voters, err = s.polls.Members(ctx, c.voters(*pollID))
+		c.prove(*pollID, voters)
 	}
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := s.partition.Do(ctx, a.Command, a.proof)
+	outcome, err := s.partition.Do(ctx, c.Command, c.proof)
 	if err != nil {
 		return nil, err
 	}
 	coupon := couponOf(outcome.Seen)
 	switch outcome.Refusal {
 	case "":
-		row := effect{TTLSeconds: coupon.ClaimTTLSeconds}.claim(a.Command, outcome.RecordID, outcome.At)
+		row := effect{TTLSeconds: coupon.ClaimTTLSeconds}.claim(c.Command, outcome.RecordID, outcome.At)
 		return &Claim{ClaimRow: &row, Coupon: coupon}, nil
 	case ledger.Repeated:
-		first, err := s.repeats.First(ctx, s.sql, a.Command, claimsByKey)
+		first, err := s.repeats.First(ctx, s.sql, c.Command, claimsByKey)
 		if err != nil {
 			return nil, err
 		}
-		return a.repeatOf(first.of(coupon))
+		return c.repeatOf(first.of(coupon))
 	case ledger.NotFound:
 		return nil, errNotFound
 	case ledger.Busy:
@@ -81,9 +80,9 @@ func (s *Service) claimInRedis(ctx context.Context, a *attempt) (*Claim, error) 
 	return nil, coupon.explain(outcome.Refusal)
 }
 
-// repeatOf returns the claim that the attempt's key has made, if that was with the same single-use code.
-func (a *attempt) repeatOf(first *Claim) (*Claim, error) {
-	if first == nil || (first.SingleUseCode != nil && *first.SingleUseCode != a.code) {
+// repeatOf returns the claim that the call's key has made, if that was with the same single-use code.
+func (c *call) repeatOf(first *Claim) (*Claim, error) {
+	if first == nil || (first.SingleUseCode != nil && *first.SingleUseCode != c.code) {
 		return nil, feature.ErrKeyReused
 	}
 	return first, nil
@@ -108,9 +107,10 @@ func (c *Coupon) explain(refusal string) error {
 		return c.refusal(Paused)
 	case fault.NotStarted:
 		return c.refusal(Scheduled)
-	default:
+	case fault.SoldOut:
 		return c.refusal(SoldOut)
 	}
+	return errors.New("the rules gave the unknown refusal " + refusal)
 }
 
 // claimsByKey returns claims with their standing redemptions, and without their coupons.

@@ -60,10 +60,10 @@ func (s *Service) FindCode(ctx context.Context, reader *identity.Caller, typed s
 	}
 	var row codeRow
 	claims, err := s.findClaims(ctx, s.partition.Now(ctx), func(db *gorm.DB) ([]*ClaimRow, error) {
-		if err := db.Find(&row, "code = ?", code).Error; err != nil {
+		if err := db.Find(&row, "code = ?", withoutDashes(code)).Error; err != nil {
 			return nil, err
 		}
-		return claimsOfCodes(db, []string{code})
+		return claimsOfCodes(db, []string{row.Code})
 	})
 	switch {
 	case err != nil || row.Code == "":

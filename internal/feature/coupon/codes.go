@@ -62,9 +62,6 @@ func (s *Service) AddCodes(ctx context.Context, actor *identity.Caller, id strin
 	case !coupon.SingleUseCodes:
 		return nil, input.Invalid("id", "names a coupon that was created without singleUseCodes")
 	}
-	if err := s.partition.MayWrite(); err != nil {
-		return nil, err
-	}
 	action := audit.Action{Actor: actor, Name: "couponCodesCreate", TargetID: id, Detail: map[string]int{"count": count}}
 	if err := s.sql.Write(ctx, func(tx *gorm.DB) (err error) {
 		// A repeat that comes at the same time waits here for the first to commit.

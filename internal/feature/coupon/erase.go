@@ -19,6 +19,7 @@ func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
 		e.Keys("coupon_order_refunds", "user_id", "order_id", own),
 		e.IDs("coupon_order_refunds", "order_id", "user_id", ""),
 		e.Keys("coupon_adjustments", "redemption_id, number", "idempotency_key", "redemption_id IN (SELECT id FROM coupon_redemptions WHERE "+ofOwnClaims+")"),
+		e.Keys("coupon_refused_adjustments", "redemption_id", "idempotency_key", "redemption_id IN (SELECT id FROM coupon_redemptions WHERE "+ofOwnClaims+")"),
 		e.Keys("coupon_early_refunds", "claim_id", "order_id", ofOwnClaims),
 		e.Keys("coupon_redemptions", "id", "order_id", ofOwnClaims),
 		e.IDs("coupon_redemptions", "id", "user_id", "").Within(ofOwnClaims),

@@ -15,12 +15,6 @@ func claimsOf[W any](db *gorm.DB, users []W) *gorm.DB {
 
 // members are the users who have claimed, and the guests whose ballots they used.
 func members(db *gorm.DB, wanted []journal.MemberID) (ledger.Members, error) {
-	found, _, err := membersAndClaims(db, wanted)
-	return found, err
-}
-
-// membersAndClaims also returns the claims of the users among them.
-func membersAndClaims(db *gorm.DB, wanted []journal.MemberID) (found ledger.Members, claimed []*ClaimRow, err error) {
 	var users, guests []journal.MemberID
 	for _, id := range wanted {
 		if id.Voter.Guest {
@@ -29,28 +23,33 @@ func membersAndClaims(db *gorm.DB, wanted []journal.MemberID) (found ledger.Memb
 			users = append(users, id)
 		}
 	}
-	var unlocked []*ClaimRow
-	err = claimsOf(db, users).Select("found.*").Order("slot").Scan(&claimed).Error
+	var claimed, unlocked []*ClaimRow
+	err := claimsOf(db, users).Select("found.*").Scan(&claimed).Error
 	if err == nil && len(guests) > 0 {
 		err = store.Lookup(db, guests, "claims", "found.coupon_id = wanted.entity AND found.guest_id = wanted.voter_id").Select("found.*").Scan(&unlocked).Error
 	}
-	found = ledger.Members{}
+	found := ledger.Members{}
 	for _, claim := range claimed {
-		id, mark := claim.memberID(), journal.Counted
-		if claim.ReleasedAt != nil {
-			mark = journal.Replaced
-		}
-		found[id] = found[id].With(claim.IdempotencyKey, mark)
+		found[claim.memberID()] = claim.addTo(found[claim.memberID()], false)
 	}
 	for _, claim := range unlocked {
-		// A guest's record has, in place of a key, the one user whom its ballot may serve.
-		id, user, mark := claim.guestMemberID(), claim.UserID, journal.Counted
-		if claim.ReleasedAt != nil {
-			user, mark = "", journal.Replaced
-		}
-		found[id] = found[id].With(user, mark)
+		found[claim.guestMemberID()] = claim.addTo(found[claim.guestMemberID()], true)
 	}
-	return found, claimed, err
+	return found, err
+}
+
+// addTo returns its user's member, or its guest's, with the claim among the records. A guest's record has, in place of
+// a key, the one user whom its ballot may serve.
+func (r *ClaimRow) addTo(member journal.Member, ofGuest bool) journal.Member {
+	switch {
+	case ofGuest && r.ReleasedAt != nil:
+		return member.With("", journal.Replaced)
+	case ofGuest:
+		return member.With(r.UserID, journal.Counted)
+	case r.ReleasedAt != nil:
+		return member.With(r.IdempotencyKey, journal.Replaced)
+	}
+	return member.With(r.IdempotencyKey, journal.Counted)
 }
 
 func (r *ClaimRow) memberID() journal.MemberID {

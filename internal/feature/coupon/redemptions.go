@@ -22,7 +22,7 @@ var newestRedemptionFirst = page.List[RedemptionRow]{
 	Place: func(row *RedemptionRow) page.Place { return page.Place{ID: row.ID} },
 }
 
-// Redemptions returns a page of the redemptions that were made or refunded in a period.
+// Redemptions returns a page of the redemptions that were made, adjusted or refunded in a period.
 func (s *Service) Redemptions(ctx context.Context, filter RedemptionFilter, request page.Request) (*page.Connection[*Redemption], error) {
 	var check input.Check
 	if filter.CouponID != nil {
@@ -38,7 +38,8 @@ func (s *Service) Redemptions(ctx context.Context, filter RedemptionFilter, requ
 	input.Set(&from, filter.From)
 	input.Set(&until, filter.Until)
 	rows, err := newestRedemptionFirst.Read(ctx, s.sql, request, func(query *gorm.DB) *gorm.DB {
-		query = query.Where("(redeemed_at >= ? AND redeemed_at < ?) OR (refunded_at >= ? AND refunded_at < ?)", from, until, from, until)
+		query = query.Where(`(redeemed_at >= @from AND redeemed_at < @until) OR (refunded_at >= @from AND refunded_at < @until) OR (adjustment_count > 0 AND EXISTS
+			(SELECT 1 FROM coupon_adjustments WHERE redemption_id = id AND adjusted_at >= @from AND adjusted_at < @until ))`, map[string]any{"from": from, "until": until})
 		return page.Where(page.Where(query, "coupon_id = ?", filter.CouponID), "order_id = ?", filter.OrderID)
 	})
 	if err != nil {

@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/identity"
-	"github.com/ovation/ovation/internal/store"
 )
 
 // earlyRefund is a refund that overtook its redeem.
@@ -18,57 +18,67 @@ type earlyRefund struct {
 
 func (earlyRefund) TableName() string { return "coupon_early_refunds" }
 
+// orderRefund is a refund of an order that had spent nothing. It bars an apply that is still on its way.
+type orderRefund struct {
+	UserID, OrderID string
+	RefundedAt      clock.Time
+}
+
+func (orderRefund) TableName() string { return "coupon_order_refunds" }
+
 // Refund gives a claim back and bars the order from redeeming it. It returns nil if that order never did.
 func (s *Service) Refund(ctx context.Context, actor *identity.Caller, claimID, orderID string) (*Redemption, error) {
-	if standIn, err := s.erasedOwner(ctx, claimID); err != nil {
+	c := &call{orderID: orderID, decide: (*checkout).refund, releases: true}
+	c.action = audit.Action{Actor: actor, Name: "couponRefund", Detail: map[string]any{"claimId": claimID, "orderId": &c.orderID}}
+	return s.place(ctx, claimID, c, &input.Check{})
+}
+
+// RefundOrder refunds what an order has spent, and bars an apply for it. It returns nil if the order has spent nothing.
+func (s *Service) RefundOrder(ctx context.Context, actor *identity.Caller, userID, orderID string) (*Redemption, error) {
+	var check input.Check
+	c := &call{decide: (*checkout).bar}
+	if c.Voter.ID, c.orderID = check.Exact("userId", userID, input.MaxUserID), check.Exact("orderId", orderID, maxOrderID); check.Err() != nil {
+		return nil, check.Err()
+	}
+	c.action = audit.Action{Actor: actor, Name: "orderRefund", Detail: map[string]string{"userId": userID, "orderId": orderID}}
+	if _, err := s.lookups.Do(ctx, "", c, s.locate); err != nil {
 		return nil, err
-	} else if standIn != "" {
-		// An order that has spent nothing needs no bar, since no redeem can name an erased user.
-		if orderID, err = s.storedAs(ctx, orderID, standIn, orderIDsOfClaim, claimID); orderID == "" {
+	}
+	// An apply may still come first, and the bar then finds its redemption.
+	if !c.orderHasPast() {
+		if _, err := s.commitOne(ctx, c); err != nil {
 			return nil, err
 		}
 	}
-	action := audit.Action{Actor: actor, Name: "couponRefund", Detail: map[string]string{"claimId": claimID, "orderId": orderID}}
-	return s.place(ctx, claimID, &order{id: orderID, action: action, decide: decideRefund, refunds: true})
+	last := c.lastUse()
+	if last == nil {
+		return nil, nil
+	}
+	c.Entity, c.claimID, c.decide, c.releases, c.done = last.CouponID, last.ClaimID, (*checkout).refund, true, false
+	return s.commitOne(ctx, c)
 }
 
-func decideRefund(o *order) (change, error) {
+func (out *checkout) bar(c *call) (changed bool, err error) {
+	if changed = !c.orderHasPast(); changed {
+		out.bars = append(out.bars, orderRefund{UserID: c.Voter.ID, OrderID: c.orderID, RefundedAt: out.now})
+	}
+	return changed, nil
+}
+
+// refund gives a claim back to where it came from: its owner's wallet, or the stock if an apply took it.
+func (out *checkout) refund(c *call) (changed bool, err error) {
 	switch {
-	case o.cancelled():
-		return nothing, nil
-	case o.redemption == nil:
-		return refundEarly, nil
+	case c.cancelled():
+		return false, nil
+	case c.redemption == nil:
+		out.earlyRefunds = append(out.earlyRefunds, earlyRefund{ClaimID: c.claimID, OrderID: c.orderID, RefundedAt: out.now})
+		return true, nil
 	}
-	return refund, nil
-}
-
-// writeRefunds gives each claim back to where it came from: its owner's wallet, or the stock if an apply took it.
-func (t *till) writeRefunds(orders []*order) error {
-	if len(orders) == 0 {
-		return nil
+	c.redemption.RefundedAt, c.claim.Redemption, out.changedUses = &out.now, nil, append(out.changedUses, c.redemption)
+	if c.coupon.Used--; c.claim.ByApply {
+		out.release(c.claim.ClaimRow)
+	} else if c.claim.ReleasesAt = releaseTime(c.coupon.ClaimTTLSeconds, out.now); c.claim.ReleasesAt != nil {
+		out.changedClaims = append(out.changedClaims, c.claim.ClaimRow)
 	}
-	var ids []int64
-	var toRelease []*ClaimRow
-	for _, o := range orders {
-		o.redemption.RefundedAt, o.claim.Redemption, ids = &t.now, nil, append(ids, o.redemption.ID)
-		t.touch(o.claim.CouponID).Used--
-		if o.claim.ByApply {
-			toRelease = append(toRelease, o.claim.ClaimRow)
-		}
-	}
-	if err := t.tx.Model(&RedemptionRow{}).Where("id IN ?", ids).Update("refunded_at", t.now).Error; err != nil {
-		return err
-	}
-	return t.release(toRelease)
-}
-
-func (t *till) writeEarlyRefunds(orders []*order) error {
-	if len(orders) == 0 {
-		return nil
-	}
-	rows := make([]earlyRefund, len(orders))
-	for i, o := range orders {
-		rows[i] = earlyRefund{ClaimID: o.claim.ID, OrderID: o.id, RefundedAt: t.now}
-	}
-	return store.Insert(rows).Run(t.tx)
+	return true, nil
 }

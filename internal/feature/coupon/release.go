@@ -2,7 +2,6 @@ package coupon
 
 import (
 	"context"
-	"slices"
 	"sync"
 	"time"
 
@@ -10,25 +9,19 @@ import (
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/ledger"
-	"github.com/ovation/ovation/internal/store"
 )
 
-const (
-	// releasesPerHold keeps each hold, which every coupon's claims wait for, to some tens of milliseconds.
-	releasesPerHold = 500
-	// restPerHold times as long as a hold took is left to the claims before the next.
-	restPerHold = 3
-)
+// releasesPerHold keeps each hold to some tens of milliseconds, and releasesApart leaves the coupons' claims time between two.
+const releasesPerHold, releasesApart = 500, 50 * time.Millisecond
 
 // Run does the partition's work, and releases claims as their time comes.
 func (s *Service) Run(ctx context.Context) {
 	var running sync.WaitGroup
 	running.Go(func() {
-		for rest := ledger.SweepEvery; clock.Pause(ctx, rest); {
-			began := time.Now()
+		for pause := ledger.SweepEvery; clock.Pause(ctx, pause); {
 			// What fails here is tried again in a second.
-			if rest = ledger.SweepEvery; s.releaseDue(ctx) {
-				rest = min(rest, restPerHold*time.Since(began))
+			if pause = ledger.SweepEvery; s.releaseDue(ctx) {
+				pause = releasesApart
 			}
 		}
 	})
@@ -38,74 +31,42 @@ func (s *Service) Run(ctx context.Context) {
 
 // releaseDue releases some of the claims whose time has come, and reports whether more may be waiting.
 func (s *Service) releaseDue(ctx context.Context) (more bool) {
-	var first []clock.Time
-	if err := s.sql.Read(ctx, func(db *gorm.DB) error {
-		return db.Model(&ClaimRow{}).Where("releases_at IS NOT NULL").Order("releases_at").Limit(1).Pluck("releases_at", &first).Error
-	}); err != nil || len(first) == 0 {
-		return false
-	}
-	now := s.partition.Now(ctx)
-	if first[0] > now || s.Ready() != nil {
+	var first, due []*ClaimRow
+	err := s.sql.Read(ctx, func(db *gorm.DB) error {
+		return db.Select("id, coupon_id, releases_at").Where("releases_at IS NOT NULL").Order("releases_at").Limit(releasesPerHold).Find(&first).Error
+	})
+	if err != nil || len(first) == 0 || s.Ready() != nil {
 		return false
 	}
 	var ids []int64
-	err := s.partition.ChangePicked(ctx, func(tx *gorm.DB) (couponIDs []string, err error) {
-		var due []ClaimRow
-		err = tx.Select("id, coupon_id").Where("releases_at <= ?", now).Order("releases_at").Limit(releasesPerHold).Find(&due).Error
-		ids = nil
+	var couponIDs []string
+	for now, i := s.partition.Now(ctx), 0; i < len(first) && *first[i].ReleasesAt <= now; i++ {
+		ids, couponIDs = append(ids, first[i].ID), append(couponIDs, first[i].CouponID)
+	}
+	if len(ids) == 0 {
+		return false
+	}
+	// They are read again under the hold, since some may have been redeemed or released meanwhile.
+	err = s.partition.ChangeAll(ctx, couponIDs, func(holds *ledger.Holds[Row]) error {
+		out := &checkout{coupons: holds.Entities, now: holds.At, holds: holds}
 		for _, claim := range due {
-			ids, couponIDs = append(ids, claim.ID), append(couponIDs, claim.CouponID)
+			if claim.ReleasesAt != nil && *claim.ReleasesAt <= out.now {
+				out.release(claim)
+			}
 		}
-		return couponIDs, err
-	}, atTill(func(t *till) error {
-		// They were chosen before their coupons were locked, so some may have been redeemed since.
-		var claims []*ClaimRow
-		if err := t.tx.Find(&claims, "id IN ?", ids).Error; err != nil {
-			return err
-		}
-		return t.release(slices.DeleteFunc(claims, func(claim *ClaimRow) bool { return claim.ReleasesAt == nil || *claim.ReleasesAt > now }))
-	}))
+		holds.Last = out.writes()
+		return nil
+	}, func(db *gorm.DB) *gorm.DB { return db.Find(&due, "id IN ?", ids) })
 	if err != nil && ctx.Err() == nil {
 		s.log.Warn("cannot release the claims that are due; trying again", "cause", err)
 	}
 	return err == nil && len(ids) == releasesPerHold
 }
 
-// release gives claims that are not redeemed back to the stock.
-func (t *till) release(claims []*ClaimRow) error {
-	if len(claims) == 0 {
-		return nil
-	}
-	ids := make([]int64, len(claims))
-	for i, claim := range claims {
-		ids[i], claim.ReleasedAt, claim.ReleasesAt = claim.ID, &t.now, nil
-		coupon := t.touch(claim.CouponID)
-		coupon.ClaimedCount--
-		coupon.ReleasedCount++
-		t.holds.Altered = append(t.holds.Altered, claim.memberIDs()...)
-	}
-	return t.tx.Exec("UPDATE claims SET released_at = ?, releases_at = NULL WHERE id IN ?", t.now, ids).Error
-}
-
-// moveReleaseTimes stops the time of each claim that has been redeemed, and starts again that of each that has been refunded.
-func (t *till) moveReleaseTimes(orders []*order) error {
-	type moved struct {
-		ClaimID int64
-		MovedTo *clock.Time
-	}
-	var rows store.Rows[moved]
-	for _, o := range orders {
-		claim := o.claim
-		if claim.Coupon.ClaimTTLSeconds == nil || claim.ByApply {
-			continue
-		}
-		if claim.ReleasesAt = nil; claim.Redemption == nil {
-			claim.ReleasesAt = releaseTime(claim.Coupon.ClaimTTLSeconds, t.now)
-		}
-		rows = append(rows, moved{ClaimID: claim.ID, MovedTo: claim.ReleasesAt})
-	}
-	if len(rows) == 0 {
-		return nil
-	}
-	return t.tx.Exec("UPDATE claims SET releases_at = moved_to FROM ? AS moved WHERE id = claim_id", rows).Error
+// release gives a claim that is not redeemed back to the stock.
+func (out *checkout) release(claim *ClaimRow) {
+	claim.ReleasedAt, claim.ReleasesAt, out.changedClaims = &out.now, nil, append(out.changedClaims, claim)
+	out.coupons[claim.CouponID].ClaimedCount--
+	out.coupons[claim.CouponID].ReleasedCount++
+	out.holds.Altered = append(out.holds.Altered, claim.memberIDs()...)
 }

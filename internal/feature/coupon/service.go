@@ -54,12 +54,11 @@ type Service struct {
 	log       *slog.Logger
 	polls     Polls
 	// requiredPolls spares a claim one read. Which poll a coupon requires, if any, never changes.
-	requiredPolls       *lru.Cache[string, *string]
-	requirements        coalesce.Group[string, map[string]*string]
-	repeats             feature.Repeats[Claim]
-	claimRows           coalesce.Group[int64, map[int64]*ClaimRow]
-	orders, heldRefunds coalesce.Group[*order, struct{}]
-	screenings, takings coalesce.Group[*attempt, struct{}]
+	requiredPolls *lru.Cache[string, *string]
+	requirements  coalesce.Group[string, map[string]*string]
+	repeats       feature.Repeats[Claim]
+	// Each of these lets the calls that come at once share one of their steps.
+	lookups, screenings, held, unheld coalesce.Group[*call, struct{}]
 }
 
 func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
@@ -87,14 +86,14 @@ func (s *Service) GetByCode(ctx context.Context, typed string) (*Coupon, error) 
 	if !ok {
 		return nil, nil
 	}
-	var ids map[string]string
+	var id string
 	if err := s.sql.Read(ctx, func(db *gorm.DB) (err error) {
-		ids, err = couponsOfCodes(db, code)
+		id, err = couponOfCode(db, code)
 		return err
 	}); err != nil {
 		return nil, err
 	}
-	return s.Get(ctx, ids[code])
+	return s.Get(ctx, id)
 }
 
 // Filter narrows the list of coupons.

@@ -11,13 +11,14 @@ import (
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/store"
 )
 
 const (
 	maxTitle = 200
 	// generatedCodeLength is short enough to read off a screen. Its 40 bits are what keeps a code from being
 	// guessed, since a right code is answered however many wrong ones came from the same address.
-	generatedCodeLength = 8
+	generatedCodeLength = 9
 )
 
 var errCreatedAndRemoved = fault.Refuse(fault.NotFound, "the show that this idempotencyKey created has been removed").At("idempotencyKey")
@@ -43,8 +44,11 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in CreateInpu
 	}
 	row.IdempotencyKey = key
 	action, now := audit.Action{Actor: actor, Name: "showCreate", TargetID: row.ID, Detail: in}, s.polls.Now(ctx)
-	// Creates take turns by the lock on the installation's one row, since a new show has no row to lock.
-	err = s.installation.SQL.WriteLocked(ctx, "installation", "id", s.installation.ID, &struct{ ID string }{}, func(tx *gorm.DB) error {
+	err = s.installation.SQL.Write(ctx, func(tx *gorm.DB) error {
+		// Creates take turns, since a new show has no row to lock.
+		if err := store.Run(tx, s.installation.SQL.Lock("show creates", false)...); err != nil {
+			return err
+		}
 		// The polls are judged only now, so that a repeat is still known after one of them has been removed.
 		earlier, err := feature.Insert(tx, now, action, row, &row.Creation, func() error {
 			if err := checkFound(in.PollIDs, polls); err != nil {

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
@@ -95,7 +96,10 @@ func (s *Service) edit(ctx context.Context, action audit.Action, change func(*Ro
 		return nil, errNotFound
 	}
 	row, now := &Row{}, s.polls.Now(ctx)
-	err := s.installation.SQL.WriteLocked(ctx, row.TableName(), "id", action.TargetID, row, func(tx *gorm.DB) error {
+	err := s.installation.SQL.Write(ctx, func(tx *gorm.DB) error {
+		if err := tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}).Take(row, "id = ?", action.TargetID).Error; err != nil {
+			return err
+		}
 		if row.RemovedAt != nil {
 			return errNotFound
 		}

@@ -75,10 +75,6 @@ type Decision struct {
 	Verdicts []Verdict
 	// Reading has the heads that the batch touched, as it left them.
 	Reading
-
-	// These are the rest of its entry.
-	previous, effects string
-	commands          []*Sent
 }
 
 // Decide sends one batch. Calls must not overlap, since batch numbers have to arrive in order.
@@ -97,9 +93,6 @@ func (j *Journal) Decide(ctx context.Context, generation string, commands []*Sen
 	case reply.Text("refused") == "repeated":
 		return nil, errRepeated
 	}
-	decision := &Decision{
-		Entry: linkOf(reply), Reading: ReadingOf(reply), Verdicts: make([]Verdict, 0, len(commands)),
-		previous: reply.Text("previous"), effects: reply.Text("effects"), commands: commands,
-	}
+	decision := &Decision{Entry: linkOf(reply), Reading: ReadingOf(reply), Verdicts: make([]Verdict, 0, len(commands))}
 	return decision, json.Unmarshal([]byte(reply.Text("verdicts")), &decision.Verdicts)
 }

@@ -2,7 +2,7 @@
 --   args.sender, args.batch  who sends it, and a number that grows with each of their batches
 --   args.loaded              members from SQL: {entity, token, name, member}
 --   ARGV[3]                  the commands in JSON, which go into the entry as they are
--- Returns {refused = 'repeated' or 'full'}, or {position, id, previous, at, effects, verdicts, heads}. A verdict has
+-- Returns {refused = 'repeated' or 'full'}, or {position, id, at, verdicts, heads}. A verdict has
 -- a `refusal`, which is empty if it accepts, and how many records the voter has then `spent`. Or it has a `decline`:
 -- 'held' with the hold's `token`, 'cold', or 'members' with those that it `lacks` and their `token`.
 --
@@ -30,7 +30,7 @@ local function store_loaded(loaded)
   -- Under another token the member may have changed, and been dropped, since SQL was read.
   if members.token ~= loaded.token then return end
   -- A member that Redis has is newer than SQL's.
-  redis.call('HSETNX', members.key, loaded.name, packed(loaded.member))
+  if not member_of(members, loaded.name) then redis.call('HSET', members.key, loaded.name, packed(loaded.member)) end
 end
 
 -- Returns a head for the rules, or else why the entity's commands are declined.
@@ -85,10 +85,7 @@ return guarded(function()
     if head.stored then saved[#saved + 1] = save_head(entity, head) end
   end
 
-  effects = cjson.encode(effects)
-  local position, id = append(args.sender .. args.batch, #verdicts, ARGV[3], effects)
+  local position, id = append(args.sender .. args.batch, #verdicts, ARGV[3], cjson.encode(effects))
   redis.call('HSET', SENDERS, args.sender, cjson.encode({ batch = args.batch, at = now }))
-  return {
-    position = position, id = id, previous = state.id, at = now, effects = effects, verdicts = cjson.encode(verdicts), heads = saved,
-  }
+  return { position = position, id = id, at = now, verdicts = cjson.encode(verdicts), heads = saved }
 end)

@@ -36,7 +36,8 @@ type Head struct {
 // Shown is what Redis says of one entity. Row and Counts are empty if it has no head.
 type Shown struct {
 	Entity, Row, Counts string
-	Held                bool
+	// Pending says that a hold has taken the head, and SQL may not yet have all that the head has shown.
+	Pending bool
 }
 
 // Reading is some entities at one instant.
@@ -49,7 +50,7 @@ type Reading struct {
 func ReadingOf(reply Reply) Reading {
 	reading := Reading{At: clock.Time(reply.Int("at"))}
 	for _, head := range reply.List("heads") {
-		reading.Heads = append(reading.Heads, Shown{Entity: head.Text("entity"), Row: head.Text("row"), Counts: head.Text("counts"), Held: head.Is("held")})
+		reading.Heads = append(reading.Heads, Shown{Entity: head.Text("entity"), Row: head.Text("row"), Counts: head.Text("counts"), Pending: head.Is("pending")})
 	}
 	return reading
 }
@@ -84,8 +85,8 @@ type Released struct {
 	// Head is nil if there is no such entity.
 	Head *Head `json:"head,omitzero"`
 	// HasNoRecords, apart from those of the altered members, makes members that begin now complete.
-	HasNoRecords bool             `json:"has_no_records"`
-	Altered      map[Voter]Member `json:"altered"`
+	HasNoRecords bool    `json:"has_no_records"`
+	Altered      []Voter `json:"altered"`
 }
 
 // Release ends a hold whose commit is known to have succeeded.

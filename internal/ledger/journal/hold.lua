@@ -3,6 +3,7 @@
 --   args.purpose   'load', 'settle' or 'change'
 --   args.nonce     makes the token unique
 -- Returns {entities, position, id, at}. A load leaves out the entities that need none, and may then append nothing.
+-- Any other hold takes over from one that is under way, whose release then changes nothing.
 -- From the prelude: usable, now, append, guarded, even_if_full, head_of, hold_of, needs_settling.
 
 if not usable then return false end
@@ -17,21 +18,23 @@ local entities = {}
 for _, entity in ipairs(args.entities) do
   if args.purpose ~= 'load' or needs_loading(entity) then entities[#entities + 1] = entity end
 end
-if #entities == 0 then return named({ entities = entities }) end
+if #entities == 0 and args.purpose == 'load' then return named({ entities = entities }) end
 
 -- Only a settled entity is cooled down, so a full Redis must be able to settle one.
 if args.purpose ~= 'change' then even_if_full() end
 
 return guarded(function()
   local position, id = append(args.nonce, 0, '[]', '[]')
-  local hold = cjson.encode({ token = id, at = now, purpose = args.purpose })
   for _, entity in ipairs(entities) do
     -- An unfinished change may have altered members in SQL and never told Redis.
     local unfinished = hold_of(entity)
     if unfinished and unfinished.purpose == 'change' then redis.call('UNLINK', members_key(entity)) end
     redis.call('DEL', head_key(entity))
     redis.call('ZREM', HEADS, entity)
-    redis.call('HSET', HOLDS, entity, hold)
+    redis.call('HSET', HOLDS, entity, cjson.encode({
+      token = id, at = now, purpose = args.purpose, position = digits(position),
+      first_position = unfinished and unfinished.first_position or digits(position),
+    }))
   end
   return { entities = entities, position = position, id = id, at = now }
 end)

@@ -6,9 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
-	"sync/atomic"
 
 	"github.com/redis/go-redis/v9"
 
@@ -18,10 +18,7 @@ import (
 
 // Format is the version of what Redis holds. Raise it with any change, here or in a feature's Lua or head,
 // after which this release and the last could not share a generation.
-const Format = 4
-
-// maxFailedTrims may fail in a row. After that the journal is taken to be filling up, which would stop the voting.
-const maxFailedTrims = 2
+const Format = 5
 
 var (
 	// ErrBroken says that Redis does not hold the generation asked for, whole and following from the checkpoint.
@@ -39,6 +36,9 @@ type Redis interface {
 	redis.Scripter
 	Time(ctx context.Context) *redis.TimeCmd
 	Publish(ctx context.Context, channel string, message any) *redis.IntCmd
+	XRead(ctx context.Context, args *redis.XReadArgs) *redis.XStreamSliceCmd
+	// Listen passes on a channel's messages until ctx ends, and calls subscribed whenever some may have been missed.
+	Listen(ctx context.Context, log *slog.Logger, channel string, heard func(message string), subscribed func())
 	// Connections goes up with every new connection, before that serves a command.
 	Connections() int64
 	// GuardAgainstEviction fails, and deletes key, if Redis could evict it.
@@ -62,24 +62,25 @@ func HintChannel(installation string) string { return "ovation:" + installation 
 type Journal struct {
 	redis                 Redis
 	name                  Name
-	keys                  []string
-	channel               string
 	batch, release, judge *redis.Script
+	// root begins each of the partition's keys, and the name of the channel on which its archiver tells of commits.
+	root    string
+	keys    []string
+	channel string
 
+	// sender names this server, in its batches and in the lease.
 	sender      string
 	batchNumber int64
-
-	// failedTrims counts those in a row, and trimFailure is why the last of them failed.
-	failedTrims atomic.Int64
-	trimFailure atomic.Pointer[error]
 }
 
 // New returns the journal of a partition whose commands the Lua in rules decides.
 func New(client Redis, installation string, name Name, rules string) *Journal {
+	root := fmt.Sprintf("ovation:{%s:%s}:", installation, name.Text)
 	return &Journal{
 		redis:   client,
 		name:    name,
-		keys:    []string{fmt.Sprintf("ovation:{%s:%s}:current", installation, name.Text)},
+		root:    root,
+		keys:    []string{root + "current"},
 		channel: HintChannel(installation),
 		batch:   NewScript(lua("members"), rules, lua("batch")),
 		release: NewScript(lua("members"), rules, lua("release")),
@@ -88,13 +89,10 @@ func New(client Redis, installation string, name Name, rules string) *Journal {
 	}
 }
 
-// Probe returns an error unless Redis keeps its keys, takes writes and trims, and reports whether it answered at all.
+// Probe returns an error unless Redis keeps its keys and takes writes, and reports whether it answered at all.
 func (j *Journal) Probe(ctx context.Context) (answered bool, err error) {
 	if err = j.redis.GuardAgainstEviction(ctx, j.keys[0]); err == nil {
 		_, err = j.Run(ctx, probeScript, "", nil)
-	}
-	if err == nil && j.failedTrims.Load() > maxFailedTrims {
-		return true, fmt.Errorf("the journal cannot be trimmed: %w", *j.trimFailure.Load())
 	}
 	_, refused := errors.AsType[redis.Error](err)
 	return err == nil || refused, err

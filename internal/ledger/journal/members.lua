@@ -5,6 +5,9 @@
 -- Among the keys, these stand before the digest of a record that does not count. A record with no key has the digest ''.
 local VOIDED, REPLACED = '!', '<'
 
+-- This stands for a member whose records a hold has changed, until it is read from SQL again.
+local UNKNOWN = '?'
+
 local function packed(member) return string.format('%d %d %s', member.spent, member.counted, member.keys) end
 
 -- A member that came to judge.lua from SQL belongs to no hash in Redis, and is not stored.
@@ -21,6 +24,7 @@ end
 -- Returns nil if Redis cannot say. Where the members are complete, one that is absent has no records.
 local function member_of(members, name)
   local stored = redis.call('HGET', members.key, name)
+  if stored == UNKNOWN then return nil end
   if not stored then return members.complete and { members = members, name = name, spent = 0, counted = 0, keys = '' } end
   local spent, counted, keys = string.match(stored, '^(%d+) (%d+) (.*)')
   return { members = members, name = name, spent = tonumber(spent), counted = tonumber(counted), keys = keys }

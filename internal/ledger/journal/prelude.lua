@@ -1,4 +1,4 @@
--- Every script begins with this. It is the one place where a partition's keys are built.
+-- Every script begins with this. It builds all of a partition's keys; Go names only the journal, for Follow.
 --   KEYS[1]  the key that names the current generation; its hash tag is that of all the others
 --   ARGV[1]  the generation that the caller believes in
 --   ARGV[2]  the script's arguments, as a JSON object, which it finds in `args`
@@ -11,10 +11,10 @@ local function key(name) return root .. generation .. ':' .. name end
 local function head_key(entity) return key('head:' .. entity) end
 local function members_key(entity) return key('members:' .. entity) end
 
-local STATE = key('state')     -- hash: the last entry's position and id, the commands so far, and flags
+local STATE = key('state')     -- hash: the last entry's position and id, the commands so far, the lease, and flags
 local JOURNAL = key('journal') -- stream: the entries that may not be in SQL yet
 local SENDERS = key('senders') -- hash: sender -> JSON {batch, at} of its last batch
-local HOLDS = key('holds')     -- hash: entity -> JSON {token, at, purpose}
+local HOLDS = key('holds')     -- hash: entity -> JSON {token, at, purpose, position, first_position}
 local HEADS = key('heads')     -- sorted set: the entities that have a head, by when the sweep should look at them
 
 -- A hold that has not been released after this long is taken over.
@@ -68,16 +68,19 @@ local function append(nonce, size, commands, effects)
   local position = digits(state.position + 1)
   local id = string.sub(redis.sha1hex(state.id .. nonce .. digits(now)), 1, 24)
   redis.call('XADD', JOURNAL, position .. '-0', 'previous', state.id, 'id', id, 'at', digits(now),
-    'commands_before', state.commands, 'size', digits(size), 'commands', commands, 'effects', effects)
+    'commands_before', state.commands, 'commands', commands, 'effects', effects)
   redis.call('HSET', STATE, 'position', position, 'id', id, 'commands', digits(state.commands + size))
   return state.position + 1, id
 end
 
--- Returns an entity's hold, if it has one, and whether its owner may still release it.
+-- Whether an entry is still in the journal, so that SQL may lack it.
+local function is_pending(position) return tonumber(position) > state.position - redis.call('XLEN', JOURNAL) end
+
+-- Returns an entity's hold, if it has one, and whether its holder is taken to be alive. A holder that waits for the archiver is.
 local function hold_of(entity)
   local stored = redis.call('HGET', HOLDS, entity)
   local hold = stored and cjson.decode(stored)
-  return hold, hold and math.abs(now - hold.at) < HOLD_PATIENCE_MS
+  return hold, hold and (math.abs(now - hold.at) < HOLD_PATIENCE_MS or is_pending(hold.position))
 end
 
 -- Returns an entity's head as it is stored, if it has one: {row, terms, counts, closes, settled}.
@@ -89,13 +92,15 @@ end
 -- Whether the clock has closed a head's entity, and no hold has yet recorded that in SQL.
 local function needs_settling(head) return head.settled == '0' and now >= tonumber(head.closes) end
 
--- Returns, for each entity, {entity, row, counts}, or {entity, held} if it has no head.
+-- Returns, for each entity, {entity, row, counts}, or {entity, pending} if it has no head.
+-- `pending` says that a hold has taken the head, and SQL may not yet have all that the head has shown.
 local function heads_of(entities)
   local heads = {}
   for i, entity in ipairs(entities) do
     local head = head_of(entity)
+    local hold = not head and hold_of(entity)
     heads[i] = named(head and { entity = entity, row = head.row, counts = head.counts } or
-      { entity = entity, held = select(2, hold_of(entity)) })
+      { entity = entity, pending = hold and is_pending(hold.first_position) })
   end
   return heads
 end

@@ -2,8 +2,8 @@
 --   args.token            the hold's token; an entity that another hold has taken since is left alone
 --   args.entities         {entity, head, has_no_records, altered}, with no head for one that does not exist
 --   args.channel, .hint   what to publish
--- A head is {row, terms, counts, opens, closes, settled}, and `altered` has members by name.
--- From the prelude: usable, now, guarded, even_if_full, hold_of, rules. From members.lua: members_of, packed.
+-- A head is {row, terms, counts, opens, closes, settled}, and `altered` has the names of members.
+-- From the prelude: usable, now, guarded, even_if_full, hold_of, rules. From members.lua: members_of, UNKNOWN.
 
 if not usable then return false end
 
@@ -25,8 +25,8 @@ local function release(held)
   if not members.token then
     redis.call('HSET', members.key, 'token', args.token, 'complete', held.has_no_records and '1' or '0')
   end
-  -- A member that Redis lacks is written too, or a copy that was read from SQL before this hold could still be stored.
-  for name, member in pairs(held.altered) do redis.call('HSET', members.key, name, packed(member)) end
+  -- The new token keeps out a copy of an altered member that was read from SQL before this hold.
+  for _, name in ipairs(held.altered) do redis.call('HSET', members.key, name, UNKNOWN, 'token', args.token) end
   install(entity, held.head)
 end
 

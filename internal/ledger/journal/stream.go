@@ -2,9 +2,10 @@ package journal
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"math"
-	"slices"
+	"strconv"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -14,8 +15,6 @@ import (
 )
 
 var (
-	tailScript   = NewScript(lua("tail"))
-	trimScript   = NewScript(lua("trim"))
 	beginScript  = NewScript(lua("begin"))
 	lengthScript = NewScript(lua("length"))
 )
@@ -52,105 +51,81 @@ func Effect[E any](event *Event) (effect E, err error) {
 	return effect, nil
 }
 
-// Bound limits a read of the journal. The read stops after the entry that reaches either number.
-type Bound struct{ Entries, Commands int }
-
-// Whole leaves only the journal's cap as the bound.
-var Whole = Bound{Entries: math.MaxInt32, Commands: math.MaxInt32}
-
-// Tail is the entries that follow some entry.
-type Tail struct {
-	Entries []Link
-	Events  []Event
-	ReadAt  clock.Time
-	// More says that the journal goes on after these, or may.
-	More bool
+// Entry is one batch or one hold.
+type Entry struct {
+	Link
+	Events []Event
 }
 
-// After returns the entries that follow one that SQL has, or ErrBroken unless they chain on from it.
-func (j *Journal) After(ctx context.Context, generation string, committed Link, bound Bound) (Tail, error) {
-	tail, _, err := j.readTail(ctx, tailScript, generation, committed, bound, Args{})
-	return tail, err
+// Follow returns the next entries after one, and waits a while if there are none yet. It returns ErrBroken unless they chain on from it.
+func (j *Journal) Follow(ctx context.Context, generation string, last Link) ([]Entry, error) {
+	const entriesAtOnce, longestWait = 100, time.Second
+	ctx, cancel := context.WithTimeout(ctx, 2*longestWait)
+	defer cancel()
+	streams, err := j.redis.XRead(ctx, &redis.XReadArgs{
+		Streams: []string{j.root + generation + ":journal", fmt.Sprint(last.Position, "-0")}, Count: entriesAtOnce, Block: longestWait,
+	}).Result()
+	if err != nil && !errors.Is(err, redis.Nil) {
+		return nil, fmt.Errorf("%w: %w", ErrRedis, err)
+	}
+	var stored []Reply
+	for _, stream := range streams {
+		for _, message := range stream.Messages {
+			stored = append(stored, message.Values)
+		}
+	}
+	return j.decode(last, stored)
 }
 
-// Trim drops the entries up to one that SQL has, and hints at the entities of their events.
-// If it fails, the next one makes up for it, and Probe tells if they keep failing.
-func (j *Journal) Trim(ctx context.Context, generation string, committed Link, events []Event) {
-	changed := make([]string, len(events))
-	for i := range events {
-		changed[i] = events[i].Entity
+func (j *Journal) decode(last Link, stored []Reply) ([]Entry, error) {
+	entries := make([]Entry, len(stored))
+	for i, fields := range stored {
+		if fields.Text("previous") != last.ID {
+			return nil, ErrBroken
+		}
+		last = Link{Position: last.Position + 1, ID: fields.Text("id")}
+		var commands []Command
+		var effects []jsontext.Value
+		at, err := strconv.ParseInt(fields.Text("at"), 10, 64)
+		if err = errors.Join(err, json.Unmarshal([]byte(fields.Text("commands")), &commands), json.Unmarshal([]byte(fields.Text("effects")), &effects)); err != nil {
+			return nil, fmt.Errorf("%w: %w", ErrBroken, err)
+		}
+		entries[i] = Entry{Link: last, Events: make([]Event, 0, len(effects))}
+		for index, effect := range effects {
+			if effect.Kind() != 'f' {
+				entries[i].Events = append(entries[i].Events, Event{Command: commands[index], ID: j.name.RecordID(last, index), At: clock.Time(at), effect: effect})
+			}
+		}
 	}
-	_, err := j.Run(ctx, trimScript, generation, Args{"from": fmt.Sprint(committed.Position + 1), "channel": j.channel, "hint": j.hint(changed)})
-	if err == nil {
-		j.failedTrims.Store(0)
-		return
+	return entries, nil
+}
+
+// EventsOf returns the events of some entries, in their order.
+func EventsOf(entries []Entry) (events []Event) {
+	for _, entry := range entries {
+		events = append(events, entry.Events...)
 	}
-	j.trimFailure.Store(&err)
-	j.failedTrims.Add(1)
+	return events
 }
 
 // NewInspection makes a script for Inspect of Lua that only reads, and returns a list of named fields.
 func NewInspection(inspect string) *redis.Script {
-	return NewScript(lua("members"), "local function tail()", lua("tail"), "end", "local function inspect()", inspect, "end",
-		"if not usable then return false end", "return { 'found', inspect(), unpack(tail()) }")
+	return NewScript(lua("members"), "local function inspect()", inspect, "end", lua("inspect"))
 }
 
-// Inspect returns the whole journal after last, and what an inspection found at the same instant.
-func (j *Journal) Inspect(ctx context.Context, inspection *redis.Script, generation string, last Link, args Args) (Tail, []Reply, error) {
-	tail, reply, err := j.readTail(ctx, inspection, generation, last, Whole, args)
-	return tail, reply.List("found"), err
-}
-
-func (j *Journal) readTail(ctx context.Context, script *redis.Script, generation string, last Link, bound Bound, args Args) (Tail, Reply, error) {
-	args["from"], args["max_entries"], args["max_commands"] = fmt.Sprint(last.Position+1), bound.Entries, bound.Commands
-	reply, err := j.Run(ctx, script, generation, args)
+// Inspect returns all the events after last, and what an inspection found at the same instant.
+func (j *Journal) Inspect(ctx context.Context, inspection *redis.Script, generation string, last Link, args Args) ([]Event, []Reply, error) {
+	args["from"] = fmt.Sprint(last.Position + 1)
+	reply, err := j.Run(ctx, inspection, generation, args)
 	if err != nil {
-		return Tail{}, nil, err
+		return nil, nil, err
 	}
-	tail := Tail{ReadAt: clock.Time(reply.Int("at"))}
-	for _, entry := range reply.List("entries") {
-		if entry.Text("previous") != last.ID {
-			return Tail{}, nil, ErrBroken
-		}
-		last = Link{Position: last.Position + 1, ID: entry.Text("id")}
-		tail.Entries = append(tail.Entries, last)
-		var commands []Command
-		if err = json.Unmarshal([]byte(entry.Text("commands")), &commands); err == nil {
-			err = j.addEvents(&tail, last, clock.Time(entry.Int("at")), entry.Text("effects"), func(i int) Command { return commands[i] })
-		}
-		if err != nil {
-			return Tail{}, nil, fmt.Errorf("%w: %w", ErrBroken, err)
-		}
+	entries, err := j.decode(last, reply.List("entries"))
+	if len(entries) == 0 && last.ID != reply.Text("last_id") {
+		// Redis ends on an entry that SQL does not, and has none that leads there.
+		err = ErrBroken
 	}
-	tail.More = last.ID != reply.Text("last_id")
-	if tail.More && len(tail.Entries) == 0 {
-		// Redis ends on an entry that SQL does not, and has none that leads there: it has gone back in time.
-		return Tail{}, nil, ErrBroken
-	}
-	return tail, reply, nil
-}
-
-// Recall is After with no call to Redis, for as long as the entries that follow are those of the decisions.
-func (j *Journal) Recall(decisions []*Decision, committed Link, bound Bound) (tail Tail, err error) {
-	tail.More = true
-	for commands, i := 0, 0; err == nil && i < len(decisions) && commands < bound.Commands && decisions[i].previous == committed.ID; i++ {
-		d := decisions[i]
-		committed, commands, tail.Entries = d.Entry, commands+len(d.commands), append(tail.Entries, d.Entry)
-		err = j.addEvents(&tail, d.Entry, d.At, d.effects, func(i int) Command { return d.commands[i].Command })
-	}
-	return tail, err
-}
-
-func (j *Journal) addEvents(tail *Tail, entry Link, at clock.Time, effectsJSON string, command func(index int) Command) error {
-	var effects []jsontext.Value
-	err := json.Unmarshal([]byte(effectsJSON), &effects)
-	tail.Events = slices.Grow(tail.Events, len(effects))
-	for index, effect := range effects {
-		if effect.Kind() != 'f' {
-			tail.Events = append(tail.Events, Event{Command: command(index), ID: j.name.RecordID(entry, index), At: at, effect: effect})
-		}
-	}
-	return err
+	return EventsOf(entries), reply.List("found"), err
 }
 
 // Begin starts an empty generation whose first entry will follow the given one.

@@ -104,12 +104,12 @@ func (p *Partition[T]) observeOnce(ctx context.Context, inspection *redis.Script
 			if at.Format != journal.Format {
 				return errLost
 			}
-			tail, reply, err := p.journal.Inspect(ctx, inspection, at.Generation, journal.Link{Position: at.Position, ID: at.EntryID}, args)
+			pending, reply, err := p.journal.Inspect(ctx, inspection, at.Generation, journal.Link{Position: at.Position, ID: at.EntryID}, args)
 			if err != nil {
 				return err
 			}
 			p.generation = at.Generation
-			found, err = compare(View[T]{Found: reply, db: db, pending: tail.Events, kind: p.kind})
+			found, err = compare(View[T]{Found: reply, db: db, pending: pending, kind: p.kind})
 			return err
 		})
 		if !errors.Is(err, journal.ErrBroken) {

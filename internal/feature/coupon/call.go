@@ -1,0 +1,157 @@
+package coupon
+
+import (
+	"context"
+
+	"github.com/ovation/ovation/internal/base/input"
+	"github.com/ovation/ovation/internal/base/money"
+	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/ledger/journal"
+)
+
+const maxOrderID = 255
+
+// call is a request that depends on what only SQL has: a check, an apply, a claim with a code, a redeem, an adjustment or a
+// refund. Redis alone judges a plain claim. A call takes up to three steps, each shared by all who come at once:
+//
+//  1. locate finds its coupon, by the code, the claim or the order that it names.
+//  2. screen judges a new claim on a snapshot, with no lock. That answers checks, repeats and refusals, so a crowd at a
+//     sold-out code holds nothing up.
+//  3. commit decides it under its coupon's lock, and writes. A claim and its redemption are in that one transaction, so an
+//     apply that is cut off has done all or nothing.
+type call struct {
+	// The command's entity is the coupon, and its key is a claim's or an adjustment's.
+	journal.Command
+	guestID string
+	proof   detail
+	// code is empty if nothing was typed, or nothing that could be a code.
+	code    string
+	hasCode bool
+	// claimID is zero for a call that may take a new claim, and orderID is empty for a claim and a check.
+	claimID  int64
+	orderID  string
+	subtotal *money.Money
+	// decide runs in the last step once the call has its claim, and action is logged if that changes anything.
+	decide func(*checkout, *call) (changed bool, err error)
+	action audit.Action
+
+	// locate fills these in. A refund of a claim that an apply took needs a hold, since the claim goes back to the stock.
+	missed, singleUse, inStock, releases bool
+
+	// Each step fills these in afresh.
+	records
+	outcome
+}
+
+// outcome is what a step has made of a call.
+type outcome struct {
+	// repeated says that an earlier request with the same order or key has settled the answer.
+	repeated bool
+	// claim is the one to return or to spend. While it is nil, and err too, effect describes a new one.
+	claim      *Claim
+	effect     effect
+	discount   int64
+	redemption *RedemptionRow
+	err        error
+	// done is false for a call that depends on another of its batch, and so has to begin again.
+	done bool
+}
+
+// Admit is asked before a caller learns anything of a typed code, and before it takes effect. missed says that the
+// code was unknown. Its error is the answer. It is not asked about a repeat, which must always get its first answer.
+type Admit func(missed bool) error
+
+func (c *call) typed(text string) {
+	c.hasCode = true
+	if code, ok := typedCode(text); ok {
+		c.code = code
+	}
+}
+
+func (c *call) memberID(voter journal.Voter) journal.MemberID {
+	return journal.MemberID{Entity: c.Entity, Voter: voter}
+}
+
+// checkSpaces refuses an id with spaces around it, which would pass for a new customer or a new order. One that is on record is let through.
+func (c *call) checkSpaces() error {
+	if c.orderHasPast() {
+		return nil
+	} else if c.claimID == 0 && (c.subtotal != nil || c.orderID != "") && input.Trim(c.Voter.ID) != c.Voter.ID {
+		return input.Invalid("userId", "must not begin or end with spaces or invisible characters: %q", c.Voter.ID)
+	} else if input.Trim(c.orderID) != c.orderID {
+		return input.Invalid("orderId", "must not begin or end with spaces or invisible characters: %q", c.orderID)
+	}
+	return nil
+}
+
+// take runs a call that may take a new claim.
+func (s *Service) take(ctx context.Context, c *call, admit Admit) error {
+	for !c.done {
+		if err := s.ask(ctx, c, admit); err != nil {
+			return err
+		}
+		if c.err != nil || c.repeated {
+			break
+		}
+		if _, err := s.held.Do(ctx, "", c, s.commitHeld); err != nil {
+			return err
+		}
+	}
+	return c.err
+}
+
+// ask takes a call through the steps that change nothing. An apply that nothing speaks against is judged only under the hold.
+func (s *Service) ask(ctx context.Context, c *call, admit Admit) error {
+	if _, err := s.lookups.Do(ctx, "", c, s.locate); err != nil {
+		return err
+	}
+	if !c.inStock || c.orderID == "" || c.orderHasPast() {
+		if _, err := s.screenings.Do(ctx, "", c, s.screen); err != nil {
+			return err
+		}
+	}
+	if c.repeated || !c.hasCode {
+		return nil
+	}
+	return admit(c.missed)
+}
+
+// place runs a redeem, an adjustment or a refund of a claim, and returns the order's redemption of it, if any. If the
+// call has a voter, the claim must be theirs.
+func (s *Service) place(ctx context.Context, claimID string, c *call, check *input.Check) (*Redemption, error) {
+	if check.Exact("orderId", c.orderID, maxOrderID); check.Err() != nil {
+		return nil, check.Err()
+	}
+	var ok bool
+	if c.claimID, ok = input.Number(claimID); !ok {
+		return nil, errNoClaim
+	}
+	if _, err := s.lookups.Do(ctx, "", c, s.locate); err != nil {
+		return nil, err
+	} else if c.err != nil {
+		return nil, c.err
+	}
+	// An erased user's order that has spent nothing needs no bar, since no redeem can name them.
+	if found, err := s.asStored(ctx, c); err != nil || (!found && c.subtotal == nil) {
+		return nil, err
+	}
+	return s.commitOne(ctx, c)
+}
+
+// commitOne takes a call that has found its claim through the last step.
+func (s *Service) commitOne(ctx context.Context, c *call) (_ *Redemption, err error) {
+	for err == nil && c.err == nil && !c.done {
+		if c.releases {
+			_, err = s.held.Do(ctx, "", c, s.commitHeld)
+		} else {
+			_, err = s.unheld.Do(ctx, c.Entity, c, s.commitUnheld)
+		}
+	}
+	// After an error of its own wait, the call may still be in a batch that writes to it.
+	if err != nil {
+		return nil, err
+	} else if c.err != nil || c.redemption == nil {
+		return nil, c.err
+	}
+	return &Redemption{RedemptionRow: c.redemption, Claim: c.claim}, nil
+}

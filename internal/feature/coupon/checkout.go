@@ -1,0 +1,216 @@
+package coupon
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/ledger"
+	"github.com/ovation/ovation/internal/ledger/journal"
+	"github.com/ovation/ovation/internal/store"
+)
+
+const (
+	// ordersLock is shared by applies, and taken alone by the refund of an order that has spent nothing. So an apply is either found by that refund, or finds its bar.
+	ordersLock = "coupon orders"
+	// maxConflicts bounds the tries of a batch whose orders keep being taken by other coupons' batches.
+	maxConflicts = 10
+)
+
+var errUnsettled = errors.New("the coupon has expired, and that is not yet on record")
+
+// checkout is one transaction that has locked some coupons' rows. Whatever changes a claim or a redemption takes its coupon's
+// lock. Calls change the rows in memory and list them here, and all are written with the commit.
+type checkout struct {
+	coupons map[string]*Row
+	now     clock.Time
+	// holds is nil unless the coupons are held, as they must be for a claim to be taken or released.
+	holds *ledger.Holds[Row]
+
+	newClaims, changedClaims []*ClaimRow
+	newUses, changedUses     []*RedemptionRow
+	adjustments              []*Adjustment
+	refusedAdjustments       []refusedAdjustment
+	earlyRefunds             []earlyRefund
+	bars                     []orderRefund
+	// inserted gets the ids of newUses.
+	inserted []RedemptionRow
+}
+
+// commitHeld runs calls that may take or release a claim, whatever their coupons, under one hold.
+func (s *Service) commitHeld(ctx context.Context, calls []*call) (struct{}, error) {
+	return commit(calls, func(calls []*call, out *checkout, l *lookup) error {
+		var couponIDs []string
+		for _, c := range calls {
+			couponIDs = append(couponIDs, c.Entity)
+		}
+		return s.partition.ChangeAll(ctx, couponIDs, func(holds *ledger.Holds[Row]) (err error) {
+			*out = checkout{coupons: holds.Entities, now: holds.At, holds: holds}
+			l.handOut(eachAt(out.coupons, out.now))
+			if err = s.judge(ctx, calls, out.coupons, out.now, false); err == nil {
+				holds.Last, err = out.serve(holds.Tx, calls)
+			}
+			return err
+		}, append(s.sql.Lock(ordersLock, true), l.steps...)...)
+	})
+}
+
+// commitUnheld runs one coupon's other calls, which need only SQL. However many want its row, they hold one connection and
+// wait for the disk once. Calls with no coupon are refunds that bar their orders.
+func (s *Service) commitUnheld(ctx context.Context, calls []*call) (struct{}, error) {
+	couponID := calls[0].Entity
+	return commit(calls, func(calls []*call, out *checkout, l *lookup) error {
+		var rows []*Row
+		lock := []store.Step{func(db *gorm.DB) *gorm.DB {
+			return db.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Find(&rows, "id = ?", couponID)
+		}}
+		if couponID == "" {
+			lock = s.sql.Lock(ordersLock, false)
+		}
+		err := s.sql.WriteSteps(ctx, append(lock, l.steps...), func(tx *gorm.DB) ([]store.Step, error) {
+			// The time is read under the lock, so that waiting for it cannot carry a redeem past the expiry.
+			if *out = (checkout{coupons: kind.ByID(rows), now: s.partition.Now(ctx)}); len(kind.Due(rows, out.now)) > 0 {
+				return nil, errUnsettled
+			}
+			l.handOut(eachAt(out.coupons, out.now))
+			return out.serve(tx, calls)
+		})
+		if errors.Is(err, errUnsettled) {
+			// Settling writes the coupon's row, so it has to wait until the lock is given up. The calls then begin again.
+			return s.partition.Settle(ctx, out.now, rows...)
+		} else if err == nil && len(out.newUses)+len(out.changedUses) > 0 {
+			s.partition.Hint(ctx, couponID)
+		}
+		return err
+	})
+}
+
+// commit has write run those of some calls that are independent. Another claim on the same order may be of another coupon,
+// under another lock, so there SQL's index decides. The batch is then tried again, and finds the order taken.
+func commit(calls []*call, write func([]*call, *checkout, *lookup) error) (none struct{}, err error) {
+	var out checkout
+	calls = independent(calls)
+	for range maxConflicts {
+		if err = write(calls, &out, (&lookup{calls: calls}).findAll()); !store.IsViolation(err) {
+			break
+		}
+	}
+	ids := map[int64]int64{}
+	for _, row := range out.inserted {
+		ids[row.ClaimID] = row.ID
+	}
+	for _, use := range out.newUses {
+		use.ID = ids[use.ClaimID]
+	}
+	return none, err
+}
+
+// independent returns some calls of which no two have the same claim, member, single-use code or order, so that they share only the stock.
+func independent(calls []*call) (picked []*call) {
+	taken := map[any]bool{}
+	for _, c := range calls {
+		needs := []any{c.claimID}
+		if c.claimID == 0 {
+			needs = []any{c.memberID(c.Voter)}
+		}
+		if c.Other != nil {
+			needs = append(needs, c.memberID(*c.Other))
+		}
+		if c.singleUse {
+			needs = append(needs, c.code)
+		}
+		if c.orderID != "" {
+			needs = append(needs, [2]string{c.Voter.ID, c.orderID})
+		}
+		if len(picked) < journal.MaxBatchCommands && !slices.ContainsFunc(needs, func(need any) bool { return taken[need] }) {
+			picked = append(picked, c)
+			for _, need := range needs {
+				taken[need] = true
+			}
+		}
+	}
+	return picked
+}
+
+// serve decides calls whose records have been read and whose new claims have been judged. It returns what they write.
+func (out *checkout) serve(tx *gorm.DB, calls []*call) ([]store.Step, error) {
+	var actions []audit.Action
+	for _, c := range calls {
+		if c.done = true; c.err == nil {
+			c.err = c.checkSpaces()
+		}
+		if c.err != nil || c.repeated {
+			continue
+		}
+		if c.claimID != 0 {
+			c.claim, c.redemption = c.claims[0], c.useOf(c.claimID)
+		} else if c.claim == nil && c.coupon != nil {
+			out.newClaim(c)
+		}
+		var changed bool
+		if changed, c.err = c.decide(out, c); changed {
+			c.action.TargetID = cmp.Or(c.Entity, c.Voter.ID)
+			actions = append(actions, c.action)
+		}
+	}
+	return out.writes(), audit.RecordAll(tx, out.now, actions)
+}
+
+func (out *checkout) newClaim(c *call) {
+	row := c.effect.claim(c.Command, out.holds.RecordID(len(out.newClaims)), out.now)
+	if c.singleUse {
+		row.SingleUseCode = &c.code
+	}
+	if c.orderID != "" {
+		row.ByApply, row.ReleasesAt = true, nil
+	}
+	c.coupon.ClaimedCount++
+	c.claim, out.newClaims = &Claim{ClaimRow: &row, Coupon: c.coupon}, append(out.newClaims, &row)
+	out.holds.Altered = append(out.holds.Altered, row.memberIDs()...)
+}
+
+// writes returns the same few steps for one call as for hundreds. The table's own check refuses a count past the stock.
+func (out *checkout) writes() []store.Step {
+	type counts struct {
+		CouponID                string
+		Claimed, Used, Released int
+	}
+	var counted []counts
+	for id, coupon := range out.coupons {
+		counted = append(counted, counts{id, coupon.ClaimedCount, coupon.Used, coupon.ReleasedCount})
+	}
+	// All batches insert their redemptions in one order, and before they free any order, so that none can deadlock.
+	slices.SortFunc(out.newUses, func(a, b *RedemptionRow) int {
+		return cmp.Or(cmp.Compare(a.UserID, b.UserID), cmp.Compare(a.OrderID, b.OrderID))
+	})
+	const columns = "claim_id, coupon_id, user_id, order_id, subtotal_minor, discount_minor, redeemed_at"
+	return slices.Concat(
+		insert(out.newClaims),
+		withRows(out.newUses, "INSERT INTO coupon_redemptions ("+columns+") SELECT "+columns+" FROM ? AS added RETURNING id, claim_id", &out.inserted),
+		withRows(out.changedUses, `UPDATE coupon_redemptions SET subtotal_minor = changed.subtotal_minor, discount_minor = changed.discount_minor,
+			first_subtotal_minor = changed.first_subtotal_minor, first_discount_minor = changed.first_discount_minor,
+			adjustment_count = changed.adjustment_count, refunded_at = changed.refunded_at FROM ? AS changed WHERE coupon_redemptions.id = changed.id`, nil),
+		withRows(out.changedClaims, "UPDATE claims SET releases_at = changed.releases_at, released_at = changed.released_at FROM ? AS changed WHERE claims.id = changed.id", nil),
+		insert(out.adjustments), insert(out.refusedAdjustments), insert(out.earlyRefunds), insert(out.bars),
+		withRows(counted, `UPDATE coupons SET claimed_count = claimed, used_count = used, released_count = released FROM ? AS counts
+			WHERE id = coupon_id AND (claimed_count, used_count, released_count) <> (claimed, used, released)`, nil),
+	)
+}
+
+func insert[R any](rows []R) []store.Step { return withRows(rows, store.Insert(rows).SQL, nil) }
+
+// withRows returns the step that runs a statement on some rows, if there are any.
+func withRows[R any](rows []R, statement string, returning any) []store.Step {
+	if len(rows) == 0 {
+		return nil
+	} else if returning == nil {
+		return []store.Step{store.Exec(statement, store.Rows[R](rows))}
+	}
+	return []store.Step{func(db *gorm.DB) *gorm.DB { return db.Raw(statement, store.Rows[R](rows)).Find(returning) }}
+}
