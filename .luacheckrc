@@ -26,7 +26,6 @@ end
 shares('internal/ledger/journal/prelude.lua', 'internal')
 shares('internal/ledger/journal/members.lua', 'internal/feature/*/rules.lua', 'internal/ledger/journal/batch.lua',
   'internal/ledger/journal/release.lua', 'internal/ops/verify')
-shares('internal/ledger/journal/old_keys.lua', 'internal/ledger/journal/sweep.lua', 'internal/ledger/journal/purge.lua')
 shares('internal/feature/article/ranking_keys.lua', 'internal/feature/article')
 
 files['internal/feature/*/rules.lua'].globals = { 'rules' }

@@ -56,11 +56,11 @@ func (s *Stages[T]) Run(ctx context.Context) {
 	running.Wait()
 }
 
-// Narrow returns a filter that speeds up a query for one status at an instant, or nil for no status. The query must
+// Narrow returns a filter that speeds up a query for some statuses at an instant. The query must
 // still test the status itself: after a long stop more may be overdue than one call records, and the filter then does nothing.
-func (s *Stages[T]) Narrow(ctx context.Context, status *string, now clock.Time) (func(*gorm.DB) *gorm.DB, error) {
-	if status == nil {
-		return nil, nil
+func Narrow[T any, S ~string](ctx context.Context, s *Stages[T], now clock.Time, statuses ...S) (func(*gorm.DB) *gorm.DB, error) {
+	if len(statuses) == 0 {
+		return func(query *gorm.DB) *gorm.DB { return query }, nil
 	}
 	done, err := s.catchUps.Do(ctx, "", now, func(ctx context.Context, instants []clock.Time) (bool, error) {
 		return s.catchUp(ctx, slices.Max(instants), slices.Max(instants))
@@ -69,7 +69,7 @@ func (s *Stages[T]) Narrow(ctx context.Context, status *string, now clock.Time) 
 		if !done {
 			return query
 		}
-		return query.Where("stage = ?", *status)
+		return query.Where("stage IN ?", statuses)
 	}, err
 }
 

@@ -19,8 +19,12 @@ const entriesPerRound, eventsPerRound = 500, 2000
 func (p *Partition[T]) archiveWhileLeased(ctx context.Context) {
 	var at checkpoint
 	var announcing sync.WaitGroup
-	for awaitSignal(ctx, p.checked) {
-		if !p.trust.Load().leased {
+	for ctx.Err() == nil {
+		select {
+		case <-p.checked:
+		case <-ctx.Done():
+		}
+		if !p.trust.Load().leased || ctx.Err() != nil {
 			continue
 		}
 		var err error
@@ -30,11 +34,7 @@ func (p *Partition[T]) archiveWhileLeased(ctx context.Context) {
 		if errors.Is(err, journal.ErrBroken) {
 			err = p.reset(ctx, at, err)
 		}
-		if err != nil && ctx.Err() == nil {
-			p.log.Debug("the archiver begins again after the next check", "cause", err)
-		} else {
-			p.askForCheck()
-		}
+		p.log.Debug("the archiver waits for the next check", "cause", err)
 	}
 	announcing.Wait()
 	// This also trims, because an entry that stayed in the journal would be archived again into a restored backup.
@@ -43,7 +43,7 @@ func (p *Partition[T]) archiveWhileLeased(ctx context.Context) {
 	}
 }
 
-// archive commits the journal's entries from a checkpoint on, and keeps that up to date. It returns nil once the lease is lost.
+// archive commits the journal's entries from a checkpoint on, and keeps that up to date. It ends once the lease is lost.
 func (p *Partition[T]) archive(ctx context.Context, at *checkpoint, announcing *sync.WaitGroup) error {
 	leased, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
@@ -54,7 +54,7 @@ func (p *Partition[T]) archive(ctx context.Context, at *checkpoint, announcing *
 		case <-leased.Done():
 			// An entry that does not chain on is the last that is read, so those before it can still be committed.
 			if len(ahead) == 0 || !errors.Is(context.Cause(leased), journal.ErrBroken) {
-				return ignoreCanceled(context.Cause(leased))
+				return context.Cause(leased)
 			}
 		case <-p.checked:
 			if last := p.trust.Load(); !last.leased || last.generation != at.Generation {
@@ -79,13 +79,6 @@ func (p *Partition[T]) archive(ctx context.Context, at *checkpoint, announcing *
 			})
 		}
 	}
-}
-
-func ignoreCanceled(err error) error {
-	if errors.Is(err, context.Canceled) {
-		return nil
-	}
-	return err
 }
 
 // readAhead reads and decodes the next entries while a round commits the earlier ones.

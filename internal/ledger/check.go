@@ -51,17 +51,13 @@ func (p *Partition[T]) check(running context.Context) error {
 	ctx, cancel := context.WithTimeout(running, checkWithin)
 	defer cancel()
 	err := within(ctx, p.checking, func() error {
-		answered, probeErr := p.journal.Probe(ctx)
-		if !answered {
-			p.distrust(p.trust.Load())
-		}
-		at, err := p.compareStores(ctx, answered)
+		at, err := p.compareStores(ctx)
 		for resets := 0; errors.Is(err, journal.ErrBroken) && resets < maxResets; resets++ {
 			if err = p.reset(ctx, at, err); err == nil {
-				at, err = p.compareStores(ctx, answered)
+				at, err = p.compareStores(ctx)
 			}
 		}
-		return errors.Join(probeErr, err)
+		return err
 	})
 	if errors.Is(err, errOutdated) {
 		p.trust.Store(&trust{})
@@ -75,13 +71,13 @@ func (p *Partition[T]) check(running context.Context) error {
 }
 
 // compareStores takes no lock. It returns the checkpoint that it went by.
-func (p *Partition[T]) compareStores(ctx context.Context, redisAnswers bool) (checkpoint, error) {
+func (p *Partition[T]) compareStores(ctx context.Context) (checkpoint, error) {
 	waiting := p.waiters.list()
 	at, err := p.readCheckpoint(ctx)
 	if err == nil {
 		err = p.answerPassed(ctx, waiting, at)
 	}
-	if err != nil || !redisAnswers {
+	if err != nil {
 		return at, err
 	}
 	if at.Format < journal.Format {
@@ -110,14 +106,15 @@ func (p *Partition[T]) compareStores(ctx context.Context, redisAnswers bool) (ch
 			p.waiters.tell(w.entry.ID, errNotInRedis)
 		}
 	}
+	if status.Refusal != "" {
+		return at, errors.New("redis takes no writes: " + status.Refusal)
+	} else if status.Waited > healthLasts {
+		return at, errStalled
+	}
 	// Being a write, this also fails on a database that has become read-only.
-	err = p.reserved.WriteAtOnce(ctx, func(db *gorm.DB) error {
+	return at, p.reserved.WriteAtOnce(ctx, func(db *gorm.DB) error {
 		return db.Where("partition_name = ? AND position <= ?", p.kind.Text, at.Last.Position-recentEntriesKept).Delete(&recentEntry{}).Error
 	})
-	if status.Waited > healthLasts {
-		err = cmp.Or(err, errStalled)
-	}
-	return at, err
 }
 
 func (p *Partition[T]) noteHealth(err error) {

@@ -110,8 +110,3 @@ func (p *Partition[T]) Renew(ctx context.Context) error {
 	defer p.askForCheck()
 	return fault.Outage(p.exclusively(ctx, func(tx *gorm.DB, at checkpoint) error { return p.beginGeneration(ctx, tx, at) }))
 }
-
-// Purge returns once Redis has no key of an older generation, which the sweep would take its time over.
-func (p *Partition[T]) Purge(ctx context.Context) error {
-	return fault.Outage(p.inCurrentGeneration(ctx, func(generation string) error { return p.journal.Purge(ctx, generation) }))
-}

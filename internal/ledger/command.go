@@ -95,7 +95,7 @@ func (p *Partition[T]) sendUntilJudged(ctx, expiry context.Context, command *jou
 			}
 		}
 		if err == nil {
-			err = p.Readmit(command.Voter.ID)
+			err = p.in.Readmit(command.Voter.ID)
 		}
 		if err != nil {
 			return Outcome[T]{}, err

@@ -7,40 +7,40 @@
 // vote, an unvote, a ballot or a claim. In Redis an entity has a head, with its terms and counts, and members,
 // one for each voter. The journal is a Redis stream with an entry for each batch of commands, and each entry
 // names the id of the one before it. The checkpoint is the partition's row in SQL. It names the last entry that
-// SQL has, and the generation: a random name that is part of every Redis key. A turn is one transaction under the
-// checkpoint's lock: a round, a hold, a check or a reset.
+// SQL has, and the generation: a random name that is part of every Redis key.
 //
-// # A command (command.go, batch.go, round.go)
+// # A command (command.go, batch.go, archive.go, waiters.go)
 //
 //  1. The commands that have queued go to Redis as one batch. Lua gives each a verdict, changes the heads
 //     and members, and appends an entry.
-//  2. A round locks the checkpoint and reads the entries that follow it, up to a bound. It writes their records
-//     and counts, and moves the checkpoint, in one transaction. So SQL always has a prefix of the journal.
-//     A server that is alone takes no lock first, and its write takes effect only if the checkpoint has not moved.
-//     If the entries that follow are its own, it has them from Lua's replies, and does not read them again.
-//  3. Once its entry is committed, and only then, a batch's callers get their verdicts.
-//     A refusal waits too, because it may rest on a vote that could still be lost.
+//  2. One server, the archiver, follows the journal. In each round one statement writes the next entries' records
+//     and counts, and moves the checkpoint. So SQL always has a prefix of the journal.
+//  3. The archiver announces the entries' ids. Only then does a server give a batch's callers their verdicts, refusals
+//     too, since one may rest on a vote that could still be lost. A server that hears nothing asks SQL.
 //
-// # Why a failover loses no vote (checkpoint.go, round.go)
+// The archiver has a lease in Redis, which any check takes once it has lapsed. Safety does not rest on it: a round
+// writes nothing unless the checkpoint is the one that its entries follow, so two archivers only waste work.
+//
+// # Why a failover loses no vote (check.go, checkpoint.go)
 //
 // Suppose that Redis is flushed, restarted from a snapshot, or replaced by a replica that was behind.
 //
 //   - A vote that was acknowledged is in SQL, by step 3, and so it is safe whatever Redis has forgotten.
 //   - If Redis has forgotten such a vote, it might accept that voter again. But then it has also forgotten the
 //     entry that the checkpoint names, so its journal does not chain on from the checkpoint. No round commits
-//     anything from it, and nothing that it decided is acknowledged. The server resets: it starts an empty
-//     generation, and entities load from SQL as they are needed.
+//     anything from it, and nothing that it decided is acknowledged. A check, of which each server makes one a
+//     second, resets: it starts an empty generation, and entities load from SQL as they are needed.
 //   - If Redis has forgotten only entries that SQL lacks, nobody was told of them. Their callers wait for an
 //     entry's id and not its position, so another entry in its place is not mistaken for it. They are sent
 //     again if the entry can never be committed, and otherwise told that the outcome is unknown.
 //
 // SQL's constraints are a second line. An entry that breaks one is not committed, and causes a reset.
 //
-// # Holds (hold.go, change.go, load.go)
+// # Holds (hold.go, change.go, load.go, sweep.go)
 //
-// Every other change is plain Go under a hold, and so is loading an entity. A hold locks the checkpoint, takes
-// the heads of some entities away, appends an entry, and archives through that entry. SQL then has all of those
-// entities, and Lua declines their commands. The hold makes its change, commits, and releases: it installs new heads.
+// Every other change is plain Go under a hold, and so is loading an entity. A hold takes the heads of some entities
+// away, appends an entry, and waits until that is committed. SQL then has all of those entities, and Lua declines their
+// commands. The hold locks their rows, makes its change, commits, and releases: it installs new heads.
 //
 //	          hold                 commit, then release
 //	cold ------------>  held  ---------------------------->  hot
@@ -50,12 +50,13 @@
 //	 +--------------------------------------------------------+
 //	            the sweep, once it is settled and idle
 //
-// A release needs the hold's token, so one that has been taken over changes nothing. A hold whose commit is
-// unknown is never released: a second later a load takes it over, and reads SQL afresh.
+// A hold whose commit is unknown is never released: a second later a load takes it over, and reads SQL afresh.
+// A holder that has been taken over may still be running, so two rules keep it from leaving a stale head:
 //
-// One hold can serve a batch of callers (change_all.go, judge.go), for work that must commit together with rows that Redis
-// knows nothing of, such as a claim and its redemption. It reads the members from SQL and has the same Lua judge
-// them, which then writes nothing. So each rule is still in one place.
+//   - A release needs the hold's token, so only the latest hold installs anything.
+//   - A hold's transaction begins with a fence: it records its entry's position for each entity, and fails if a later
+//     position is there or the generation has ended. So what the latest hold reads has every earlier change that will
+//     ever commit. A reset waits for the holders that are past their fence. One that fails there takes a new hold.
 //
 // An entity that the clock has closed is settled before any verdict or read shows it as closed: a hold
 // records the close in SQL. A Redis with a slower clock then cannot open it again.
@@ -67,13 +68,8 @@
 // true when it arrives, because a member that Redis lacks cannot change unnoticed:
 //
 //   - A command changes only a member that Redis has, and never deletes one. Lua keeps its own over SQL's.
-//   - The members have a token, which changes when they are dropped. The decline names it, SQL is read after
-//     the decline, and Lua ignores what comes with another token.
-//   - A hold writes each member that it altered, in its release. If it never gets that far, the hold that
-//     takes it over drops all the members.
-//
-// # In the background (check.go, sweep.go)
-//
-// Every second a check archives, which finds a broken Redis and drains what a dead server left. The sweep
-// takes over abandoned holds, settles what has closed, cools down what is idle, and deletes older generations' keys.
+//   - The members have a token. The decline names it, SQL is read after the decline, and Lua ignores what comes
+//     with another token.
+//   - A release marks each member that its hold altered as unknown, and changes the token. If a hold never gets that
+//     far, the one that takes it over drops all the members.
 package ledger

@@ -128,28 +128,19 @@ func (p *Partition[T]) commit(ctx context.Context, taken journal.Taken, j job[T]
 // Its rows are also the lock that makes two holds of an entity commit one after the other.
 func (p *Partition[T]) fence(taken journal.Taken) store.Step {
 	return store.Statement{
-		SQL: `INSERT INTO holds SELECT partition_name, entity, ? FROM partitions, ? AS held WHERE partition_name = ? AND generation = ? ORDER BY entity
+		SQL: `INSERT INTO holds SELECT partition_name, item, ? FROM partitions, ? AS held WHERE partition_name = ? AND generation = ? ORDER BY item
 			ON CONFLICT (partition_name, entity) DO UPDATE SET position = excluded.position WHERE holds.position < excluded.position`,
-		Args: []any{taken.Entry.Position, entityRows(taken.Entities), p.kind.Text, taken.Generation}, Matches: len(taken.Entities),
+		Args: []any{taken.Entry.Position, store.Values(taken.Entities), p.kind.Text, taken.Generation}, Matches: len(taken.Entities),
 	}.Step
 }
 
 // findUnused seeks each entity's place in the records' index. For a plain EXISTS the planner might scan the table.
 func (p *Partition[T]) findUnused(taken journal.Taken, unused *[]string) store.Step {
 	return func(db *gorm.DB) *gorm.DB {
-		return db.Raw(fmt.Sprintf(`SELECT entity FROM ? AS wanted
-			WHERE entity IS DISTINCT FROM (SELECT %[2]s FROM %[1]s WHERE %[2]s >= entity ORDER BY %[2]s LIMIT 1)`,
-			p.kind.RecordsTable, p.kind.RecordsColumn), entityRows(taken.Entities)).Find(unused)
+		return db.Raw(fmt.Sprintf(`SELECT item FROM ? AS wanted
+			WHERE item IS DISTINCT FROM (SELECT %[2]s FROM %[1]s WHERE %[2]s >= item ORDER BY %[2]s LIMIT 1)`,
+			p.kind.RecordsTable, p.kind.RecordsColumn), store.Values(taken.Entities)).Find(unused)
 	}
-}
-
-type entityRow struct{ Entity string }
-
-func entityRows(ids []string) (rows store.Rows[entityRow]) {
-	for _, id := range ids {
-		rows = append(rows, entityRow{id})
-	}
-	return rows
 }
 
 // settling returns the step that records the close of those entities whose time has come, if any has.

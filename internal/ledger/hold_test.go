@@ -176,11 +176,12 @@ func TestAHolderThatWakesAfterAResetBeginsAgain(t *testing.T) {
 }
 
 // stallApply stops an apply while its transaction is open.
-func stallApply(t *testing.T, server kit.Tapped, coupon string) (*kit.ScriptCall, func() *kit.Reply) {
+func stallApply(site *kit.Site, server *kit.Server, coupon string) (kit.Gate, func() *kit.Reply) {
 	code := server.Admin().Must(`query($id: ID!) { coupon(id: $id) { code } }`, vars{"id": coupon}).Text("coupon.code")
-	judge := server.Catch(kit.JudgeScript)
+	gate := site.CloseGate("claims", "NEW.by_apply")
 	reply := server.Admin().Begin(`mutation($code: String!) { couponApply(code: $code, userId: "ann", orderId: "1", subtotal: {amount: "50", currency: "USD"}) {`+refused, vars{"code": code})
-	return judge(), reply
+	gate.Await()
+	return gate, reply
 }
 
 func TestAStalledHolderStopsOnlyItsOwnEntity(t *testing.T) {
@@ -189,26 +190,26 @@ func TestAStalledHolderStopsOnlyItsOwnEntity(t *testing.T) {
 	tap.SetClock(time.Now())
 	server := site.StartTapped(tap)
 	held, other := createCoupon(server.Server, inAnHour()), vars{"id": createCoupon(server.Server, inAnHour())}
-	judge, applied := stallApply(t, server, held)
+	gate, applied := stallApply(site, server.Server, held)
 
 	server.As("bob").Must(couponClaim, other)
 	assert.Equal(t, 100, server.Anonymous().Must(couponQuery, vars{"id": held}).Int("coupon.leftCount"))
-	judge.Pass()
+	gate.Open()
 	assert.Equal(t, kit.OK, applied().Outcome(), "its transaction was ended, so the claim must have waited for it")
 }
 
 func TestAResetWaitsForAHolderThatIsWriting(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
-	a, _ := site.StartTapped(kit.NewTap(t, "coupon")), site.Start()
-	judge, applied := stallApply(t, a, createCoupon(a.Server, inAnHour()))
+	a, _ := site.Start(), site.Start()
+	gate, applied := stallApply(site, a, createCoupon(a, inAnHour()))
 	old := site.Generation("coupon")
 	site.FlushRedis()
 	kit.Eventually(t, "the other server resets, or waits to", func() bool {
-		return site.Generation("coupon") != old || site.Count("pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'") > 0
+		return site.Generation("coupon") != old || site.Count("pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory'") > 1
 	})
 
 	assert.Equal(t, old, site.Generation("coupon"))
-	judge.Pass()
+	gate.Open()
 	assert.Equal(t, kit.OK, applied().Outcome())
 }

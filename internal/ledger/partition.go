@@ -120,15 +120,6 @@ func signal(to chan struct{}) {
 	}
 }
 
-// awaitSignal reports false once ctx has ended.
-func awaitSignal(ctx context.Context, from chan struct{}) bool {
-	select {
-	case <-from:
-	case <-ctx.Done():
-	}
-	return ctx.Err() == nil
-}
-
 // within runs work once it has a place in a semaphore. Those who wait are served in their order.
 func within(ctx context.Context, places chan struct{}, work func() error) error {
 	select {

@@ -8,6 +8,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
@@ -16,14 +17,18 @@ const SweepEvery = time.Second
 
 func (p *Partition[T]) sweepOften(ctx context.Context) {
 	for clock.Pause(ctx, SweepEvery) {
-		more, err := true, error(nil)
-		for more && err == nil {
-			more, err = p.sweep(ctx)
-		}
-		if err != nil {
+		if err := p.Purge(ctx); err != nil {
 			p.log.Debug("the rest waits for the next sweep", "cause", err)
 		}
 	}
+}
+
+// Purge sweeps until nothing is left to do. Redis then has no key of an older generation.
+func (p *Partition[T]) Purge(ctx context.Context) (err error) {
+	for more := true; more && err == nil; {
+		more, err = p.sweep(ctx)
+	}
+	return fault.Outage(err)
 }
 
 // sweep makes one bounded pass. Redis does the tidying that needs no hold, and a load does the rest:
@@ -31,8 +36,11 @@ func (p *Partition[T]) sweepOften(ctx context.Context) {
 func (p *Partition[T]) sweep(ctx context.Context) (more bool, err error) {
 	ctx, cancel := context.WithTimeout(ctx, checkWithin)
 	defer cancel()
-	swept, err := p.journal.Sweep(ctx, p.Generation(), entitiesPerHold)
-	if err != nil {
+	var swept journal.Swept
+	if err := p.inCurrentGeneration(ctx, func(generation string) (err error) {
+		swept, err = p.journal.Sweep(ctx, generation, entitiesPerHold)
+		return err
+	}); err != nil {
 		return false, err
 	}
 	p.journal.Hint(ctx, swept.Opened...)

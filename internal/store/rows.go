@@ -21,6 +21,18 @@ var schemas sync.Map
 // the same for one row as for thousands. R is a struct, or a pointer to one, of text, whole numbers, truth values and bytes.
 type Rows[R any] []R
 
+// Value is a row with one column, "item".
+type Value[V any] struct{ Item V }
+
+// Values returns a list as rows.
+func Values[V any](list []V) Rows[Value[V]] {
+	rows := make(Rows[Value[V]], len(list))
+	for i, item := range list {
+		rows[i].Item = item
+	}
+	return rows
+}
+
 func (Rows[R]) schema() *schema.Schema {
 	parsed, err := schema.Parse(new(R), &schemas, schema.NamingStrategy{})
 	if err != nil {

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/e2e/kit"
 )
 
@@ -124,7 +125,7 @@ func pauseAfterReading(t *testing.T, server *kit.Server, table, text string) (re
 	var paused atomic.Bool
 	read, resume = make(chan struct{}), make(chan struct{})
 	require.NoError(t, server.Stores.SQL.Read(t.Context(), func(db *gorm.DB) error {
-		return db.Callback().Query().After("gorm:query").Register("pause", func(query *gorm.DB) {
+		return db.Callback().Query().After("gorm:query").Register("pause "+random.ID(), func(query *gorm.DB) {
 			if sql := query.Statement.SQL.String(); strings.Contains(sql, table) && strings.Contains(sql, text) && paused.CompareAndSwap(false, true) {
 				close(read)
 				<-resume

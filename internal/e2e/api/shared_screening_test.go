@@ -23,14 +23,15 @@ func TestCallersWhoShareAScreeningEachSeeTheirOwnAllowance(t *testing.T) {
 		}
 		assertLeft := func(query string, variables vars, path string, taken int) {
 			// The crowd gathers behind a screening that waits.
-			judged := s.Catch(kit.JudgeScript)
+			read, resume := pauseAfterReading(t, s.Server, "coupon_redemptions", "found.claim_id IN")
 			first := s.As("first").Begin(check, vars{"subtotal": usd(50)})
-			judging, replies := judged(), make([]func() *kit.Reply, users)
+			<-read
+			replies := make([]func() *kit.Reply, users)
 			for user := range replies {
 				replies[user] = s.As(fmt.Sprint("user-", user)).Begin(query, variables)
 			}
 			s.As("first").Must(`{ viewer { id } }`)
-			judging.Pass()
+			close(resume)
 			first()
 			for user, reply := range replies {
 				assert.Equal(t, limit-user%2-taken, reply().Int(path), "user %d", user)

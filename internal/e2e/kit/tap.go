@@ -24,7 +24,6 @@ const (
 	TrimScript        = "ledger/journal/trim.lua"
 	HoldScript        = "ledger/journal/hold.lua"
 	ReleaseScript     = "ledger/journal/release.lua"
-	JudgeScript       = "ledger/journal/judge.lua"
 	ReadScript        = "ledger/journal/read.lua"
 	SweepScript       = "ledger/journal/sweep.lua"
 	RankingLoadScript = "feature/article/ranking_load.lua"

@@ -31,7 +31,7 @@ type call struct {
 	claimID  int64
 	orderID  string
 	subtotal *money.Money
-	// decide runs in the last step once the call has its claim, and action is logged if that changes anything.
+	// decide, if set, runs in the last step once the call has its claim, and action is logged if that changes anything.
 	decide func(*checkout, *call) (changed bool, err error)
 	action audit.Action
 
@@ -47,9 +47,8 @@ type call struct {
 type outcome struct {
 	// repeated says that an earlier request with the same order or key has settled the answer.
 	repeated bool
-	// claim is the one to return or to spend. While it is nil, and err too, effect describes a new one.
+	// claim is the one to return or to spend. While it is nil, and err too, the call needs a new one.
 	claim      *Claim
-	effect     effect
 	discount   int64
 	redemption *RedemptionRow
 	err        error

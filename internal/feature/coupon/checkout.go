@@ -53,9 +53,11 @@ func (s *Service) commitHeld(ctx context.Context, calls []*call) (struct{}, erro
 		return s.partition.ChangeAll(ctx, couponIDs, func(holds *ledger.Holds[Row]) (err error) {
 			*out = checkout{coupons: holds.Entities, now: holds.At, holds: holds}
 			l.handOut(eachAt(out.coupons, out.now))
-			if err = s.judge(ctx, calls, out.coupons, out.now, false); err == nil {
-				holds.Last, err = out.serve(holds.Tx, calls)
+			for _, c := range calls {
+				// The user may have been erased while the call waited for its hold.
+				c.err = s.readmit(c.Voter.ID)
 			}
+			holds.Last, err = out.serve(holds.Tx, calls)
 			return err
 		}, append(s.sql.Lock(ordersLock, true), l.steps...)...)
 	})
@@ -138,20 +140,20 @@ func independent(calls []*call) (picked []*call) {
 	return picked
 }
 
-// serve decides calls whose records have been read and whose new claims have been judged. It returns what they write.
+// serve decides calls whose records have been read. Each finds the stock as the earlier ones have left it. It returns what they write.
 func (out *checkout) serve(tx *gorm.DB, calls []*call) ([]store.Step, error) {
 	var actions []audit.Action
 	for _, c := range calls {
-		if c.done = true; c.err == nil {
-			c.err = c.checkSpaces()
-		}
-		if c.err != nil || c.repeated {
-			continue
-		}
-		if c.claimID != 0 {
+		c.done, c.err = true, cmp.Or(c.err, c.checkSpaces())
+		if c.claimID != 0 && c.err == nil {
 			c.claim, c.redemption = c.claims[0], c.useOf(c.claimID)
-		} else if c.claim == nil && c.coupon != nil {
-			out.newClaim(c)
+		} else if c.coupon != nil && c.err == nil {
+			if c.err = c.judge(); c.err == nil && c.claim == nil {
+				out.newClaim(c)
+			}
+		}
+		if c.err != nil || c.repeated || c.decide == nil {
+			continue
 		}
 		var changed bool
 		if changed, c.err = c.decide(out, c); changed {
@@ -163,7 +165,13 @@ func (out *checkout) serve(tx *gorm.DB, calls []*call) ([]store.Step, error) {
 }
 
 func (out *checkout) newClaim(c *call) {
-	row := c.effect.claim(c.Command, out.holds.RecordID(len(out.newClaims)), out.now)
+	// Slots count released claims too, and begin at 1 where a user may claim several.
+	first := min(c.coupon.ClaimsPerUser-1, 1)
+	taken := effect{Slot: first + len(c.claims), TTLSeconds: c.coupon.ClaimTTLSeconds}
+	if c.Other != nil {
+		taken.GuestSlot = first + len(c.guestClaims)
+	}
+	row := taken.claim(c.Command, out.holds.RecordID(len(out.newClaims)), out.now)
 	if c.singleUse {
 		row.SingleUseCode = &c.code
 	}

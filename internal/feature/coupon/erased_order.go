@@ -17,7 +17,7 @@ import (
 // those from a user's id, where the erasure has put the stand-in, and goes on sending them as they were. They must still find
 // their records, and must not be stored again. It reports false for an order that the claim has no record of.
 func (s *Service) asStored(ctx context.Context, c *call) (found bool, err error) {
-	if s.partition.Readmit(c.Voter.ID) != nil {
+	if s.readmit(c.Voter.ID) != nil {
 		return false, fault.New(fault.Unavailable, "this claim's owner is being erased; repeat the request when userErase has finished")
 	} else if !ban.IsStandIn(c.Voter.ID) {
 		return true, nil

@@ -5,10 +5,11 @@ import (
 	"context"
 	"slices"
 
-	"github.com/go-json-experiment/json"
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/ledger/journal"
 )
@@ -28,13 +29,19 @@ func (s *Service) screen(ctx context.Context, all []*call) (none struct{}, err e
 		if err := s.partition.Settle(ctx, now, rows...); err != nil {
 			return none, err
 		}
-		coupons := kind.ByID(rows)
-		l.handOut(eachAt(coupons, now))
-		if err := s.proveAll(ctx, calls); err != nil {
+		l.handOut(eachAt(kind.ByID(rows), now))
+		pollIDs := map[*call]string{}
+		for _, c := range calls {
+			if c.coupon != nil && c.coupon.RequiresBallot() {
+				pollIDs[c] = *c.coupon.RequiresPollID
+			}
+		}
+		if err := s.prove(ctx, pollIDs); err != nil {
 			return none, err
 		}
-		// Each call that needed a ruling gets this error. The others keep their answers while Redis is down.
-		_ = s.judge(ctx, calls, coupons, now, true)
+		for _, c := range calls {
+			c.err = cmp.Or(s.readmit(c.Voter.ID), c.checkSpaces(), c.judge())
+		}
 	}
 	return none, nil
 }
@@ -48,63 +55,59 @@ func eachAt(rows map[string]*Row, now clock.Time) map[string]*Coupon {
 	return coupons
 }
 
-// judge gives their outcomes to the calls that may take a new claim, with a ruling of rules.lua where they need one.
-// Unless it only asks, each finds the stock as the earlier ones have left it.
-func (s *Service) judge(ctx context.Context, calls []*call, coupons map[string]*Row, now clock.Time, onlyAsks bool) error {
-	var asking []*call
-	var cases []journal.Case
-	for _, c := range calls {
-		if c.claimID != 0 {
-			continue
-		}
-		if c.err = cmp.Or(s.partition.Readmit(c.Voter.ID), c.checkSpaces()); c.err == nil && c.needsNewClaim() {
-			asking, cases = append(asking, c), append(cases, c.toCase(onlyAsks))
-		}
-	}
-	if len(cases) == 0 {
-		return nil
-	}
-	rulings, err := s.partition.Judge(ctx, now, coupons, cases)
-	for i, c := range asking {
-		switch {
-		case err != nil:
-			c.err = err
-		case rulings[i].Refusal == "":
-			c.err = cmp.Or(c.err, json.Unmarshal(rulings[i].Effect, &c.effect))
-		case rulings[i].Refusal == ledger.Repeated:
-			c.claim, c.err = c.repeatOf(c.findClaim(func(claim *Claim) bool { return claim.IdempotencyKey == c.Key }))
-			// A used key with another code is a guess like any other, since its refusal tells that the code exists.
-			c.repeated = c.err == nil
-		default:
-			c.err = c.coupon.explain(rulings[i].Refusal)
-		}
-	}
-	return err
-}
-
-// needsNewClaim fills in as much of the outcome as the records tell. If it reports true, a refusal of the subtotal
-// stands only if the rules have none of their own.
-func (c *call) needsNewClaim() bool {
+// judge refuses a call that may take a claim, or else finds the claim that it repeats or spends. With neither, it needs a new one.
+func (c *call) judge() (err error) {
 	switch {
 	case c.orderHasPast():
 		c.repeated = true
-		c.claim, c.err = c.earlierApply()
-		return false
+		c.claim, err = c.earlierApply()
+		return err
 	case c.coupon == nil && c.subtotal == nil:
-		c.err = errNotFound
-		return false
+		return errNotFound
 	// A coupon's own code may have been corrected since it was looked up.
 	case c.missed || (c.hasCode && !c.singleUse && c.code != c.coupon.Code):
-		c.err = errNoCode
-		return false
-	case c.subtotal == nil:
-		return true
+		return errNoCode
+	case c.subtotal != nil:
+		c.claim = c.findClaim(func(claim *Claim) bool {
+			return claim.ReleasedAt == nil && claim.Redemption == nil && claim.code() == c.code
+		})
+		if c.discount, err = c.coupon.discountOn(*c.subtotal); c.claim != nil {
+			return err
+		}
+	case c.Key != "":
+		if c.claim = c.findClaim(func(claim *Claim) bool { return claim.IdempotencyKey == c.Key }); c.claim == nil {
+			break
+		}
+		// A used key with another code is a guess like any other, since its refusal tells that the code exists.
+		if c.repeated = c.claim.SingleUseCode == nil || *c.claim.SingleUseCode == c.code; !c.repeated {
+			return feature.ErrKeyReused
+		}
+		return nil
 	}
-	c.discount, c.err = c.coupon.discountOn(*c.subtotal)
-	c.claim = c.findClaim(func(claim *Claim) bool {
-		return claim.ReleasedAt == nil && claim.Redemption == nil && claim.code() == c.code
-	})
-	return c.claim == nil
+	return cmp.Or(c.refuseNewClaim(), err)
+}
+
+// refuseNewClaim refuses in the order of rules.lua, which decides the plain claims.
+func (c *call) refuseNewClaim() error {
+	kept := slices.DeleteFunc(slices.Clone(c.claims), func(claim *Claim) bool { return claim.ReleasedAt != nil })
+	keyless := c.Key == "" && c.subtotal == nil
+	servesAnother := func(claim *ClaimRow) bool { return claim.ReleasedAt == nil && claim.UserID != c.Voter.ID }
+	switch {
+	// ALREADY_CLAIMED is how a user who sent no key learns that their own first try took effect.
+	case c.codeClaim != nil && (!keyless || c.codeClaim.UserID != c.Voter.ID):
+		return fault.Refuse(fault.CodeUsed, "this code has been used").At("code")
+	case len(kept) >= c.coupon.ClaimsPerUser:
+		return errAlreadyClaimed
+	case c.coupon.Status() != Active:
+		return c.coupon.refusal(c.coupon.Status())
+	case keyless && c.coupon.ClaimsPerUser > 1:
+		return errKeyNeeded
+	case c.coupon.SingleUseCodes && !c.singleUse:
+		return errCodeNeeded
+	case c.coupon.RequiresBallot() && (!*c.proof.HasBallot || (c.Other != nil && slices.ContainsFunc(c.guestClaims, servesAnother))):
+		return errNoBallot
+	}
+	return nil
 }
 
 // earlierApply answers an apply whose order has a past.
@@ -122,22 +125,3 @@ func (c *call) earlierApply() (*Claim, error) {
 
 // code returns the one that spends the claim at a checkout.
 func (c *Claim) code() string { return *cmp.Or(c.SingleUseCode, &c.Coupon.Code) }
-
-func (c *call) toCase(onlyAsks bool) journal.Case {
-	detail := c.proof
-	detail.HasCode, detail.ForOrder, detail.OnlyAsks = c.singleUse, c.subtotal != nil, onlyAsks || c.err != nil
-	// ALREADY_CLAIMED is how a user who sent no key learns that their own first try took effect.
-	ownRepeat := c.codeClaim != nil && c.codeClaim.UserID == c.Voter.ID && c.Key == "" && !detail.ForOrder
-	detail.CodeUsed = c.codeClaim != nil && !ownRepeat
-	asked := journal.Case{Entity: c.Entity, Digest: journal.Digest(c.Key), Detail: detail}
-	for _, claim := range c.claims {
-		asked.Member = claim.addTo(asked.Member, false)
-	}
-	if c.Other != nil {
-		asked.Other = &journal.Member{}
-		for _, claim := range c.guestClaims {
-			*asked.Other = claim.addTo(*asked.Other, true)
-		}
-	}
-	return asked
-}

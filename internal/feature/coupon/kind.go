@@ -24,7 +24,7 @@ var kind = &ledger.Kind[Row]{
 	Terms: func(row *Row) any {
 		return terms{
 			Opens: int64(row.StartsAt), Paused: row.Paused, Total: row.TotalCount, ClaimsPerUser: row.ClaimsPerUser,
-			NeedsCode: row.SingleUseCodes, TTLSeconds: row.ClaimTTLSeconds,
+			NeedsCode: row.SingleUseCodes, NeedsBallot: row.RequiresBallot(), TTLSeconds: row.ClaimTTLSeconds,
 		}
 	},
 	Counts:  func(row *Row) any { return &row.Counts },
@@ -46,15 +46,12 @@ type (
 		Total         int   `json:"total"`
 		ClaimsPerUser int   `json:"claims_per_user"`
 		NeedsCode     bool  `json:"needs_code"`
+		NeedsBallot   bool  `json:"needs_ballot"`
 		TTLSeconds    *int  `json:"ttl_seconds,omitzero"`
 	}
 	detail struct {
-		LacksBallot bool   `json:"lacks_ballot,omitzero"`
-		UserDigest  string `json:"user_digest,omitzero"`
-		HasCode     bool   `json:"has_code,omitzero"`
-		CodeUsed    bool   `json:"code_used,omitzero"`
-		ForOrder    bool   `json:"for_order,omitzero"`
-		OnlyAsks    bool   `json:"only_asks,omitzero"`
+		HasBallot  *bool  `json:"has_ballot,omitzero"`
+		UserDigest string `json:"user_digest,omitzero"`
 	}
 	effect struct {
 		Slot       int  `json:"slot"`

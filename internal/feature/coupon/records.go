@@ -54,15 +54,6 @@ type Claim struct {
 	Redemption *Redemption
 }
 
-// of returns a copy of the claim with its coupon.
-func (c *Claim) of(coupon *Coupon) *Claim {
-	claim := &Claim{ClaimRow: c.ClaimRow, Coupon: coupon}
-	if c.Redemption != nil {
-		claim.Redemption = &Redemption{RedemptionRow: c.Redemption.RedemptionRow, Claim: claim}
-	}
-	return claim
-}
-
 // Status says where the claim stands at its coupon's instant.
 func (c *Claim) Status() ClaimStatus {
 	switch {
@@ -149,15 +140,9 @@ func (s *Service) findClaims(ctx context.Context, now clock.Time, find func(*gor
 
 // findCoupons is kind.Find for any number of ids.
 func findCoupons(db *gorm.DB, ids []string) (map[string]*Row, error) {
-	coupons := map[string]*Row{}
-	for some := range slices.Chunk(ledger.Distinct(ids), store.IDsPerStatement) {
-		found, err := kind.Find(db, some)
-		if err != nil {
-			return nil, err
-		}
-		maps.Copy(coupons, found)
-	}
-	return coupons, nil
+	var rows []*Row
+	err := store.Lookup(db, store.Values(ledger.Distinct(ids)), table, "id = wanted.item").Select("found.*").Find(&rows).Error
+	return kind.ByID(rows), err
 }
 
 // claimsWhere is for findClaims.
@@ -175,14 +160,11 @@ func withRedemptions(db *gorm.DB, rows []*ClaimRow) ([]*Claim, error) {
 		claims[i] = &Claim{ClaimRow: row}
 		byID[row.ID] = claims[i]
 	}
-	for ids := range slices.Chunk(slices.Collect(maps.Keys(byID)), store.IDsPerStatement) {
-		var standing []*RedemptionRow
-		if err := db.Find(&standing, "claim_id IN ? AND refunded_at IS NULL", ids).Error; err != nil {
-			return nil, err
-		}
-		for _, row := range standing {
-			byID[row.ClaimID].Redemption = &Redemption{RedemptionRow: row, Claim: byID[row.ClaimID]}
-		}
+	var standing []*RedemptionRow
+	err := store.Lookup(db, store.Values(slices.Collect(maps.Keys(byID))), "coupon_redemptions", "claim_id = wanted.item AND refunded_at IS NULL").
+		Select("found.*").Find(&standing).Error
+	for _, row := range standing {
+		byID[row.ClaimID].Redemption = &Redemption{RedemptionRow: row, Claim: byID[row.ClaimID]}
 	}
-	return claims, nil
+	return claims, err
 }

@@ -3,6 +3,7 @@ package coupon
 import (
 	"context"
 	"math"
+	"slices"
 
 	"gorm.io/gorm"
 
@@ -53,9 +54,7 @@ func (s *Service) Redemptions(ctx context.Context, filter RedemptionFilter, requ
 	if err != nil {
 		return nil, err
 	}
-	byID := make(map[int64]*Claim, len(claims))
-	for _, claim := range claims {
-		byID[claim.ID] = claim
-	}
-	return page.Map(rows, func(row *RedemptionRow) *Redemption { return &Redemption{RedemptionRow: row, Claim: byID[row.ClaimID]} }), nil
+	return page.Map(rows, func(row *RedemptionRow) *Redemption {
+		return &Redemption{RedemptionRow: row, Claim: claims[slices.IndexFunc(claims, func(claim *Claim) bool { return claim.ID == row.ClaimID })]}
+	}), nil
 }

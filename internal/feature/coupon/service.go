@@ -3,12 +3,10 @@ package coupon
 import (
 	"context"
 	"log/slog"
-	"slices"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"gorm.io/gorm"
 
-	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/coalesce"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/page"
@@ -53,22 +51,21 @@ type Service struct {
 	sql       *store.SQL
 	log       *slog.Logger
 	polls     Polls
-	// requiredPolls spares a claim one read. Which poll a coupon requires, if any, never changes.
-	requiredPolls *lru.Cache[string, *string]
-	requirements  coalesce.Group[string, map[string]*string]
-	repeats       feature.Repeats[Claim]
+	readmit   func(userID string) error
+	// requiredPolls spares a claim the refusal by which it would learn that its coupon needs a ballot. That never changes.
+	requiredPolls *lru.Cache[string, string]
 	// Each of these lets the calls that come at once share one of their steps.
 	lookups, screenings, held, unheld coalesce.Group[*call, struct{}]
 }
 
 func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
-	requiredPolls, err := lru.New[string, *string](rememberedCoupons)
+	requiredPolls, err := lru.New[string, string](rememberedCoupons)
 	if err != nil {
 		return nil, err
 	}
 	partition, err := ledger.Open(ctx, host.Installation, kind)
 	stages := feature.NewStages(host.SQL, partition, kind, table, "starts_at")
-	return &Service{Service: stages, partition: partition, stages: stages, sql: host.SQL, log: host.Log, polls: feature.Find[Polls](host), requiredPolls: requiredPolls}, err
+	return &Service{Service: stages, partition: partition, stages: stages, sql: host.SQL, log: host.Log, polls: feature.Find[Polls](host), readmit: host.Readmit, requiredPolls: requiredPolls}, err
 }
 
 // Get returns a coupon, or nil.
@@ -117,7 +114,7 @@ func (s *Service) List(ctx context.Context, filter Filter, request page.Request)
 		return nil, err
 	}
 	now, statuses := s.partition.Now(ctx), ledger.Distinct(filter.Statuses)
-	inStage, err := s.narrowToStages(ctx, statuses, now)
+	inStage, err := feature.Narrow(ctx, s.stages, now, statuses...)
 	if err != nil {
 		return nil, err
 	}
@@ -139,19 +136,6 @@ func (s *Service) List(ctx context.Context, filter Filter, request page.Request)
 		return nil, err
 	}
 	return page.Map(rows, together(now)), nil
-}
-
-// narrowToStages lets an index pass over the coupons that cannot have any of the statuses. Nearly all are expired in time.
-func (s *Service) narrowToStages(ctx context.Context, statuses []Status, now clock.Time) (func(*gorm.DB) *gorm.DB, error) {
-	if len(statuses) == 1 {
-		return s.stages.Narrow(ctx, new(string(statuses[0])), now)
-	}
-	return func(query *gorm.DB) *gorm.DB {
-		if slices.Contains(statuses, Expired) {
-			return query
-		}
-		return query.Where("stage IN ?", []Status{Paused, Scheduled, SoldOut, Active})
-	}, nil
 }
 
 // UsedCount returns how many of a coupon's claims are redeemed and not refunded.

@@ -100,7 +100,11 @@ func (s *Service) List(ctx context.Context, filter Filter, request page.Request)
 		return nil, err
 	}
 	now := s.partition.Now(ctx)
-	inStage, err := s.stages.Narrow(ctx, (*string)(filter.Status), now)
+	var statuses []Status
+	if filter.Status != nil {
+		statuses = []Status{*filter.Status}
+	}
+	inStage, err := feature.Narrow(ctx, s.stages, now, statuses...)
 	if err != nil {
 		return nil, err
 	}

@@ -1,14 +1,15 @@
 -- Trims the journal, says where it then begins and ends, and gives the caller the lease if that is free or has lapsed.
 --   args.from    the first position that SQL lacks
 --   args.sender  the caller
--- Returns {at, position, id, last_position, waited_ms, leased}. The position and id are those of the entry that the
--- journal follows, and waited_ms is the age of its oldest entry.
+-- Returns {at, position, id, last_position, waited_ms, leased, refusal}. The position and id are those of the entry that the
+-- journal follows, and waited_ms is the age of its oldest entry. A refusal says why Redis takes no writes, such as that it is full.
 -- From the prelude: usable, state, now, even_if_full.
 
 -- The lease lapses once an entry has waited this long with no commit at all.
 local LEASE_MS = 500
 
 if not usable then return false end
+local refusal = redis.pcall('HSET', STATE, 'checked_at', digits(now))
 even_if_full()
 redis.call('XTRIM', JOURNAL, 'MINID', args.from .. '-0')
 
@@ -22,4 +23,5 @@ end
 return named({
   at = now, position = state.position - redis.call('XLEN', JOURNAL), id = oldest and oldest.previous or state.id,
   last_position = tonumber(state.position), waited_ms = waited, leased = state.archiver == args.sender,
+  refusal = type(refusal) == 'table' and refusal.err,
 })

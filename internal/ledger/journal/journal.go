@@ -26,8 +26,7 @@ var (
 	// ErrRedis wraps every failure to get an answer from Redis.
 	ErrRedis = errors.New("redis")
 
-	probeScript = NewScript(lua("probe"))
-	sweepScript = NewScript(lua("old_keys"), lua("sweep"))
+	sweepScript = NewScript(lua("sweep"))
 )
 
 // Redis is all that the features' side needs of a client. Naming go-redis's own client here would
@@ -37,6 +36,7 @@ type Redis interface {
 	Time(ctx context.Context) *redis.TimeCmd
 	Publish(ctx context.Context, channel string, message any) *redis.IntCmd
 	XRead(ctx context.Context, args *redis.XReadArgs) *redis.XStreamSliceCmd
+	XLen(ctx context.Context, stream string) *redis.IntCmd
 	// Listen passes on a channel's messages until ctx ends, and calls subscribed whenever some may have been missed.
 	Listen(ctx context.Context, log *slog.Logger, channel string, heard func(message string), subscribed func())
 	// Connections goes up with every new connection, before that serves a command.
@@ -60,9 +60,9 @@ func HintChannel(installation string) string { return "ovation:" + installation 
 
 // Journal runs scripts on one partition's keys.
 type Journal struct {
-	redis                 Redis
-	name                  Name
-	batch, release, judge *redis.Script
+	redis          Redis
+	name           Name
+	batch, release *redis.Script
 	// root begins each of the partition's keys, and the name of the channel on which its archiver tells of commits.
 	root    string
 	keys    []string
@@ -84,18 +84,8 @@ func New(client Redis, installation string, name Name, rules string) *Journal {
 		channel: HintChannel(installation),
 		batch:   NewScript(lua("members"), rules, lua("batch")),
 		release: NewScript(lua("members"), rules, lua("release")),
-		judge:   NewScript(lua("members"), rules, lua("judge")),
 		sender:  random.ID(),
 	}
-}
-
-// Probe returns an error unless Redis keeps its keys and takes writes, and reports whether it answered at all.
-func (j *Journal) Probe(ctx context.Context) (answered bool, err error) {
-	if err = j.redis.GuardAgainstEviction(ctx, j.keys[0]); err == nil {
-		_, err = j.Run(ctx, probeScript, "", nil)
-	}
-	_, refused := errors.AsType[redis.Error](err)
-	return err == nil || refused, err
 }
 
 // Now reads Redis's clock.

@@ -24,14 +24,19 @@ type Status struct {
 	LastPosition int64
 	// Leased says that this server is the archiver.
 	Leased bool
+	// Refusal is empty if Redis takes writes.
+	Refusal string
 }
 
-// Check drops the entries up to one that SQL has, and takes the lease if it is free or has lapsed.
+// Check drops the entries up to one that SQL has, and takes the lease if it is free or has lapsed. It fails if Redis could evict keys.
 func (j *Journal) Check(ctx context.Context, generation string, committed Link) (Status, error) {
+	if err := j.redis.GuardAgainstEviction(ctx, j.keys[0]); err != nil {
+		return Status{}, err
+	}
 	reply, err := j.Run(ctx, checkScript, generation, Args{"from": fmt.Sprint(committed.Position + 1), "sender": j.sender})
 	return Status{
 		At: clock.Time(reply.Int("at")), Follows: linkOf(reply), Waited: time.Duration(reply.Int("waited_ms")) * time.Millisecond,
-		LastPosition: reply.Int("last_position"), Leased: reply.Is("leased"),
+		LastPosition: reply.Int("last_position"), Leased: reply.Is("leased"), Refusal: reply.Text("refusal"),
 	}, err
 }
 

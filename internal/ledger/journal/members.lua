@@ -10,10 +10,7 @@ local UNKNOWN = '?'
 
 local function packed(member) return string.format('%d %d %s', member.spent, member.counted, member.keys) end
 
--- A member that came to judge.lua from SQL belongs to no hash in Redis, and is not stored.
-local function save(member)
-  if member.members then redis.call('HSET', member.members.key, member.name, packed(member)) end
-end
+local function save(member) redis.call('HSET', member.members.key, member.name, packed(member)) end
 
 -- Returns an entity's members: {key, token, complete}. No member can be named "token" or "complete".
 local function members_of(entity)
@@ -57,5 +54,6 @@ end
 
 -- The member stays, with no records. Were it deleted, a late copy of it from SQL could take its place.
 local function clear_records(member)
-  redis.call('HSET', member.members.key, member.name, packed({ spent = 0, counted = 0, keys = '' }))
+  member.spent, member.counted, member.keys = 0, 0, ''
+  save(member)
 end

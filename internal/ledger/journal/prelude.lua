@@ -1,4 +1,4 @@
--- Every script begins with this. It builds all of a partition's keys; Go names only the journal, for Follow.
+-- Every script begins with this. It builds all of a partition's keys; Go names only the journal.
 --   KEYS[1]  the key that names the current generation; its hash tag is that of all the others
 --   ARGV[1]  the generation that the caller believes in
 --   ARGV[2]  the script's arguments, as a JSON object, which it finds in `args`

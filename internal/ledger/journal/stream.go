@@ -14,10 +14,7 @@ import (
 	"github.com/ovation/ovation/internal/base/clock"
 )
 
-var (
-	beginScript  = NewScript(lua("begin"))
-	lengthScript = NewScript(lua("length"))
-)
+var beginScript = NewScript(lua("begin"))
 
 // Link names an entry in the chain. After a failover two entries can share a position, never an id.
 type Link struct {
@@ -63,7 +60,7 @@ func (j *Journal) Follow(ctx context.Context, generation string, last Link) ([]E
 	ctx, cancel := context.WithTimeout(ctx, 2*longestWait)
 	defer cancel()
 	streams, err := j.redis.XRead(ctx, &redis.XReadArgs{
-		Streams: []string{j.root + generation + ":journal", fmt.Sprint(last.Position, "-0")}, Count: entriesAtOnce, Block: longestWait,
+		Streams: []string{j.streamKey(generation), fmt.Sprint(last.Position, "-0")}, Count: entriesAtOnce, Block: longestWait,
 	}).Result()
 	if err != nil && !errors.Is(err, redis.Nil) {
 		return nil, fmt.Errorf("%w: %w", ErrRedis, err)
@@ -136,6 +133,7 @@ func (j *Journal) Begin(ctx context.Context, generation string, last Link) error
 
 // Length returns the number of entries that have not been trimmed.
 func (j *Journal) Length(ctx context.Context, generation string) (int64, error) {
-	reply, err := j.Run(ctx, lengthScript, generation, nil)
-	return reply.Int("entries"), err
+	return j.redis.XLen(ctx, j.streamKey(generation)).Result()
 }
+
+func (j *Journal) streamKey(generation string) string { return j.root + generation + ":journal" }

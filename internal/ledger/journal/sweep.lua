@@ -2,10 +2,11 @@
 --   args.limit  how many entities to look at, at most
 -- Returns {at, to_load, opened, more}: the entities that need a load because their hold is abandoned or
 -- they need settling, those that have opened, and whether there is more to do at once.
--- From the prelude: usable, state, now, even_if_full, head_of, hold_of, needs_settling. From old_keys.lua: delete_old_keys.
+-- From the prelude: root, key, usable, state, now, even_if_full, head_of, hold_of, needs_settling.
 
-local SENDER_MEMORY_MS = 3600000
+local SENDER_MEMORY_MS, KEYS_SCANNED = 3600000, 1000
 
+-- In any other generation this would delete the current one's keys.
 if not usable then return false end
 even_if_full()
 
@@ -33,10 +34,15 @@ for sender, last in pairs(fields_of(redis.call('HGETALL', SENDERS))) do
   if now - cjson.decode(last).at > SENDER_MEMORY_MS then redis.call('HDEL', SENDERS, sender) end
 end
 
-local cursor = '0'
+-- Older generations' keys are searched for until a whole scan finds none, because the embedded Redis passes over keys when
+-- others are deleted during a scan.
 if state.old_keys_cursor then
-  cursor = delete_old_keys(state.old_keys_cursor)
-  if cursor == '0' then redis.call('HDEL', STATE, 'old_keys_cursor') else redis.call('HSET', STATE, 'old_keys_cursor', cursor) end
+  local cursor, names = unpack(redis.call('SCAN', state.old_keys_cursor, 'MATCH', root .. '*:*', 'COUNT', KEYS_SCANNED))
+  redis.call('HSET', STATE, 'old_keys_cursor', cursor)
+  for _, name in ipairs(names) do
+    if string.sub(name, 1, #key('')) ~= key('') and redis.call('UNLINK', name) == 1 then redis.call('HSET', STATE, 'old_keys_found', 1) end
+  end
+  if cursor == '0' and redis.call('HDEL', STATE, 'old_keys_found') == 0 then redis.call('HDEL', STATE, 'old_keys_cursor') end
 end
 
-return named({ at = now, to_load = to_load, opened = opened, more = cursor ~= '0' or #due == args.limit })
+return named({ at = now, to_load = to_load, opened = opened, more = state.old_keys_cursor ~= nil or #due == args.limit })
