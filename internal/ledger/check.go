@@ -96,7 +96,7 @@ func (p *Partition[T]) compareStores(ctx context.Context) (checkpoint, error) {
 	}
 	if err != nil {
 		p.distrust(p.trust.Load())
-		return at, err
+		return at, fmt.Errorf("the journal cannot be checked and trimmed: %w", err)
 	}
 	p.trust.Store(&trust{generation: at.Generation, connections: connections, reachable: true, leased: status.Leased, clockSkew: skew})
 	signal(p.checked)

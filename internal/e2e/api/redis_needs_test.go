@@ -79,7 +79,7 @@ func TestAServerWhoseTrimsKeepFailingSaysSoAndIsNotReady(t *testing.T) {
 	setRedisRule(t, site, "-xtrim")
 	server.As("alice").Must(pollVote, poll.ballot(0))
 	awaitReadyz(t, server, http.StatusServiceUnavailable)
-	awaitLogged(t, server, "the journal cannot be trimmed")
+	awaitLogged(t, server, "the journal cannot be checked and trimmed")
 
 	setRedisRule(t, site, "+xtrim")
 	awaitReadyz(t, server, http.StatusOK)
@@ -119,16 +119,19 @@ func TestHintsAreSubscribedToAgainAfterRedisRefusedThat(t *testing.T) {
 				site.Settings.RedisURL = "redis://" + site.RedisServer.Addr
 			}
 			server := site.Start()
-			subscribed := func() bool { return len(site.Redis().PubSubChannels(t.Context(), "ovation:*").Val()) == 1 }
+			// One has the hints, and each partition has one for its commits.
+			const channels = 4
+			subscribed := func() bool { return len(site.Redis().PubSubChannels(t.Context(), "ovation:*").Val()) == channels }
 			kit.Eventually(t, "it has subscribed", subscribed)
 
 			setRedisRule(t, site, rules.refuse)
 			require.NoError(t, site.Redis().ClientKillByFilter(t.Context(), "TYPE", "pubsub").Err())
+			kit.Eventually(t, "each refusal is logged", func() bool { return strings.Count(server.Log(), "refuses a subscription") >= channels })
 			awaitLogged(t, server, answer)
 			require.False(t, subscribed())
 			setRedisRule(t, site, rules.allow)
 			kit.Eventually(t, "it has subscribed again", subscribed)
-			assert.Equal(t, 1, strings.Count(server.Log(), "refuses the subscription"))
+			assert.Equal(t, channels, strings.Count(server.Log(), "refuses a subscription"))
 		})
 	}
 }

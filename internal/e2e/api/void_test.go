@@ -139,19 +139,20 @@ func loggedVoids(admin *kit.Client, poll testPoll) (counts []int64) {
 }
 
 func TestAFinalizeBetweenTwoHoldsStopsAVoid(t *testing.T) {
-	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		server, poll, release, reply := halfVoided(t, site)
-		admin := server.Admin()
-		assert.Equal(t, 100, admin.Must(pollFinalize, vars{"id": poll.id}).Int("pollFinalize.poll.ballotCount"))
-		release.Pass()
-		stopped := reply()
-		assertRefused(t, stopped, "LOCKED")
-		assert.Equal(t, firstHoldVoids, stopped.Int("votesVoid.count"))
-		assertRefused(t, admin.Do(restoreVotes, poll.filter()), "LOCKED")
-		assertRefused(t, admin.Do(pollOpen, vars{"id": poll.id}), "LOCKED")
-		assert.Equal(t, []int{100, 0, 0}, poll.counts(admin))
-		assert.Equal(t, []int64{firstHoldVoids}, loggedVoids(admin, poll))
-	})
+	t.Parallel()
+	site := kit.Real(t)
+	_, poll, release, reply := halfVoided(t, site)
+	// The void's server takes no other change of a poll until its hold is released.
+	admin := site.Start().Admin()
+	assert.Equal(t, 100, admin.Must(pollFinalize, vars{"id": poll.id}).Int("pollFinalize.poll.ballotCount"))
+	release.Pass()
+	stopped := reply()
+	assertRefused(t, stopped, "LOCKED")
+	assert.Equal(t, firstHoldVoids, stopped.Int("votesVoid.count"))
+	assertRefused(t, admin.Do(restoreVotes, poll.filter()), "LOCKED")
+	assertRefused(t, admin.Do(pollOpen, vars{"id": poll.id}), "LOCKED")
+	assert.Equal(t, []int{100, 0, 0}, poll.counts(admin))
+	assert.Equal(t, []int64{firstHoldVoids}, loggedVoids(admin, poll))
 }
 
 func TestAVoidThatIsCutOffCanBeRepeated(t *testing.T) {
