@@ -135,7 +135,8 @@ func Run(db *gorm.DB, steps ...Step) error {
 
 // scanInto fills in what a call of GORM would have, had it run by itself.
 func scanInto(call *gorm.DB, rows pgx.Rows) error {
-	if call.Statement.Dest != nil && len(rows.FieldDescriptions()) > 0 {
+	// Rows that have failed before they began have no fields to ask for.
+	if call.Statement.Dest != nil && rows.Err() == nil && len(rows.FieldDescriptions()) > 0 {
 		gorm.Scan(batchRows{rows}, call, 0)
 	}
 	rows.Close()

@@ -44,7 +44,7 @@ func (r *round) planBursts() {
 	}
 }
 
-// burst sends thousands of commands to one server while Redis is paused, so that they fill whole batches.
+// burst sends thousands of commands to the servers while Redis is paused, so that they fill whole batches.
 // It returns with them in the journal and the checkpoint locked. The next fault unlocks it, and so
 // strikes a backlog that one transaction cannot archive.
 func (r *round) burst(targets []*target) {
@@ -61,8 +61,9 @@ func (r *round) burst(targets []*target) {
 	archived := r.lockCheckpoint(kind)
 	r.tell(r.master, "CLIENT", "PAUSE", redisPause.Milliseconds(), "WRITE")
 	deadline := time.Now().Add(mostPileTime)
-	for _, q := range commands {
-		r.crowd.senders.Go(func() { r.crowd.insist(home, q) })
+	for i, q := range commands {
+		// One server alone would not let so many in at once.
+		r.crowd.senders.Go(func() { r.crowd.insist(i%serverCount, q) })
 	}
 	var piled backlog
 	for piled.commands < len(commands) && time.Now().Before(deadline) {

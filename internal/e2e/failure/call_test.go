@@ -88,12 +88,11 @@ type call struct {
 
 func unknown(outcome string) bool { return outcome == unavailable || outcome == kit.NoReply }
 
-// busy is what a read or an admin gets from a server that was frozen while they waited in a lane. It has had no effect.
+// busy is the answer to a request that has waited too long in its lane, as behind a stalled store. It has had no effect.
 const busy = "RATE_LIMITED"
 
-func (c *call) turnedAway() bool {
-	return c.outcome == busy && !slices.Contains([]action{vote, unvote, ballot, change, claim}, c.action)
-}
+// unsettled reports whether a client sends its request again.
+func unsettled(outcome string) bool { return unknown(outcome) || outcome == busy }
 
 func (c *call) unknown() bool { return unknown(c.outcome) }
 

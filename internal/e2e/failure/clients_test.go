@@ -32,7 +32,7 @@ func (r *round) work(ctx context.Context, dice *rand.Rand, home int, on entity) 
 		for _, q := range r.plan(dice, on) {
 			for sends := 0; sends < maxSends; sends++ {
 				think()
-				if c := r.send(r.servers[(home+sends/2)%serverCount], q); c != nil && !c.unknown() {
+				if c := r.send(r.servers[(home+sends/2)%serverCount], q); c != nil && !unsettled(c.outcome) {
 					break
 				}
 			}
@@ -115,7 +115,7 @@ func (r *round) read(s *server) {
 	reply := process.As("reader").Try(`query($article: ID!, $poll: ID!, $coupon: ID!) {
 		articles(first: 10) { nodes { id } } article(id: $article) { votes } poll(id: $poll) { id } coupon(id: $coupon) { totalCount leftCount } }`,
 		kit.Vars{"article": r.ids[article], "poll": r.ids[poll], "coupon": r.ids[coupon]})
-	if unknown(reply.Outcome()) || reply.Outcome() == busy {
+	if unsettled(reply.Outcome()) {
 		return
 	}
 	ranked := 1

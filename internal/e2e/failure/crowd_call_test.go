@@ -84,7 +84,7 @@ func (c *crowd) read(s *server, t *target) {
 		return
 	}
 	reply := process.Anonymous().Try(fmt.Sprintf("query($id: ID!) { shown: %s(id: $id) { %s } }", t.kind, shownFields[t.kind]), kit.Vars{"id": t.id})
-	if !unknown(reply.Outcome()) && reply.Outcome() != busy {
+	if !unsettled(reply.Outcome()) {
 		assert.True(c.t, reply.Get("shown.count").Exists(), "a read of %s showed missing state: %s", t, reply)
 		c.noteIfClosed(t, reply, "shown")
 	}

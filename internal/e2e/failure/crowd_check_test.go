@@ -95,7 +95,7 @@ func (e evidence) checkAnswers(found *findings) {
 				note(&found.lost, "refused for claims that are not in SQL: %s", c)
 			}
 		default:
-			if !unknown(c.outcome) && (!c.refusedAsClosed() || c.answered.Before(e.closes)) {
+			if !unsettled(c.outcome) && (!c.refusedAsClosed() || c.answered.Before(e.closes)) {
 				note(&found.wrong, "refused for no reason: %s", c)
 			}
 		}

@@ -124,7 +124,7 @@ func (c *crowd) insist(home int, q command) {
 	c.inFlight.Add(1)
 	defer c.inFlight.Add(-1)
 	for sends := 0; sends < maxSends && c.life.Err() == nil; sends++ {
-		if call := c.send(c.servers[(home+sends)%serverCount], q); call != nil && !unknown(call.outcome) {
+		if call := c.send(c.servers[(home+sends)%serverCount], q); call != nil && !unsettled(call.outcome) {
 			return
 		}
 		select {

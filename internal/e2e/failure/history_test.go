@@ -52,7 +52,7 @@ func (r *round) checkHistory(on entity, a *archive) {
 // Any other must have been accepted, at some time between its sending and the end. Left to try both
 // for each, the search would not finish.
 func (r *round) settled(on entity, a *archive, end time.Duration) (calls []*call) {
-	history := where(r.history, func(c *call) bool { return c.entity == on && !c.turnedAway() })
+	history := where(r.history, func(c *call) bool { return c.entity == on && c.outcome != busy })
 	slices.SortFunc(history, func(a, b *call) int { return cmp.Compare(a.sent, b.sent) })
 	unvotes, claimed := map[int]int{}, map[request]bool{}
 	for _, c := range history {

@@ -173,7 +173,7 @@ func (r *round) awaitVotes(after string) time.Duration {
 		for on, act := range map[entity]action{article: vote, poll: ballot, coupon: claim} {
 			probes.Go(func() {
 				for q := (request{entity: on, action: act, user: r.firstUser() + usersAtWork}); s.freezes.Load()%2 == 0; time.Sleep(repeatAfter) {
-					if c := r.send(s, q); c == nil || !c.unknown() {
+					if c := r.send(s, q); c == nil || !unsettled(c.outcome) {
 						return
 					}
 					if time.Since(start) > r.patience {
