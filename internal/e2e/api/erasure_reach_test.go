@@ -18,7 +18,8 @@ import (
 // recordsIn leaves out the tables that a server writes by itself.
 func recordsIn(site *kit.Site) []string {
 	return slices.DeleteFunc(site.DumpSQL(), func(line string) bool {
-		return strings.HasPrefix(line, "partitions.") || strings.HasPrefix(line, "recent_entries.") || strings.HasPrefix(line, "polls.sta")
+		return strings.HasPrefix(line, "partitions.") || strings.HasPrefix(line, "recent_entries.") ||
+			strings.HasPrefix(line, "holds.") || strings.HasPrefix(line, "polls.sta")
 	})
 }
 
