@@ -59,7 +59,7 @@ func (s *server) voteRateWithBans(ctx context.Context, count int) (float64, erro
 
 // seedBans writes bans behind the running server's back, and fails unless it refuses the last of them a second later.
 func (s *server) seedBans(ctx context.Context, count int) error {
-	if _, err := s.admin(ctx, `mutation { userErase(userId: "leaver") { userErrors { message } } }`, nil); err != nil {
+	if _, err := s.admin(ctx, `mutation { userBan(userId: "leaver", reason: "Spam") { userErrors { message } } userErase(userId: "leaver") { userErrors { message } } }`, nil); err != nil {
 		return err
 	}
 	if err := s.execute(ctx, []string{
