@@ -37,7 +37,7 @@ func (c *Creation) CreatedAt() clock.Time { return clock.Time(c.Number) }
 // request has made before.
 func Create[T any](ctx context.Context, partition *ledger.Partition[T], action audit.Action, row *T, creation *Creation, prepare ledger.Change[T]) (ledger.Seen[T], error) {
 	var earlier string
-	seen, err := partition.Create(ctx, func(*gorm.DB) (string, error) { return action.TargetID, nil }, func(hold *ledger.Hold[T]) (err error) {
+	seen, err := partition.Change(ctx, action.TargetID, func(hold *ledger.Hold[T]) (err error) {
 		earlier, err = Insert(hold.Tx, hold.At, action, row, creation, func() error { return prepare(hold) })
 		return err
 	})

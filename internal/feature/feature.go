@@ -28,6 +28,16 @@ type Service interface {
 	Ready() error
 }
 
+// RunBeside runs a service until some work has returned, since that may be waiting for the service when ctx ends.
+func RunBeside(ctx context.Context, service Service, work func()) {
+	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
+	go func() {
+		defer stop()
+		work()
+	}()
+	service.Run(ctx)
+}
+
 // Host is what a server gives its features.
 type Host struct {
 	ledger.Installation

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"sync"
 	"time"
 
 	"gorm.io/gorm"
@@ -43,8 +42,7 @@ func NewStages[T any](sql *store.SQL, partition *ledger.Partition[T], kind *ledg
 
 // Run records what has started, so that a list finds little left to do. The sweep does the same for what has closed.
 func (s *Stages[T]) Run(ctx context.Context) {
-	var running sync.WaitGroup
-	running.Go(func() {
+	RunBeside(ctx, s.Service, func() {
 		for clock.Pause(ctx, ledger.SweepEvery) {
 			// What fails here is tried again in a second, and by the next list.
 			for done, err := false, error(nil); !done && err == nil; {
@@ -52,8 +50,6 @@ func (s *Stages[T]) Run(ctx context.Context) {
 			}
 		}
 	})
-	s.Service.Run(ctx)
-	running.Wait()
 }
 
 // Narrow returns a filter that speeds up a query for some statuses at an instant. The query must

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
 	"gorm.io/gorm"
 
@@ -18,7 +17,6 @@ const entriesPerRound, eventsPerRound = 500, 2000
 // archiveWhileLeased makes this server the archiver whenever a check finds that it has the lease.
 func (p *Partition[T]) archiveWhileLeased(ctx context.Context) {
 	var at checkpoint
-	var announcing sync.WaitGroup
 	for ctx.Err() == nil {
 		select {
 		case <-p.checked:
@@ -29,14 +27,13 @@ func (p *Partition[T]) archiveWhileLeased(ctx context.Context) {
 		}
 		var err error
 		if at, err = p.readCheckpoint(ctx); err == nil {
-			err = p.archive(ctx, &at, &announcing)
+			err = p.archive(ctx, &at)
 		}
 		if errors.Is(err, journal.ErrBroken) {
 			err = p.reset(ctx, at, err)
 		}
 		p.log.Debug("the archiver waits for the next check", "cause", err)
 	}
-	announcing.Wait()
 	// This also trims, because an entry that stayed in the journal would be archived again into a restored backup.
 	if last := p.trust.Load(); last.leased {
 		_ = p.journal.Resign(context.WithoutCancel(ctx), last.generation, at.Last) // If it fails, the lease lapses.
@@ -44,7 +41,7 @@ func (p *Partition[T]) archiveWhileLeased(ctx context.Context) {
 }
 
 // archive commits the journal's entries from a checkpoint on, and keeps that up to date. It ends once the lease is lost.
-func (p *Partition[T]) archive(ctx context.Context, at *checkpoint, announcing *sync.WaitGroup) error {
+func (p *Partition[T]) archive(ctx context.Context, at *checkpoint) error {
 	leased, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
 	ahead := make(chan journal.Entry, entriesPerRound)
@@ -52,10 +49,7 @@ func (p *Partition[T]) archive(ctx context.Context, at *checkpoint, announcing *
 	for {
 		select {
 		case <-leased.Done():
-			// An entry that does not chain on is the last that is read, so those before it can still be committed.
-			if len(ahead) == 0 || !errors.Is(context.Cause(leased), journal.ErrBroken) {
-				return context.Cause(leased)
-			}
+			return context.Cause(leased)
 		case <-p.checked:
 			if last := p.trust.Load(); !last.leased || last.generation != at.Generation {
 				// The next generation's archiving begins on the same signal.
@@ -71,12 +65,11 @@ func (p *Partition[T]) archive(ctx context.Context, at *checkpoint, announcing *
 			if err := p.round(ctx, at, entries); err != nil {
 				return err
 			}
-			generation := at.Generation
-			announcing.Go(func() {
+			go func(generation string) {
 				if p.journal.Announce(context.WithoutCancel(ctx), generation, entries) {
 					stop(nil)
 				}
-			})
+			}(at.Generation)
 		}
 	}
 }

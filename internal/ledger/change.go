@@ -17,32 +17,21 @@ import (
 // errPickAgain is a refusal so that the hold is released. No caller sees it.
 var errPickAgain = fault.Refuse(fault.Conflict, "another process has taken the new ids")
 
-// Hold is Holds for one entity, which is nil if it does not exist.
+// Hold is Holds for one entity, which is nil if it does not exist, and for a change that alters no member.
 type Hold[T any] struct {
 	Tx *gorm.DB
 	ID string
 	Seen[T]
-	RecordID int64
-	Altered  []journal.Voter
 }
 
-// Change is plain Go that runs under a hold, perhaps more than once. If it returns a *fault.Refusal, what it wrote is undone.
+// Change is plain Go that runs under a hold. If it returns a *fault.Refusal, what it wrote is undone.
 type Change[T any] func(*Hold[T]) error
 
 // Change alters or makes an entity, and returns it as committed, on a refusal too. If the change gives the entity a later
 // deadline, one that was settled opens again. One such change of a partition commits at a time, so it can keep numbers, links and codes unique.
 func (p *Partition[T]) Change(ctx context.Context, id string, change Change[T]) (Seen[T], error) {
-	found, err := p.change(ctx, []string{id}, p.editLock(), change.of(id))
-	return Seen[T]{Entity: found.Entities[id], At: found.At}, err
-}
-
-func (change Change[T]) of(id string) func(*Holds[T]) error {
-	return func(h *Holds[T]) error {
-		hold := &Hold[T]{Tx: h.Tx, ID: id, Seen: Seen[T]{h.Entities[id], h.At}, RecordID: h.RecordID(0)}
-		err := change(hold)
-		h.Altered = MemberIDs(id, hold.Altered...)
-		return err
-	}
+	found, err := p.change(ctx, []string{id}, p.editLock(), func(h *Holds[T]) error { return change(&Hold[T]{h.Tx, id, h.Seen(id)}) })
+	return found.Seen(id), err
 }
 
 func (p *Partition[T]) editLock() []store.Step { return p.in.SQL.Lock(p.kind.Text+" edits", false) }
@@ -53,28 +42,10 @@ func (p *Partition[T]) ChangeAll(ctx context.Context, ids []string, change func(
 	return err
 }
 
-// Create is Change for a new entity whose id pick takes from SQL.
-func (p *Partition[T]) Create(ctx context.Context, pick func(*gorm.DB) (string, error), change Change[T]) (Seen[T], error) {
-	var id string
-	found, err := p.create(ctx, func(db *gorm.DB) (_ []string, err error) {
-		id, err = pick(db)
-		return []string{id}, err
-	}, func(h *Holds[T]) error { return change.of(id)(h) })
-	return Seen[T]{Entity: found.Entities[id], At: found.At}, err
-}
-
-// CreateAll is Create for up to some hundreds of entities, or none. Their members begin incomplete, so insert need not say which records it makes.
-func (p *Partition[T]) CreateAll(ctx context.Context, pick func(*gorm.DB) ([]string, error), insert func(tx *gorm.DB) error) error {
-	_, err := p.create(ctx, pick, func(h *Holds[T]) error {
-		h.unused = nil
-		return insert(h.Tx)
-	})
-	return err
-}
-
-// create picks twice: before the hold, which needs the ids, and under it, where nobody else can take them.
-// The servers take turns over both, or one that creates without a pause would keep the others picking again.
-func (p *Partition[T]) create(ctx context.Context, pick func(*gorm.DB) ([]string, error), change func(*Holds[T]) error) (found Found[T], err error) {
+// Create is Change for up to some hundreds of new entities, or none, whose ids pick takes from SQL. It picks twice: before the hold,
+// which needs the ids, and under it, where nobody else can take them. The servers take turns over both, or one that creates without
+// a pause would keep the others picking again.
+func (p *Partition[T]) Create(ctx context.Context, pick func(*gorm.DB) ([]string, error), change func(*Holds[T]) error) (found Found[T], err error) {
 	for err = errPickAgain; errors.Is(err, errPickAgain); {
 		err = within(ctx, p.creating, func() error {
 			return p.in.SQL.InTurn(ctx, p.kind.Text+" creates", func(db *gorm.DB) error {

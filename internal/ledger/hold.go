@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -28,16 +29,15 @@ type Holds[T any] struct {
 	Altered []journal.MemberID
 	// Last is where the change may list writes that need no round trip of their own, since they go with the commit.
 	Last []store.Step
-
-	// unused are the entities that had no records.
-	unused []string
+	// Unused are the entities that had no records. Their members begin complete, apart from the altered ones.
+	Unused []string
 }
 
 // job is the work of one hold.
 type job[T any] struct {
 	purpose journal.Purpose
 	ids     []string
-	// first runs once the entities are locked, in the same round trip. change may be nil, and may run more than once.
+	// first runs once the entities are locked, in the same round trip. change may be nil.
 	first  []store.Step
 	change func(*Holds[T]) error
 }
@@ -51,6 +51,8 @@ func (p *Partition[T]) hold(ctx context.Context, j job[T]) (Found[T], error) {
 		}
 		h, refusal, err := p.commit(ctx, taken, j)
 		if errors.Is(err, errOvertaken) {
+			// A load would now pass over the entities that it still holds, and a change could lose again and again to a quicker server.
+			j.ids, j.purpose = taken.Entities, journal.ToRetry
 			continue
 		} else if err != nil {
 			// Redis must not be told what a transaction saw whose commit is unknown. A takeover reads SQL afresh.
@@ -71,8 +73,10 @@ func (p *Partition[T]) take(ctx context.Context, purpose journal.Purpose, ids []
 			taken, err = p.journal.Hold(ctx, generation, purpose, ids)
 			return err
 		})
-		if err != nil || taken.Entry.ID == "" {
-			return taken, fault.Outage(err)
+		if taken.Wait && clock.Pause(ctx, heldPause) {
+			continue
+		} else if err != nil || taken.Entry.ID == "" {
+			return taken, fault.Outage(cmp.Or(err, ctx.Err()))
 		}
 		p.metrics.holds.WithLabelValues(string(purpose)).Inc()
 		// If the entry is not committed, it was taken on another master, and this one still has the heads.
@@ -90,7 +94,7 @@ func (p *Partition[T]) commit(ctx context.Context, taken journal.Taken, j job[T]
 		return db.Clauses(clause.Locking{Strength: "NO KEY UPDATE"}).Order("id").Find(&rows, "id IN ?", taken.Entities)
 	}
 	mark := store.Exec("SAVEPOINT unchanged")
-	first := slices.Concat(p.in.SQL.Lock(p.kind.Text+" holds", true), []store.Step{p.fence(taken), read, p.findUnused(taken, &h.unused)}, j.first, []store.Step{mark})
+	first := slices.Concat(p.in.SQL.Lock(p.kind.Text+" holds", true), []store.Step{p.fence(taken), read, p.findUnused(taken, &h.Unused)}, j.first, []store.Step{mark})
 	err = p.write(ctx, first, func(tx *gorm.DB) ([]store.Step, error) {
 		h.Tx = tx
 		if settle := p.settling(rows, h.At); len(settle) > 0 {
@@ -117,7 +121,7 @@ func (p *Partition[T]) commit(ctx context.Context, taken journal.Taken, j job[T]
 		}
 		return slices.Concat(h.Last, p.settling(rows, h.At), []store.Step{read}), refusal
 	})
-	if h.Tx == nil && store.IsViolation(err) {
+	if h.Tx == nil && store.IsMismatch(err) {
 		err = errOvertaken
 	}
 	h.Entities = p.kind.ByID(rows)
@@ -162,7 +166,7 @@ func (p *Partition[T]) release(ctx context.Context, taken journal.Taken, h *Hold
 	}
 	released := make([]journal.Released, len(taken.Entities))
 	for i, id := range taken.Entities {
-		released[i] = journal.Released{Entity: id, HasNoRecords: slices.Contains(h.unused, id), Altered: altered[id]}
+		released[i] = journal.Released{Entity: id, HasNoRecords: slices.Contains(h.Unused, id), Altered: altered[id]}
 		if entity := h.Entities[id]; entity != nil {
 			if released[i].Head, err = p.kind.Head(entity); err != nil {
 				return err

@@ -213,3 +213,24 @@ func TestAResetWaitsForAHolderThatIsWriting(t *testing.T) {
 	gate.Open()
 	assert.Equal(t, kit.OK, applied().Outcome())
 }
+
+func TestAHoldThatWasOvertakenIsNotOvertakenAgain(t *testing.T) {
+	t.Parallel()
+	site, tap := kit.Real(t), kit.NewTap(t, "poll")
+	tap.SetClock(time.Now())
+	slow, quick := site.StartTapped(tap), site.StartTapped(tap.Twin())
+	poll := createPoll(slow.Server)
+	first, closed := stallHolder(t, site, slow, "poll", pollClose, vars{"id": poll.id})
+	quick.Admin().Must(pollUpdate, vars{"id": poll.id, "input": vars{"question": "Second?"}})
+	caught := slow.Catch(kit.HoldScript)
+	first.Answer()
+	retry := caught()
+	retry.Send()
+
+	caught = quick.Catch(kit.HoldScript)
+	edited := quick.Admin().Begin(pollUpdate, vars{"id": poll.id, "input": vars{"question": "Third?"}})
+	assert.Contains(t, caught().Pass(), "wait")
+	retry.Answer()
+	assert.Equal(t, kit.OK, closed().Outcome())
+	assert.Equal(t, "CLOSED", edited().Text("pollUpdate.poll.status"))
+}

@@ -60,10 +60,13 @@ type Found[T any] struct {
 	At       clock.Time
 }
 
+// Seen returns one of them.
+func (f Found[T]) Seen(id string) Seen[T] { return Seen[T]{Entity: f.Entities[id], At: f.At} }
+
 // Read returns one entity.
 func (p *Partition[T]) Read(ctx context.Context, id string) (Seen[T], error) {
 	found, err := p.ReadAll(ctx, []string{id})
-	return Seen[T]{Entity: found.Entities[id], At: found.At}, err
+	return found.Seen(id), err
 }
 
 // ReadAll returns entities from their heads, and from SQL those that have none. Callers who ask at

@@ -17,7 +17,7 @@ import (
 	"github.com/ovation/ovation/internal/base/fault"
 )
 
-const lockTimeout, deadlock = "55P03", "40P01"
+const lockTimeout, deadlock, checkViolation = "55P03", "40P01", "23514"
 
 // PostgreSQL's codes are matched by prefix, since the first two characters name a class.
 var (
@@ -48,6 +48,11 @@ var (
 // IsViolation reports whether the database refused a statement for its data, as for a broken constraint.
 func IsViolation(err error) bool {
 	return errors.Is(err, errMismatch) || hasCode(err, postgresViolations, sqliteViolations)
+}
+
+// IsMismatch is IsViolation for a Statement that has not matched its rows, or has broken a CHECK.
+func IsMismatch(err error) bool {
+	return errors.Is(err, errMismatch) || hasCode(err, []string{checkViolation}, nil)
 }
 
 func classify(ctx context.Context, err error) error {

@@ -43,6 +43,8 @@ func TestAWriteThatIgnoresAFailedStatementIsNoSuccess(t *testing.T) {
 func TestStepsWhoseConnectionIsLostAreAnOutage(t *testing.T) {
 	site := kit.Real(t)
 	var ended []bool
-	err := site.SQL().ReadSteps(t.Context(), func(db *gorm.DB) *gorm.DB { return db.Raw("SELECT pg_terminate_backend(pg_backend_pid())").Find(&ended) })
+	err := site.SQL().ReadSteps(t.Context(), func(db *gorm.DB) *gorm.DB {
+		return db.Raw("SELECT pg_terminate_backend(pg_backend_pid())").Find(&ended)
+	})
 	assert.Equal(t, fault.Unavailable, fault.CodeOf(err))
 }

@@ -78,6 +78,22 @@ func TestAnApplyThatLosesItsOrderToARedeemTakesNothing(t *testing.T) {
 	assert.Equal(t, []int{100, 100, 0}, s.books(id))
 }
 
+func TestARedeemThatLosesItsOrderJustAsItsCouponExpiresIsRefused(t *testing.T) {
+	t.Parallel()
+	site := kit.Real(t)
+	s := startClockedShop(t, site)
+	ending := s.create(vars{"endsAt": s.at(time.Hour)})
+	first, second := s.claim(ending, "alice"), s.claim(s.create(), "alice")
+	s.Catch(kit.SweepScript)()
+	gate := site.CloseGate("coupon_redemptions", "NEW.claim_id = "+first.id)
+	reply := s.checkout().Begin(couponRedeem, vars{"claim": first.id, "user": "alice", "order": "o", "subtotal": usd(50)})
+	gate.Await()
+	assert.Equal(t, kit.OK, s.redeem(second, "o", usd(50)).Outcome())
+	s.AdvanceClock(time.Hour)
+	gate.Open()
+	assertRefused(t, reply(), "EXPIRED")
+}
+
 func TestARefundOfAnOrderFindsAnApplyThatIsBeingWritten(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)

@@ -109,6 +109,25 @@ func TestAClaimIsNeverBothReleasedAndRedeemed(t *testing.T) {
 	assertVerified(t, site)
 }
 
+func TestAStopFinishesTheReleaseThatIsUnderWay(t *testing.T) {
+	t.Parallel()
+	site := kit.Real(t)
+	s := startClockedShop(t, site)
+	s.claim(s.create(vars{"claimTtlSeconds": 60}), "alice")
+	holding := s.Catch(kit.HoldScript)
+	s.AdvanceClock(time.Minute)
+	hold, stopped := holding(), make(chan struct{})
+	go func() {
+		defer close(stopped)
+		s.Stop()
+	}()
+	// The hints' subscription ends just before the features' work does.
+	kit.Eventually(t, "the server is stopping", func() bool { return len(site.Redis().PubSubChannels(t.Context(), "*:hints").Val()) == 0 })
+	hold.Pass()
+	<-stopped
+	assert.Equal(t, 1, site.Count("claims WHERE released_at IS NOT NULL"))
+}
+
 func TestARedeemSeesAReleaseThatCameAfterItsFirstRead(t *testing.T) {
 	t.Parallel()
 	s := startClockedShop(t, kit.Embedded(t))

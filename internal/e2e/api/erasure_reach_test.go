@@ -157,6 +157,8 @@ func TestAShopCanStillAdjustAndRefundAnErasedUsersOrder(t *testing.T) {
 			assert.NotEmpty(t, till.refund(plain, "plain").Text("couponRefund.redemption.refundedAt"))
 		}
 		assert.Equal(t, []int{100, 100, 0}, till.books(coupon))
+		site.Scan(&claim.user, "SELECT user_id FROM claims WHERE id = ?", claim.id)
+		assertRefused(t, till.redeem(claim, "new", usd(50)), "NOT_FOUND", "claimId")
 		assertForgotten(t, site)
 	})
 }

@@ -44,7 +44,12 @@ func ToLedger(ctx context.Context, installation ledger.Installation) (to Destina
 	background.Go(func() { partition.Run(running) })
 	return Destination{rowsAtOnce: rowsPerHold, take: func(ctx context.Context, batch *importBatch) error {
 		now := partition.Now(ctx)
-		return partition.CreateAll(ctx, func(tx *gorm.DB) ([]string, error) { return batch.pick(tx, now) }, batch.insert)
+		_, err := partition.Create(ctx, func(tx *gorm.DB) ([]string, error) { return batch.pick(tx, now) }, func(holds *ledger.Holds[Row]) error {
+			// Their members begin incomplete, which spares Redis a member for each poster.
+			holds.Unused = nil
+			return batch.insert(holds.Tx)
+		})
+		return err
 	}}, func() { cancel(); background.Wait() }, nil
 }
 

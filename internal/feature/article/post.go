@@ -79,11 +79,11 @@ func (s *Service) Post(ctx context.Context, actor *identity.Caller, address neti
 		row.PosterName = actor.Name
 	}
 	var holder *Row
-	pick := func(tx *gorm.DB) (_ string, err error) {
+	pick := func(tx *gorm.DB) (_ []string, err error) {
 		row.ID, err = nextID(tx)
-		return row.Key(), err
+		return []string{row.Key()}, err
 	}
-	seen, err := s.partition.Create(ctx, pick, func(hold *ledger.Hold[Row]) error {
+	found, err := s.partition.Create(ctx, pick, func(hold *ledger.Holds[Row]) error {
 		row.PostedAt = hold.At
 		if input.Set(&row.PostedAt, in.PostedAt); row.PostedAt > hold.At {
 			return input.Invalid("input.postedAt", "is in the future")
@@ -96,11 +96,11 @@ func (s *Service) Post(ctx context.Context, actor *identity.Caller, address neti
 		if holder = known.holder(row, hold.At); holder != nil {
 			return holder.refuseLink().At("input", "link")
 		}
-		hold.Altered = []journal.Voter{{ID: row.Poster}}
-		if err := insert(hold.Tx, []*Row{row}, address, func(*Row) int64 { return hold.RecordID }); err != nil {
+		hold.Altered = ledger.MemberIDs(row.Key(), journal.Voter{ID: row.Poster})
+		if err := insert(hold.Tx, []*Row{row}, address, func(*Row) int64 { return hold.RecordID(0) }); err != nil {
 			return err
 		}
-		return audit.Action{Actor: actor, Name: "articlePost", TargetID: hold.ID, Detail: in}.Record(hold.Tx, hold.At)
+		return audit.Action{Actor: actor, Name: "articlePost", TargetID: row.Key(), Detail: in}.Record(hold.Tx, hold.At)
 	})
-	return s.withDuplicate(ctx, holder, seen, err)
+	return s.withDuplicate(ctx, holder, found.Seen(row.Key()), err)
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/money"
 	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/feature/ban"
 	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
@@ -15,8 +16,7 @@ const maxOrderID = 255
 // refund. Redis alone judges a plain claim. A call takes up to three steps, each shared by all who come at once:
 //
 //  1. locate finds its coupon, by the code, the claim or the order that it names.
-//  2. screen judges a new claim on a snapshot, with no lock. That answers checks, repeats and refusals, so a crowd at a
-//     sold-out code holds nothing up.
+//  2. screen judges a new claim on a snapshot, with no lock. That answers checks and repeats, and a crowd at a sold-out code.
 //  3. commit decides it under its coupon's lock, and writes. A claim and its redemption are in that one transaction, so an
 //     apply that is cut off has done all or nothing.
 type call struct {
@@ -122,7 +122,7 @@ func (s *Service) place(ctx context.Context, claimID string, c *call, check *inp
 		return nil, check.Err()
 	}
 	var ok bool
-	if c.claimID, ok = input.Number(claimID); !ok {
+	if c.claimID, ok = input.Number(claimID); !ok || ban.IsStandIn(c.Voter.ID) {
 		return nil, errNoClaim
 	}
 	if _, err := s.lookups.Do(ctx, "", c, s.locate); err != nil {

@@ -53,11 +53,7 @@ func (s *Service) commitHeld(ctx context.Context, calls []*call) (struct{}, erro
 		return s.partition.ChangeAll(ctx, couponIDs, func(holds *ledger.Holds[Row]) (err error) {
 			*out = checkout{coupons: holds.Entities, now: holds.At, holds: holds}
 			l.handOut(eachAt(out.coupons, out.now))
-			for _, c := range calls {
-				// The user may have been erased while the call waited for its hold.
-				c.err = s.readmit(c.Voter.ID)
-			}
-			holds.Last, err = out.serve(holds.Tx, calls)
+			holds.Last, err = s.serve(out, holds.Tx, calls)
 			return err
 		}, append(s.sql.Lock(ordersLock, true), l.steps...)...)
 	})
@@ -77,11 +73,12 @@ func (s *Service) commitUnheld(ctx context.Context, calls []*call) (struct{}, er
 		}
 		err := s.sql.WriteSteps(ctx, append(lock, l.steps...), func(tx *gorm.DB) ([]store.Step, error) {
 			// The time is read under the lock, so that waiting for it cannot carry a redeem past the expiry.
-			if *out = (checkout{coupons: kind.ByID(rows), now: s.partition.Now(ctx)}); len(kind.Due(rows, out.now)) > 0 {
+			*out = checkout{coupons: kind.ByID(rows), now: s.partition.Now(ctx)}
+			// This comes first, because it also clears what an earlier try has left in the calls.
+			if l.handOut(eachAt(out.coupons, out.now)); len(kind.Due(rows, out.now)) > 0 {
 				return nil, errUnsettled
 			}
-			l.handOut(eachAt(out.coupons, out.now))
-			return out.serve(tx, calls)
+			return s.serve(out, tx, calls)
 		})
 		if errors.Is(err, errUnsettled) {
 			// Settling writes the coupon's row, so it has to wait until the lock is given up. The calls then begin again.
@@ -141,11 +138,14 @@ func independent(calls []*call) (picked []*call) {
 }
 
 // serve decides calls whose records have been read. Each finds the stock as the earlier ones have left it. It returns what they write.
-func (out *checkout) serve(tx *gorm.DB, calls []*call) ([]store.Step, error) {
+func (s *Service) serve(out *checkout, tx *gorm.DB, calls []*call) ([]store.Step, error) {
 	var actions []audit.Action
 	for _, c := range calls {
-		c.done, c.err = true, cmp.Or(c.err, c.checkSpaces())
-		if c.claimID != 0 && c.err == nil {
+		// The user may have been erased while the call waited.
+		c.done, c.err = true, cmp.Or(s.readmit(c.Voter.ID), c.checkSpaces())
+		if c.claimID != 0 && (len(c.claims) == 0 || s.readmit(c.Voter.ID) != nil) {
+			c.err = errBeingErased
+		} else if c.claimID != 0 && c.err == nil {
 			c.claim, c.redemption = c.claims[0], c.useOf(c.claimID)
 		} else if c.coupon != nil && c.err == nil {
 			if c.err = c.judge(); c.err == nil && c.claim == nil {

@@ -13,13 +13,13 @@ import (
 	"github.com/ovation/ovation/internal/feature/ban"
 )
 
+var errBeingErased = fault.New(fault.Unavailable, "this claim's owner is being erased; repeat the request when userErase has finished")
+
 // asStored gives a call on an erased user's claim the order id and the key under which they are on record. A shop may build
 // those from a user's id, where the erasure has put the stand-in, and goes on sending them as they were. They must still find
 // their records, and must not be stored again. It reports false for an order that the claim has no record of.
 func (s *Service) asStored(ctx context.Context, c *call) (found bool, err error) {
-	if s.readmit(c.Voter.ID) != nil {
-		return false, fault.New(fault.Unavailable, "this claim's owner is being erased; repeat the request when userErase has finished")
-	} else if !ban.IsStandIn(c.Voter.ID) {
+	if !ban.IsStandIn(c.Voter.ID) {
 		return true, nil
 	}
 	var key string

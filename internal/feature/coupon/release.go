@@ -2,12 +2,12 @@ package coupon
 
 import (
 	"context"
-	"sync"
 	"time"
 
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/ledger"
 )
 
@@ -16,8 +16,7 @@ const releasesPerHold, releasesApart = 500, 50 * time.Millisecond
 
 // Run does the partition's work, and releases claims as their time comes.
 func (s *Service) Run(ctx context.Context) {
-	var running sync.WaitGroup
-	running.Go(func() {
+	feature.RunBeside(ctx, s.Service, func() {
 		for pause := ledger.SweepEvery; clock.Pause(ctx, pause); {
 			// What fails here is tried again in a second.
 			if pause = ledger.SweepEvery; s.releaseDue(ctx) {
@@ -25,8 +24,6 @@ func (s *Service) Run(ctx context.Context) {
 			}
 		}
 	})
-	s.Service.Run(ctx)
-	running.Wait()
 }
 
 // releaseDue releases some of the claims whose time has come, and reports whether more may be waiting.

@@ -13,7 +13,7 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-// take makes one step. A hold may run its change twice, so that works on copies, which count only once it has committed.
+// take makes one step. Its change works on copies, which count only once it has committed.
 func (f *flipper) take(ctx context.Context, kind Target, next *step) error {
 	byID := map[string]*target{}
 	for each := range next.targets {

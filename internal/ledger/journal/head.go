@@ -63,6 +63,8 @@ const (
 	ToLoad   Purpose = "load"
 	ToSettle Purpose = "settle"
 	ToChange Purpose = "change"
+	// ToRetry is for a hold that was overtaken. No new change takes over from it while it may still be released.
+	ToRetry Purpose = "retry"
 )
 
 // Taken is a hold as Redis knows it. The id of its entry is its token.
@@ -71,12 +73,14 @@ type Taken struct {
 	Entry      Link
 	At         clock.Time
 	Entities   []string
+	// Wait says that nothing was taken, because a retry has one of the entities.
+	Wait bool
 }
 
 // Hold takes the heads of some entities away, so that Lua declines their commands.
 func (j *Journal) Hold(ctx context.Context, generation string, purpose Purpose, entities []string) (Taken, error) {
 	reply, err := j.Run(ctx, holdScript, generation, Args{"entities": entities, "purpose": purpose, "nonce": random.ID()})
-	return Taken{Generation: generation, Entry: linkOf(reply), At: clock.Time(reply.Int("at")), Entities: reply.Texts("entities")}, err
+	return Taken{Generation: generation, Entry: linkOf(reply), At: clock.Time(reply.Int("at")), Entities: reply.Texts("entities"), Wait: reply.Is("wait")}, err
 }
 
 // Released is one entity as a hold has committed it.

@@ -1,9 +1,9 @@
 -- Takes entities off the hot path, and appends the entry whose id is the hold's token.
 --   args.entities  the entities
---   args.purpose   'load', 'settle' or 'change'
+--   args.purpose   'load', 'settle', 'change' or 'retry'
 --   args.nonce     makes the token unique
 -- Returns {entities, position, id, at}. A load leaves out the entities that need none, and may then append nothing.
--- Any other hold takes over from one that is under way, whose release then changes nothing.
+-- Any other hold takes over from one that is under way, whose release then changes nothing; but a change returns {wait} for a retry.
 -- From the prelude: usable, now, append, guarded, even_if_full, head_of, hold_of, needs_settling.
 
 if not usable then return false end
@@ -16,6 +16,8 @@ end
 
 local entities = {}
 for _, entity in ipairs(args.entities) do
+  local hold, live = hold_of(entity)
+  if live and hold.purpose == 'retry' and args.purpose == 'change' then return named({ wait = true }) end
   if args.purpose ~= 'load' or needs_loading(entity) then entities[#entities + 1] = entity end
 end
 if #entities == 0 and args.purpose == 'load' then return named({ entities = entities }) end
@@ -28,7 +30,7 @@ return guarded(function()
   for _, entity in ipairs(entities) do
     -- An unfinished change may have altered members in SQL and never told Redis.
     local unfinished = hold_of(entity)
-    if unfinished and unfinished.purpose == 'change' then redis.call('UNLINK', members_key(entity)) end
+    if unfinished and (unfinished.purpose == 'change' or unfinished.purpose == 'retry') then redis.call('UNLINK', members_key(entity)) end
     redis.call('DEL', head_key(entity))
     redis.call('ZREM', HEADS, entity)
     redis.call('HSET', HOLDS, entity, cjson.encode({
