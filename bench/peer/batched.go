@@ -12,16 +12,18 @@ import (
 const maxBatch = 2000
 
 // castAll inserts the ballots that are new and in time, and adds them to the counters. It returns a row for each of
-// those with its id, and a row for each option of their polls with its count.
+// those with its id, and a row for each option of their polls with its count. It locks the counters in one order, or two servers would deadlock.
 const castAll = `
 WITH inserted AS (
 	INSERT INTO votes (target_id, voter_id, option_id, address, created_at)
 	SELECT sent.*, now() FROM unnest($1::text[], $2::text[], $3::text[], $4::text[]) AS sent (poll_id, voter_id, option_id, address)
 	JOIN options ON options.id = sent.option_id AND options.poll_id = sent.poll_id AND (closes_at IS NULL OR closes_at > now())
 	ON CONFLICT DO NOTHING RETURNING id, target_id, voter_id, option_id
+), sums AS (
+	SELECT option_id, added FROM (SELECT option_id, count(*) AS added FROM inserted GROUP BY 1) AS sums
+	JOIN options ON id = option_id ORDER BY id FOR NO KEY UPDATE OF options
 ), counted AS (
-	UPDATE options SET votes = votes + added FROM (SELECT option_id, count(*) AS added FROM inserted GROUP BY 1) AS sums
-	WHERE id = option_id RETURNING id, votes
+	UPDATE options SET votes = votes + added FROM sums WHERE id = option_id RETURNING id, votes
 )
 SELECT true, target_id, voter_id, id FROM inserted
 UNION ALL
