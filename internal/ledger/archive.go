@@ -113,7 +113,7 @@ func (p *Partition[T]) round(ctx context.Context, at *checkpoint, entries []jour
 	}
 	if err == nil {
 		*at = next
-		p.waiters.confirm(ids)
+		p.waiters.tell(nil, ids...)
 	}
 	return err
 }

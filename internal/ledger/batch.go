@@ -7,15 +7,15 @@ import (
 	"slices"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
 const (
-	// maxWaitingBatches bounds what one server lets Lua accept ahead of SQL, and so how much stock an outage of SQL can take.
-	maxWaitingBatches = 32
+	// maxWaitingBatches keeps the archiver fed. More would only make the batches smaller, and let an outage of SQL take more stock.
+	maxWaitingBatches = 2
 	// fullPause is the wait before commands go to a full journal again.
 	fullPause = 50 * time.Millisecond
 )
@@ -32,26 +32,25 @@ type batch[T any] struct {
 // sendBatches has Lua decide one batch after another, while the earlier ones wait for the archiver. A batch
 // is the commands that have queued meanwhile, so a lone command does not wait, and a crowd shares the cost.
 func (p *Partition[T]) sendBatches(ctx context.Context) {
-	var waiting errgroup.Group
-	waiting.SetLimit(maxWaitingBatches)
-	for ctx.Err() == nil {
+	places := semaphore.NewWeighted(maxWaitingBatches)
+	for places.Acquire(ctx, 1) == nil {
 		b := &batch[T]{requests: slices.DeleteFunc(p.takeQueued(ctx), (*request[T]).over)}
 		if len(b.requests) == 0 {
+			places.Release(1)
 			continue
 		}
-		if err := p.decide(ctx, b); err != nil {
-			b.answer(p.kind.Name, err)
-			continue
-		}
-		b.returnThoseLackingMembers()
-		waiting.Go(func() error {
+		err := p.decide(ctx, b)
+		go func() {
+			defer places.Release(1)
 			ctx, cancel := context.WithTimeout(ctx, answerWithin)
 			defer cancel()
-			b.answer(p.kind.Name, p.await(ctx, b.generation, b.Entry))
-			return nil
-		})
+			if err == nil {
+				b.returnThoseLackingMembers()
+				err = p.await(ctx, b.generation, b.Entry)
+			}
+			b.answer(p.kind.Name, err)
+		}()
 	}
-	_ = waiting.Wait() // None of them fails.
 }
 
 // takeQueued waits only until there is one command.

@@ -17,11 +17,11 @@ import (
 // errPickAgain is a refusal so that the hold is released. No caller sees it.
 var errPickAgain = fault.Refuse(fault.Conflict, "another process has taken the new ids")
 
-// Hold is Holds for one entity, which is nil if it does not exist, and for a change that alters no member.
+// Hold is Holds for one entity, which is nil if it does not exist.
 type Hold[T any] struct {
-	Tx *gorm.DB
-	ID string
-	Seen[T]
+	*Holds[T]
+	ID     string
+	Entity *T
 }
 
 // Change is plain Go that runs under a hold. If it returns a *fault.Refusal, what it wrote is undone.
@@ -30,7 +30,7 @@ type Change[T any] func(*Hold[T]) error
 // Change alters or makes an entity, and returns it as committed, on a refusal too. If the change gives the entity a later
 // deadline, one that was settled opens again. One such change of a partition commits at a time, so it can keep numbers, links and codes unique.
 func (p *Partition[T]) Change(ctx context.Context, id string, change Change[T]) (Seen[T], error) {
-	found, err := p.change(ctx, []string{id}, p.editLock(), func(h *Holds[T]) error { return change(&Hold[T]{h.Tx, id, h.Seen(id)}) })
+	found, err := p.change(ctx, []string{id}, p.editLock(), func(h *Holds[T]) error { return change(&Hold[T]{h, id, h.Entities[id]}) })
 	return found.Seen(id), err
 }
 

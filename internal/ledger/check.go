@@ -103,7 +103,7 @@ func (p *Partition[T]) compareStores(ctx context.Context) (checkpoint, error) {
 	for _, w := range waiting {
 		if w.entry.Position > status.LastPosition {
 			// This Redis does not have it, but another master may, and it could still be committed from there.
-			p.waiters.tell(w.entry.ID, errNotInRedis)
+			p.waiters.tell(errNotInRedis, w.entry.ID)
 		}
 	}
 	if status.Refusal != "" {

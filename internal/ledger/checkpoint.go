@@ -28,19 +28,13 @@ func (at *checkpoint) read(db *gorm.DB, partition string) *gorm.DB {
 	return db.Table("partitions").Where("partition_name = ?", partition).Find(at)
 }
 
-func (at *checkpoint) checkFormat() error {
-	if at.Format > journal.Format {
-		return errOutdated
-	}
-	return nil
-}
-
 // readCheckpoint takes no lock, so the checkpoint may have moved by the time that it returns.
 func (p *Partition[T]) readCheckpoint(ctx context.Context) (at checkpoint, err error) {
-	if err := p.reserved.Read(ctx, func(db *gorm.DB) error { return at.read(db, p.kind.Text).Error }); err != nil {
-		return at, err
+	err = p.reserved.Read(ctx, func(db *gorm.DB) error { return at.read(db, p.kind.Text).Error })
+	if at.Format > journal.Format {
+		return at, errOutdated
 	}
-	return at, at.checkFormat()
+	return at, err
 }
 
 // moveCheckpoint is the statement that saves a checkpoint, if the stored one is still from.
@@ -58,8 +52,8 @@ func (p *Partition[T]) exclusively(ctx context.Context, write func(tx *gorm.DB, 
 		return at.read(db.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), p.kind.Text)
 	}
 	return p.write(ctx, slices.Concat(p.in.SQL.Lock(p.kind.Text+" holds", false), []store.Step{lockCheckpoint}), func(tx *gorm.DB) ([]store.Step, error) {
-		if err := at.checkFormat(); err != nil {
-			return nil, fault.Outage(err)
+		if at.Format > journal.Format {
+			return nil, fault.Outage(errOutdated)
 		}
 		return nil, write(tx, at)
 	})

@@ -108,7 +108,7 @@ func (p *Partition[T]) Run(ctx context.Context) {
 	for _, loop := range []func(context.Context){p.sendBatches, p.archiveWhileLeased, p.checkOften, p.sweepOften} {
 		loops.Go(func() { loop(ctx) })
 	}
-	p.journal.Listen(ctx, p.log, p.waiters.confirm, p.askForCheck)
+	p.journal.Listen(ctx, p.log, func(ids []string) { p.waiters.tell(nil, ids...) }, p.askForCheck)
 	loops.Wait()
 }
 

@@ -56,7 +56,7 @@ func (p *Partition[T]) await(ctx context.Context, generation string, entry journ
 		case <-time.After(announcedWithin):
 			p.askForCheck()
 		case <-ctx.Done():
-			p.waiters.tell(entry.ID, ctx.Err())
+			p.waiters.tell(ctx.Err(), entry.ID)
 		}
 	}
 }
@@ -71,21 +71,17 @@ func (all *waiters) add(w *waiter) {
 	}
 }
 
-// confirm takes the ids of entries that SQL has.
-func (all *waiters) confirm(ids []string) {
-	for _, id := range ids {
-		all.tell(id, nil)
-	}
-}
-
-func (all *waiters) tell(id string, fate error) {
+// tell gives some entries' waiters their fate, which is nil if SQL has the entries.
+func (all *waiters) tell(fate error, ids ...string) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if w := all.byID[id]; w != nil {
-		w.fate <- fate
-		delete(all.byID, id)
-	} else if fate == nil {
-		all.heard[all.nextHeard], all.nextHeard = id, (all.nextHeard+1)%len(all.heard)
+	for _, id := range ids {
+		if w := all.byID[id]; w != nil {
+			w.fate <- fate
+			delete(all.byID, id)
+		} else if fate == nil {
+			all.heard[all.nextHeard], all.nextHeard = id, (all.nextHeard+1)%len(all.heard)
+		}
 	}
 }
 
@@ -114,7 +110,7 @@ func (p *Partition[T]) answerPassed(ctx context.Context, waiting []*waiter, at c
 		if slices.Contains(committed, entry) {
 			fate = nil
 		}
-		p.waiters.tell(entry.ID, fate)
+		p.waiters.tell(fate, entry.ID)
 	}
 	return nil
 }

@@ -21,10 +21,10 @@ const (
 	// mixedPerBurst commands go to the waves' targets, so that a full batch also has some that need a load.
 	mixedPerBurst = 200
 
-	// redisPause ends before a server would give its call up.
-	redisPause = 900 * time.Millisecond
+	// redisPause outlasts a server's call with its first, small batch. So the two that it then lets wait for SQL are large.
+	redisPause = 2300 * time.Millisecond
 	// mostPileTime leaves the burst's commands some seconds before they are given up.
-	mostPileTime = 2500 * time.Millisecond
+	mostPileTime = 3500 * time.Millisecond
 )
 
 // oneBurstAtATime keeps rounds that run side by side from timing each other's bursts.

@@ -154,11 +154,10 @@ func (s *Service) locate(ctx context.Context, calls []*call) (struct{}, error) {
 	// This only spares an apply its screening, so it need not be exact.
 	const inStock = "starts_at, claimed_count < total_count AND NOT paused AND NOT settled AND requires_poll_id IS NULL AS in_stock"
 	l, owners := &lookup{calls: calls}, map[*call]*owner{}
-	hasCode := func(c *call) bool { return c.code != "" }
 	keepOwner := func(c *call, found *owner) { owners[c] = found }
-	find(l, hasCode, "(SELECT coupon_id, codes.code, true AS single_use, "+inStock+" FROM coupon_codes AS codes JOIN coupons ON coupons.id = coupon_id)",
+	find(l, func(c *call) bool { return len(withoutDashes(c.code)) == singleUseCodeLength }, "(SELECT coupon_id, codes.code, true AS single_use, "+inStock+" FROM coupon_codes AS codes JOIN coupons ON coupons.id = coupon_id)",
 		"found.code = replace(wanted.code, '-', '')", keepOwner)
-	find(l, hasCode, "(SELECT id AS coupon_id, code, false AS single_use, "+inStock+" FROM coupons)", "found.code = wanted.code", keepOwner)
+	find(l, func(c *call) bool { return c.code != "" }, "(SELECT id AS coupon_id, code, false AS single_use, "+inStock+" FROM coupons)", "found.code = wanted.code", keepOwner)
 	find(l, hasClaimID, "claims", "id = wanted.claim_id", func(c *call, claim *ClaimRow) {
 		if c.Voter.ID == "" || c.Voter.ID == claim.UserID {
 			c.Entity, c.Voter.ID, c.releases = claim.CouponID, claim.UserID, c.releases && claim.ByApply && claim.ReleasedAt == nil

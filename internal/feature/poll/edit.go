@@ -15,6 +15,7 @@ import (
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger"
+	"github.com/ovation/ovation/internal/store"
 )
 
 var (
@@ -211,10 +212,11 @@ func (s *Service) edit(ctx context.Context, action audit.Action, change func(*go
 		if hold.Entity.RemovedAt != nil {
 			return errNotFound
 		}
-		if err := change(hold.Tx, pollOf(hold.Seen)); err != nil {
+		if err := change(hold.Tx, pollOf(hold.Seen(hold.ID))); err != nil {
 			return err
 		}
-		return hold.Tx.Save(hold.Entity).Error
+		hold.Last = []store.Step{func(db *gorm.DB) *gorm.DB { return db.Save(hold.Entity) }}
+		return nil
 	})
 	return pollOf(seen).shownTo(ctx), err
 }
