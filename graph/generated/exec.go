@@ -393,7 +393,7 @@ type Query {
   signed-in user. An unknown code is NOT_FOUND. Misses are rate-limited as in ` + "`" + `couponByCode` + "`" + `, for checkout by the user it names.
   """
   couponCheck(code: String!, subtotal: MoneyInput!, userId: ID): CouponCheckPayload!
-  "Redemptions made or refunded in a period, newest first. Checkout and staff."
+  "Redemptions made, adjusted or refunded in a period, newest first. Checkout and staff."
   redemptions(
     couponId: ID
     orderId: String
