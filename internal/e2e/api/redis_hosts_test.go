@@ -68,7 +68,7 @@ func TestAServerStartsOnAClusterThatHasLostAMaster(t *testing.T) {
 	})
 	members[0].Kill()
 	awaitAll(nodes[1:], "the replica has taken over", func(node *redis.Client) bool {
-		slots := node.ClusterSlots(ctx).Val()
+		slots := node.ClusterSlots(ctx).Val() //nolint:staticcheck // go-redis routes by this command, so its answer is what matters.
 		return len(slots) > 0 && slots[0].Nodes[0].Addr == members[3].Addr
 	})
 

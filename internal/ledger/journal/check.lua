@@ -16,12 +16,10 @@ redis.call('XTRIM', JOURNAL, 'MINID', args.from .. '-0')
 local oldest = redis.call('XRANGE', JOURNAL, '-', '+', 'COUNT', 1)[1]
 oldest = oldest and fields_of(oldest[2])
 local waited = oldest and math.abs(now - oldest.at) or 0
-if not state.archiver or (waited > LEASE_MS and math.abs(now - state.leased_at) > LEASE_MS) then
-  state.archiver = args.sender
-  redis.call('HSET', STATE, 'archiver', args.sender, 'leased_at', digits(now))
-end
+local free = not state.archiver or (waited > LEASE_MS and math.abs(now - state.leased_at) > LEASE_MS)
+if free then redis.call('HSET', STATE, 'archiver', args.sender, 'leased_at', digits(now)) end
 return named({
   at = now, position = state.position - redis.call('XLEN', JOURNAL), id = oldest and oldest.previous or state.id,
-  last_position = tonumber(state.position), waited_ms = waited, leased = state.archiver == args.sender,
+  last_position = tonumber(state.position), waited_ms = waited, leased = free or state.archiver == args.sender,
   refusal = type(refusal) == 'table' and refusal.err,
 })
