@@ -41,6 +41,8 @@ func Sources(ctx context.Context, sql *store.SQL, filter Filter, first int) ([]*
 	if err != nil {
 		return nil, err
 	}
+	// A replacement from elsewhere would name a network that lies outside the search.
+	search.followsReplacements = search.followsReplacements && search.Network == nil
 	var sources []*Source
 	err = sql.Snapshot(ctx, func(db *gorm.DB) error {
 		votes := search.Matching(db).Where("address IS NOT NULL").

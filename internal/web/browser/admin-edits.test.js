@@ -25,6 +25,7 @@ test("two edits of a list are joined", () => {
     ["abc", "cba", "tabc", "tcba"],
     ["abc", "Abc", "aBc", "ABc"],
     ["a", "ax", "ax", "ax"],
+    ["abc", "abcm", "cba", "cbam"],
   ]) {
     const lists = { original: [...original], mine: [...mine], theirs: [...theirs] };
     assert.equal(merge(lists, String).join(""), joined);

@@ -178,6 +178,20 @@ test("a cancelled ballot is not sent again, even after a reload", async (t) => {
   assert.deepEqual(await hall.counts(poll), [0, 0, 1]);
 });
 
+test("a refusal for load after a lost reply is not taken for a ballot that failed", async (t) => {
+  const hall = await openHall(t);
+  const poll = await hall.poll();
+  const phone = await hall.open(`/polls/${poll.id}`, PHONE);
+  const extensions = { code: "RATE_LIMITED", retryAfterSeconds: 60 };
+  let attempts = 0;
+  await intercept(phone, "pollVote", (route) =>
+    attempts++ ? route.fulfill({ json: { errors: [{ extensions }] } }) : route.abort(),
+  );
+  await press(button(phone, "Coffee"));
+  await phone.getByText("The server did not answer").waitFor();
+  assert.equal(attempts, 2);
+});
+
 test("choosing again after a lost reply does not spend a second ballot", async (t) => {
   const hall = await openHall(t);
   const poll = await hall.poll({ ballotsPerVoter: 5 });

@@ -47,7 +47,8 @@ export function showCodes(id, counts) {
       const nodes = edges.map((/** @type {any} */ edge) => ({ id: edge.cursor, ...edge.node }));
       return { nodes, pageInfo };
     },
-    { list: byId("codes"), createRow: recordRows(drawCode) },
+    // Another admin may make codes, which changes no count.
+    { list: byId("codes"), createRow: recordRows(drawCode), everyMs: 30_000 },
   );
   whenChanged(counts, () => list.loaded.then(list.sync));
   offerNewCodes(id, list.refresh);

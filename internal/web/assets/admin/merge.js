@@ -11,6 +11,15 @@ export function merge({ original, mine, theirs }, keyOf) {
     return (/** @type {Item} */ item) => keys.has(keyOf(item));
   });
   const merged = mine.filter((item) => isTheirs(item) || !wasThere(item));
+  // If I have moved nothing, their order holds.
+  const shared = (/** @type {Item[]} */ list) =>
+    list.filter((item) => wasThere(item) && isMine(item) && isTheirs(item));
+  const [before, myOrder, theirOrder] = [original, mine, theirs].map(shared);
+  if (myOrder.every((item, position) => keyOf(item) === keyOf(before[position] ?? item))) {
+    for (const [position, item] of merged.entries()) {
+      if (wasThere(item)) merged[position] = theirOrder.shift() ?? item;
+    }
+  }
   for (const [position, item] of theirs.entries()) {
     if (!wasThere(item) && !isMine(item)) merged.splice(position, 0, item);
   }

@@ -53,6 +53,7 @@ export function votesPanel(target, analyseMore) {
     const form = byId("votes-filter", HTMLFormElement);
     /** @type {import("../lib/fields.js").Fields} The last search that the server has accepted. */
     let searched;
+    let sourcesShown = Promise.resolve();
 
     const rows = recordRows(drawVote, {
       label: t("void.one"),
@@ -75,7 +76,7 @@ export function votesPanel(target, analyseMore) {
       setText("votes-found", t("votes.found", { votes: tally(page.totalCount, inPoll) }));
       const isNew = JSON.stringify(fields) !== JSON.stringify(searched);
       searched = fields;
-      perform(() => showSources(filter, fields, isNew));
+      sourcesShown = perform(() => showSources(filter, fields, isNew));
       return page;
     }
 
@@ -84,6 +85,8 @@ export function votesPanel(target, analyseMore) {
       async () => {
         await Promise.all([votes.loaded, voids.loaded]);
         await Promise.all([votes.sync(), voids.sync()]);
+        // The sources are the slowest to read, and the next round must not pile up on them.
+        await sourcesShown;
       },
     );
 

@@ -108,17 +108,20 @@ async function readEndOfBan(token) {
  */
 export async function insist(query, variables, options = {}) {
   const { attempts = MAX_ATTEMPTS } = options;
+  /** A later refusal for load says nothing of an attempt that may have counted. */
+  let unsure;
   for (let attempt = 1; ; attempt++) {
     try {
       return await request(query, variables, options);
     } catch (error) {
-      if (attempt === attempts || !(error instanceof ApiError)) throw error;
-      const seconds = error.retryAfterSeconds ?? 0;
-      const passing = error.code === "UNAVAILABLE" || error.code === "RATE_LIMITED";
-      if (!passing || seconds > MAX_RATE_WAIT_SECONDS || options.signal?.aborted) throw error;
+      if (!hasCode(error, "UNAVAILABLE", "RATE_LIMITED")) throw error;
+      if (hasCode(error, "UNAVAILABLE")) unsure = error;
+      const seconds = /** @type {ApiError} */ (error).retryAfterSeconds ?? 0;
+      const givesUp = attempt === attempts || seconds > MAX_RATE_WAIT_SECONDS;
+      if (givesUp || options.signal?.aborted) throw unsure ?? error;
       options.onRepeat?.();
       await pause(attempt, seconds, options.signal);
-      if (options.signal?.aborted) throw error;
+      if (options.signal?.aborted) throw unsure ?? error;
     }
   }
 }

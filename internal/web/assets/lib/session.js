@@ -56,7 +56,10 @@ function follow(hasChanged) {
   addEventListener("pageshow", check);
   setInterval(check, CHECK_EVERY_MS);
   tokenGuard.allows = check;
-  tokenGuard.refused = (token) => token === current?.token && leave();
+  tokenGuard.refused = (token) => {
+    if (token === guestToken()) rememberGuest(undefined);
+    if (token === current?.token) leave();
+  };
 }
 
 async function leave() {

@@ -148,7 +148,8 @@ export function claimableTicket(first, user, wallet, single) {
   // A release frees the allowance and the code, and only a wallet would tell of the user's own.
   const stopRefreshing = keepRefreshing(REFRESH_MS, async () => {
     if (!button.isConnected) stopRefreshing();
-    else if (codeIsUsed || (claimsLeft === 0 && !wallet)) await readDetails();
+    else if (codeIsUsed || (claimsLeft === 0 && !wallet && coupon.claimTtlSeconds))
+      await readDetails();
   });
   return { element: row.element, update, leave };
 }
