@@ -1,6 +1,7 @@
 package api
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -81,11 +82,23 @@ func TestAnImportWithACorrectedZoneOrDateOrderDoublesNothing(t *testing.T) {
 		assertImports(t, site, "Added 3, already there 0, refused 0.", `title,link,poster,posted_at
 Another poster,https://example.com/a,bob,2020-04-03T11:00:00Z
 Another minute,https://example.com/a,ann,2020-04-03T11:07:00Z
-The next day,https://example.com/a,ann,2020-04-04T18:00:00Z`)
-		assertImports(t, site, "Added 1, already there 1, refused 0.", `title,link,poster,posted_at
-Another poster,https://example.com/a,bob,2020-04-03T11:00:00Z
-A repost that the last run did not reach,https://example.com/a,bob,2020-04-03T12:00:00Z`)
+The next day,https://example.com/a,ann,2020-04-04T18:00:00Z`, "--zone", "UTC")
+		assertImports(t, site, addedOne, "title,link,poster,posted_at\nA repost in a second file,https://example.com/a,bob,2020-04-03T12:00:00Z")
 	})
+}
+
+func TestARepeatedImportAddsTheRepostsThatTheLastRunMissed(t *testing.T) {
+	t.Parallel()
+	const header, first = "title,link,poster,posted_at\n", "A,https://example.com/a,bob,2020-04-03 11:00\n"
+	site := kit.Embedded(t)
+	assertImports(t, site, addedOne, header+first, "--zone", "UTC")
+	// More rows than a batch has.
+	var between strings.Builder
+	for n := range 10_000 {
+		fmt.Fprintf(&between, "B,https://example.com/%d,ann,2020-04-03 11:00\n", n)
+	}
+	assertImports(t, site, "Added 10001, already there 1, refused 0.",
+		header+"A repost,https://example.com/a,bob,2020-04-03 12:00\n"+between.String()+first, "--zone", "UTC")
 }
 
 func TestAnImportStopsWhereTheFileContradictsItsDateOrder(t *testing.T) {

@@ -59,7 +59,10 @@ func (i *Import) Ignored() []string {
 func (i *Import) Run(ctx context.Context, to Destination) error {
 	bar := progress.Start("importing", i.rows)
 	defer bar.Close()
-	earlier := &earlierRuns{}
+	earlier, err := i.earlierRuns(ctx)
+	if err != nil {
+		return err
+	}
 	batch := &importBatch{votingWindow: i.VotingWindow, earlier: earlier}
 	for record, err := range i.File.All() {
 		if err != nil {
