@@ -60,7 +60,7 @@ func (s *SQL) newPool(size int, writes bool) (pool, error) {
 }
 
 // readersOfLanes has enough for votes' replies, whose reads are batched, and keeps scans to a few processors.
-var readersOfLanes = map[share.Lane]int{share.Votes: 2, share.Costly: 2, share.Reports: 2, share.Changes: 1, share.Voids: 1}
+var readersOfLanes = map[share.Lane]int{share.Votes: 2, share.Costly: 2, share.Reports: 2, share.Voids: 1}
 
 // openPools takes the sizes of the common pools.
 func (s *SQL) openPools(readers, writers int) (err error) {
