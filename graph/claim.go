@@ -50,6 +50,8 @@ func (m mutation) offeredGuest(ctx context.Context, user *identity.Caller, token
 	switch guest, err := m.services.Authority.Verify(ctx, input.Trim(*token)); {
 	case err != nil || !guest.Guest:
 		return "", input.Invalid("guestToken", "is not a guest's token, or has expired")
+	case m.services.Bans.Check(guest, guest.ID) != nil:
+		return "", input.Invalid("guestToken", "is a banned guest's")
 	case !guest.Anonymous:
 		return guest.ID, nil
 	case guest.ID != user.ID:

@@ -43,7 +43,7 @@ func (r *resolver) viewer(ctx context.Context) *identity.Caller {
 
 // requireModerator returns an admin, a moderator, or a caller with one of the other roles, if they still have it.
 func (r *resolver) requireModerator(ctx context.Context, others ...identity.Role) (*identity.Caller, error) {
-	// The ban may have come while the request waited in its lane.
+	// The ban may have come since a subscription or a request of several mutations began.
 	ctx = identity.With(ctx, r.services.Bans.Demote(identity.Bearer(ctx)), identity.Address(ctx))
 	return identity.RequireUser(ctx, append([]identity.Role{identity.Moderator}, others...)...)
 }

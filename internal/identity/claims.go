@@ -61,9 +61,13 @@ func bearerOf(claims jwt.MapClaims) (*Caller, error) {
 		return nil, badToken(`has a "sub" that ` + err.Error())
 	}
 	caller := &Caller{ID: id, ExpiresAt: expiry.Time}
-	// An "iat" in the future, such as one in milliseconds, would escape every revocation, so it counts as none.
-	if seconds, _ := claims["iat"].(float64); seconds > 0 && seconds <= float64(now.Add(notBeforeLeeway).Unix()) {
+	// An "iat" in milliseconds would escape every revocation, so it counts as none.
+	if seconds, _ := claims["iat"].(float64); seconds > 0 && seconds < maxUnixSeconds {
 		caller.issuedAt = time.Unix(int64(seconds), 0)
+	}
+	// One in the future would escape those that are made until then.
+	if caller.issuedAt.After(now.Add(notBeforeLeeway)) {
+		return nil, badToken(`has an "iat" in the future; it must be in Unix seconds, by a clock that is right`)
 	}
 	return caller, nil
 }

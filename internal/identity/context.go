@@ -69,6 +69,10 @@ func RequireVoter(ctx context.Context) (*Caller, error) {
 	if caller == nil {
 		return nil, fault.New(fault.Unauthenticated, "this needs a token: send it as \"Authorization: Bearer <token>\"")
 	}
+	// The revocation may have come while the request waited in its lane.
+	if caller.Revoked() {
+		return nil, errRevoked
+	}
 	if caller.OnlyDisplays() {
 		return nil, fault.New(fault.Forbidden, "a display token sees polls' counts and what the public sees, and changes nothing")
 	}

@@ -78,6 +78,8 @@ func (s *Server) findDocument(ctx context.Context, who client, request *params) 
 
 // answer runs a query or a mutation that has been admitted, and appends its response to buffer.
 func (s *Server) answer(ctx context.Context, who client, work *share.Work, op operation, buffer []byte) []byte {
+	// A ban may have taken the caller's roles while the request waited.
+	who = s.current(who)
 	return appendResponse(buffer, s.execute(identity.With(ctx, who.caller, who.address), work, op, &who))
 }
 

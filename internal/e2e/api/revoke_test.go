@@ -60,13 +60,37 @@ func TestARevocationStopsEveryEarlierTokenAndNoLaterOne(t *testing.T) {
 	})
 }
 
-func TestARevokedGuestsTokenUnlocksNoCoupon(t *testing.T) {
+func TestATokenFromTheFutureIsRefused(t *testing.T) {
+	t.Parallel()
+	server := kit.Embedded(t).Start()
+	issuedIn := func(ahead time.Duration) *kit.Client {
+		return server.WithToken(signHS256(t, kit.Secret, jwt.MapClaims{"iat": time.Now().Add(ahead).Unix()}))
+	}
+	issuedIn(30 * time.Second).Must(whoAmI)
+	reply := issuedIn(8 * time.Hour).Do(whoAmI)
+	assert.Equal(t, "UNAUTHENTICATED", reply.Outcome())
+	assert.Contains(t, reply.Message(), `"iat" in the future`)
+}
+
+func TestARevokedOrBannedGuestsTokenUnlocksNoCoupon(t *testing.T) {
 	t.Parallel()
 	till := shop{kit.Embedded(t).Start()}
-	poll, guest := createPoll(till.Server, vars{"allowGuests": true}), till.Guest()
-	guest.Must(pollVote, poll.ballot(0))
-	till.Admin().Must(tokensRevoke, userID(guest.ID))
-	assertRefused(t, till.As("thief").Do(couponClaim, vars{"id": till.create(vars{"requiresPollId": poll.id}), "guest": guest.Token}), "INVALID", "guestToken")
+	for _, stop := range []string{tokensRevoke, userBan} {
+		poll, guest := createPoll(till.Server, vars{"allowGuests": true}), till.Guest()
+		guest.Must(pollVote, poll.ballot(0))
+		till.Admin().Must(stop, userID(guest.ID))
+		assertRefused(t, till.As("thief").Do(couponClaim, vars{"id": till.create(vars{"requiresPollId": poll.id}), "guest": guest.Token}), "INVALID", "guestToken")
+	}
+}
+
+func TestARevocationStopsWhatARequestHasYetToDo(t *testing.T) {
+	t.Parallel()
+	server := kit.Embedded(t).Start()
+	leaked := server.As("leaked", identity.Admin)
+	reply := leaked.Do(`mutation($poll: ID!) { tokensRevoke(userId: "leaked") { userId } pollClose(id: $poll) { poll { id } } }`,
+		vars{"poll": createPoll(server).id})
+	assert.Equal(t, []string{"UNAUTHENTICATED", "the token has been revoked"}, []string{reply.Outcome(), reply.Message()})
+	assert.Equal(t, "tokensRevoke", server.Admin().Must(`{ auditLog(first: 1) { nodes { action } } }`).Text("auditLog.nodes.0.action"))
 }
 
 func TestARevocationEndsOpenConnections(t *testing.T) {

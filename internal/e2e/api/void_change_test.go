@@ -51,6 +51,8 @@ func TestAVoidReachesTheBallotThatReplacedAMatchingOne(t *testing.T) {
 			assert.Equal(t, 1, changed(server, restoreVotes, poll.filter(fields)), fields)
 		}
 		assert.Equal(t, []string{"WITHDRAWN"}, admin.Must(votesQuery, poll.filter(vars{"network": botNetwork})).Texts("votes.nodes.#.status"))
+		assert.Empty(t, admin.Must(`query($filter: VoteFilter!) { voteSources(filter: $filter) { network } }`,
+			poll.filter(vars{"network": botNetwork, "status": "COUNTED"})).Texts("voteSources.#.network"), "no network outside the search")
 		assert.Zero(t, changed(server, voidVotes, poll.filter(vars{"optionId": poll.options[0], "until": until})), "all have left that option")
 		assertVerified(t, site)
 	})
@@ -89,5 +91,23 @@ func TestABallotThatChangesDuringAVoidIsVoided(t *testing.T) {
 		release.Pass()
 		assert.Equal(t, 2, voided().Int("votesVoid.count"))
 		assert.Equal(t, []int{0, 0, 0}, poll.counts(bot))
+	})
+}
+
+func TestAVoidOfAnOptionSparesWhoeverLeavesItMeanwhile(t *testing.T) {
+	kit.Each(t, func(t *testing.T, site *kit.Site) {
+		polls := kit.NewTap(t, "poll")
+		server := site.Start(kit.WithHook(polls))
+		ann, poll := server.As("ann"), createPoll(server, vars{"allowChange": true})
+		first := castBallot(ann, poll.keyed("1", 0))
+		castBallot(server.As("bot"), poll.keyed("1", 0))
+
+		caught := polls.Catch(kit.HoldScript)
+		voided := server.Admin().Begin(voidVotes, poll.filter(vars{"optionId": poll.options[0]}))
+		hold := caught()
+		ann.Must(pollChange, poll.change(first, "2", 1))
+		hold.Pass()
+		assert.Equal(t, 1, voided().Int("votesVoid.count"))
+		assert.Equal(t, []int{0, 1, 0}, poll.counts(ann))
 	})
 }

@@ -24,7 +24,7 @@ func orReplacing(condition clause.Expression) clause.Expression {
 }
 
 // followReplacements adds, for each vote that has been withdrawn since it was chosen, the one that has its slot now.
-func followReplacements(tx *gorm.DB, chosen map[*target][]int64) error {
+func (s *Search) followReplacements(tx *gorm.DB, chosen map[*target][]int64) error {
 	type place struct {
 		Target string
 		Vote   int64
@@ -43,8 +43,12 @@ func followReplacements(tx *gorm.DB, chosen map[*target][]int64) error {
 		TargetID string
 		ID       *int64
 	}
+	var stillMatches clause.Expression = gorm.Expr("true")
+	if s.namesOnlyAnOption() {
+		stillMatches = s.hasOption()
+	}
 	err := tx.Raw(`SELECT target_id, (SELECT id FROM votes WHERE votes.target_id BETWEEN earlier.target_id AND earlier.target_id
-		AND `+tookItsSlot+`) AS id FROM (?) AS earlier`, withdrawn).Scan(&standing).Error
+		AND `+tookItsSlot+` AND ?) AS id FROM (?) AS earlier`, stillMatches, withdrawn).Scan(&standing).Error
 	for _, vote := range standing {
 		if each := byID[vote.TargetID]; vote.ID != nil {
 			chosen[each] = append(chosen[each], *vote.ID)

@@ -31,7 +31,7 @@ func (f *flipper) take(ctx context.Context, kind Target, next *step) error {
 		if err := f.log(tx, now, slices.DeleteFunc(slices.Clone(after), func(each *target) bool { return each.entry.ID != 0 })); err != nil {
 			return nil, 0, err
 		}
-		if err := followReplacements(tx, votes); err != nil {
+		if err := f.search.followReplacements(tx, votes); err != nil {
 			return nil, 0, err
 		}
 		flipped, weight, err := f.flip(tx, votes)
