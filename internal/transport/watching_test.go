@@ -128,10 +128,11 @@ func TestWatchersEndOnTheTrueValueWhenScriptsAndHintsAreLost(t *testing.T) {
 	}
 	crowd.Wait()
 	watcher.UntilIs(counts, "[160,160]")
-	kit.Eventually(t, "both servers listen for hints again", func() bool {
+	// Each has one connection for hints, and one for each partition's commits.
+	kit.Eventually(t, "both servers listen again", func() bool {
 		listeners, err := site.Redis().Do(t.Context(), "CLIENT", "LIST", "TYPE", "pubsub").Text()
 		require.NoError(t, err)
-		return strings.Count(listeners, "\n") == 2
+		return strings.Count(listeners, "\n") == 2*(1+3)
 	})
 }
 

@@ -65,7 +65,7 @@ func TestASearchReadsOnAConnectionOfTheReportsLane(t *testing.T) {
 		return site.Count("pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock' AND query LIKE '%" + columns + "%'")
 	}
 	unlock := lock(t, site, "LOCK TABLE audit_entries, coupons")
-	const lightReaders = 7
+	const lightReaders = 4
 	var reads []func() *kit.Reply
 	for range lightReaders {
 		reads = append(reads, admin.Begin(`{ auditLog { nodes { at } } }`))

@@ -20,7 +20,7 @@ func TestAProducerRunsAShowAndItOutlastsARestart(t *testing.T) {
 		server := site.Start()
 		first, second := createPoll(server), createPoll(server, vars{"opensAt": "2090-01-01T00:00:00Z"})
 		show := createShow(server, second, first)
-		assert.Regexp(t, `^[A-HJ-NP-Z2-9]{8}$`, show.code)
+		assert.Regexp(t, `^[A-HJ-NP-Z2-9]{9}$`, show.code)
 		assert.True(t, show.read(server.Anonymous(), "current { id }").IsNull("show.current"))
 
 		show.present(second)
@@ -120,7 +120,8 @@ func TestTwoEditsOfAShowAtOnceBothStand(t *testing.T) {
 	show := createShow(server, poll)
 	unlock := lock(t, site, "SELECT 1 FROM shows FOR UPDATE")
 	presented := admin.Begin(showPresent, vars{"id": show.id, "pollId": poll.id})
-	renamed := admin.Begin(showUpdate, vars{"id": show.id, "input": vars{"title": "New"}})
+	// One server would make its changes in turn.
+	renamed := site.Start().Admin().Begin(showUpdate, vars{"id": show.id, "input": vars{"title": "New"}})
 	kit.Eventually(t, "both wait", func() bool { return waitingForLocks(site) == 2 })
 	unlock()
 	assert.Equal(t, []string{kit.OK, kit.OK}, []string{presented().Outcome(), renamed().Outcome()})

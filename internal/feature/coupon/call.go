@@ -77,6 +77,8 @@ func (c *call) checkSpaces() error {
 		return nil
 	} else if c.claimID == 0 && (c.subtotal != nil || c.orderID != "") && input.Trim(c.Voter.ID) != c.Voter.ID {
 		return input.Invalid("userId", "must not begin or end with spaces or invisible characters: %q", c.Voter.ID)
+	} else if c.orderID != "" && input.Blank(c.orderID) {
+		return input.Invalid("orderId", "must not be blank")
 	} else if input.Trim(c.orderID) != c.orderID {
 		return input.Invalid("orderId", "must not begin or end with spaces or invisible characters: %q", c.orderID)
 	}
