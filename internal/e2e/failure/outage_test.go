@@ -47,7 +47,12 @@ func TestOutage(t *testing.T) {
 			before := readEverything(r, server)
 			require.Equal(t, kit.OK, before.Outcome())
 
-			mend, began := outage.begin(s), time.Now()
+			// All are cut off, since a server that lacks only SQL can still have its votes archived by another.
+			var mends []func()
+			for _, each := range r.servers {
+				mends = append(mends, outage.begin(each))
+			}
+			began := time.Now()
 			var callers sync.WaitGroup
 			for act, on := range map[action]entity{vote: article, edit: article, ballot: poll, shut: poll, void: poll, claim: coupon, pause: coupon} {
 				callers.Go(func() {
@@ -68,7 +73,9 @@ func TestOutage(t *testing.T) {
 			callers.Wait()
 			assert.Equal(t, http.StatusOK, server.Fetch("/healthz").Status)
 
-			mend()
+			for _, mend := range mends {
+				mend()
+			}
 			mended := time.Now()
 			votesIn := r.awaitVotes("the outage")
 			awaitReadiness(t, server, http.StatusOK)
