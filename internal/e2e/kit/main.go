@@ -15,6 +15,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"sync"
 	"testing"
@@ -82,6 +83,14 @@ func Need(t testing.TB, err error) {
 		t.Skip(err)
 	}
 	require.NoError(t, err)
+}
+
+// Root returns the project's top folder, whichever package's tests are running.
+func Root(t testing.TB) string {
+	t.Helper()
+	goMod, err := exec.Command("go", "env", "GOMOD").Output()
+	require.NoError(t, err)
+	return filepath.Dir(string(goMod))
 }
 
 // Eventually waits until done, for a change that sends no signal.

@@ -6,7 +6,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -61,8 +60,7 @@ func (p *Tap) AdvanceClock(by time.Duration) { p.stoppedAt.Add(by.Milliseconds()
 
 // Catch stops the next call of a script before it is sent. Its result waits for that call.
 func (p *Tap) Catch(script string) func() *ScriptCall {
-	_, thisFile, _, _ := runtime.Caller(0)
-	source, err := os.ReadFile(filepath.Join(filepath.Dir(thisFile), "../..", script))
+	source, err := os.ReadFile(filepath.Join(Root(p.t), "internal", script))
 	require.NoError(p.t, err)
 	firstLine, _, _ := strings.Cut(string(source), "\n")
 	return p.setTrap(firstLine)
