@@ -1,15 +1,16 @@
 // The coupons that a ballot in this poll unlocks.
 /** @import { Account, Coupon } from "../lib/types.js" */
 import { byId, setText, showOnly } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { keyedList } from "../lib/list.js";
 import { watch } from "../lib/live.js";
 import { claimableTicket } from "../parts/claim.js";
-import { COUPON_FIELDS } from "../parts/coupon.js";
+import { COUPON } from "../parts/coupon.js";
 
 // Each takes one of the socket's subscriptions. The home page has the rest.
 const MAX_COUPONS = 10;
-const COUPON = `subscription($id: ID!) { liveCoupon(id: $id) { ${COUPON_FIELDS} } }`;
+const LIVE = gql("subscription($id: ID!) { liveCoupon(id: $id) { ...Coupon } }", COUPON);
 
 /**
  * @param {Account | undefined} user @param {AbortSignal} signal Ends the subscriptions.
@@ -19,14 +20,14 @@ export function unlockedCoupons(user, signal) {
   const show = keyedList(byId("coupons"), (/** @type {Coupon} */ coupon) =>
     claimableTicket(coupon, user),
   );
-  /** @type {Map<string, Coupon | undefined>} Once shown, a coupon stays, and says if it has run out. */
+  /** @type {Map<string, Coupon | null>} Once shown, a coupon stays, and says if it has run out. */
   const coupons = new Map();
 
   /** @param {string} id */
   function add(id) {
     if (coupons.has(id) || coupons.size === MAX_COUPONS) return;
-    coupons.set(id, undefined);
-    const stop = watch(COUPON, { id }, ({ liveCoupon }) => {
+    coupons.set(id, null);
+    const stop = watch(LIVE, { id }, ({ liveCoupon }) => {
       coupons.set(id, liveCoupon);
       show([...coupons.values()].flatMap((coupon) => coupon ?? []));
     });

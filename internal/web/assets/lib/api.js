@@ -1,4 +1,5 @@
 // Queries and mutations, over HTTP.
+/** @import { Operation } from "./operation.js" */
 import { noteServerTime } from "./clock.js";
 
 const REQUEST_TIMEOUT_MS = 15_000;
@@ -55,8 +56,11 @@ export const tokenGuard = {
 
 /**
  * Sends an operation once and returns its data.
- * @param {string} query @param {object} [variables] @param {Options} [options]
- * @returns {Promise<any>}
+ * @template [Result=any]
+ * @template [Variables=any]
+ * @param {Operation<Result, Variables>} query @param {NoInfer<Variables>} [variables]
+ * @param {Options} [options]
+ * @returns {Promise<Result>}
  */
 export async function request(query, variables, { token, timeoutMs = REQUEST_TIMEOUT_MS } = {}) {
   // The page is about to load anew as someone else, so nothing should follow from this request.
@@ -103,8 +107,11 @@ async function readEndOfBan(token) {
 /**
  * Sends an operation until its outcome is known. It must be one that is safe to repeat: a query, or
  * a mutation whose variables hold an idempotency key.
- * @param {string} query @param {object} [variables] @param {Options} [options]
- * @returns {Promise<any>}
+ * @template [Result=any]
+ * @template [Variables=any]
+ * @param {Operation<Result, Variables>} query @param {NoInfer<Variables>} [variables]
+ * @param {Options} [options]
+ * @returns {Promise<Result>}
  */
 export async function insist(query, variables, options = {}) {
   const { attempts = MAX_ATTEMPTS } = options;

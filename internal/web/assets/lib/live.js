@@ -1,5 +1,6 @@
 // Subscriptions, over one websocket that heals itself. Select no viewer… field in them: the server
 // would then run them for each user, and not once for the whole hall.
+/** @import { Operation } from "./operation.js" */
 import { createClient } from "../third_party/graphql-ws/client.js";
 import { ApiError, pause, tokenGuard } from "./api.js";
 import { complain, setFresh } from "./messages.js";
@@ -63,7 +64,10 @@ export function watchAs(next) {
 
 /**
  * Calls show with the present value, and then with each new one. Returns a function that stops it.
- * @param {string} query @param {Record<string, unknown>} variables @param {(data: any) => void} show
+ * @template [Result=any]
+ * @template {Record<string, unknown>} [Variables=any]
+ * @param {Operation<Result, Variables>} query @param {NoInfer<Variables>} variables
+ * @param {(data: NoInfer<Result>) => void} show
  * @returns {() => void}
  */
 export function watch(query, variables, show) {
@@ -78,7 +82,7 @@ export function watch(query, variables, show) {
         if (!data || !subscriptions.has(subscription)) return;
         failures = 0;
         setFresh(subscription, true);
-        show(data);
+        show(/** @type {Result} */ (data));
       },
       // The client repeats a lost connection, but not a subscription that the server could not start.
       error(problem) {

@@ -1,5 +1,4 @@
 // The one list for a connection: it pages to the end, searches, and keeps the reader's place.
-/** @import { Page } from "./types.js" */
 import { onPress } from "./action.js";
 import { h, setText } from "./dom.js";
 import { t } from "./language.js";
@@ -11,6 +10,11 @@ import { explain } from "./sentences.js";
 export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
 
 const TYPING_PAUSE_MS = 250;
+
+/**
+ * @template Item
+ * @typedef {{nodes: Item[], pageInfo: {hasNextPage: boolean, endCursor: string | null}}} Page
+ */
 
 /**
  * @template Item

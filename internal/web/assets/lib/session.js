@@ -2,13 +2,19 @@
 //
 // A page runs as one user from its load to its end. When any tab signs in or out, or the token expires
 // or is revoked, the page hides what it shows, sends nothing more with that token, and loads anew.
-/** @import { Account } from "./types.js" */
+/** @import { Viewer } from "#graphql" */
+/** @import { Operation } from "./operation.js" */
 import { hasCode, insist, tokenGuard } from "./api.js";
 import { serverNow } from "./clock.js";
+import { gql } from "./gql.js";
 import { t } from "./language.js";
 import { setFresh, toast } from "./messages.js";
 import { browserMemory } from "./storage.js";
 
+/** @typedef {{token: string, viewer: Viewer}} Account */
+
+const VIEWER = gql("fragment Viewer on Viewer { id name guest roles }");
+const WHO = gql("{ viewer { ...Viewer } }", VIEWER);
 const JWT = /^[\w-]+\.[\w-]+\.[\w-]+$/;
 const CHECK_EVERY_MS = 1000;
 
@@ -114,8 +120,8 @@ function isPast(token) {
 async function userOf(token) {
   if (!JWT.test(token)) return undefined;
   try {
-    const { viewer } = await load("{ viewer { id name guest roles } }", {}, token);
-    return viewer.guest || isPast(token) ? undefined : { token, viewer };
+    const { viewer } = await load(WHO, {}, token);
+    return !viewer || viewer.guest || isPast(token) ? undefined : { token, viewer };
   } catch (error) {
     if (hasCode(error, "UNAUTHENTICATED")) return undefined;
     throw error;
@@ -124,7 +130,10 @@ async function userOf(token) {
 
 /**
  * Runs a query until it is answered, and shows if it has to wait.
- * @param {string} query @param {object} [variables] @param {string} [token]
+ * @template [Result=any]
+ * @template [Variables=any]
+ * @param {Operation<Result, Variables>} query @param {NoInfer<Variables>} [variables]
+ * @param {string} [token]
  */
 export async function load(query, variables, token) {
   const source = {};

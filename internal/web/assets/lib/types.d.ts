@@ -1,16 +1,7 @@
 // The parts of schema.graphqls that the pages select.
 
-export interface Viewer {
-  id: string;
-  name: string | null;
-  guest: boolean;
-  roles: ("ADMIN" | "OBSERVER" | "CHECKOUT" | "DISPLAY" | "MODERATOR")[];
-}
-
-export interface Account {
-  token: string;
-  viewer: Viewer;
-}
+export type { Viewer } from "#graphql";
+export type { Account } from "./session.js";
 
 export interface PollOption {
   id: string;

@@ -5,13 +5,15 @@ import { hasCode, insist, newKey, REFUSALS, Refusal } from "../lib/api.js";
 import { serverNow } from "../lib/clock.js";
 import { enable, h, setContent, setText } from "../lib/dom.js";
 import { timeUntil } from "../lib/format.js";
+import { gql } from "../lib/gql.js";
 import { phrase, t } from "../lib/language.js";
 import { complain, toast } from "../lib/messages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { guestToken, load } from "../lib/session.js";
 import { howToSignIn, takesPart } from "./account.js";
-import { COUPON_FIELDS, stock, ticket } from "./coupon.js";
+import { COUPON, COUPON_FIELDS, stock, ticket } from "./coupon.js";
 
+export const OFFER = gql("fragment Offer on Coupon { ...Coupon requiresBallot }", COUPON);
 export const OFFER_FIELDS = `${COUPON_FIELDS} requiresBallot`;
 
 const TICK_MS = 250;

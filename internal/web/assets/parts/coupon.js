@@ -3,9 +3,15 @@
 /** @import { Row } from "../lib/list.js" */
 import { h, setContent, setText } from "../lib/dom.js";
 import { moment, price } from "../lib/format.js";
+import { gql } from "../lib/gql.js";
 import { locale, phrase, t } from "../lib/language.js";
 
 const MAX_AMOUNT_BESIDE_TERMS = 8;
+
+export const COUPON = gql(`fragment Coupon on Coupon {
+  id code name status startsAt endsAt totalCount leftCount percentOff singleUseCodes claimTtlSeconds
+  amountOff { amount currency } maxDiscount { amount currency } minSubtotal { amount currency }
+}`);
 
 export const COUPON_FIELDS = `id code name status startsAt endsAt totalCount leftCount percentOff
   singleUseCodes claimTtlSeconds

@@ -2,10 +2,17 @@
 /** @import { Poll } from "../lib/types.js" */
 import { h, setContent, setText } from "../lib/dom.js";
 import { timeUntil } from "../lib/format.js";
+import { gql } from "../lib/gql.js";
 import { language, phrase, t } from "../lib/language.js";
 
 const TICK_MS = 250;
 const MAX_NAMED_IN_TIE = 3;
+
+export const POLL = gql(`fragment Poll on Poll {
+  id question status opensAt closesAt finalizedAt maxChoices ballotsPerVoter
+  allowGuests allowChange eligibleCount listed resultsVisibility ballotCount winners { id }
+  options { id label imageUrl canWin votes percent }
+}`);
 
 export const POLL_FIELDS = `id question status opensAt closesAt finalizedAt maxChoices ballotsPerVoter
   allowGuests allowChange eligibleCount listed resultsVisibility ballotCount winners { id }
