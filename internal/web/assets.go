@@ -9,8 +9,8 @@ import (
 
 const licenceName = "graphql-ws.txt"
 
-// builders has what makes the files whose names share a stem, such as ballot.js and ballot.css. Each runs once
-// in a process, when one of its files is first needed, so a start and the other commands pay nothing.
+// builders has a function for each stem of a file name: "ballot" makes ballot.js and ballot.css. Each runs once,
+// when one of its files is first needed, so that bundling does not slow the server's start or the other commands.
 var builders = func() map[string]builder {
 	all := map[string]builder{
 		"logo":       copyOf("assets/logo.svg", "logo.svg"),
@@ -62,11 +62,11 @@ func serveAsset(w http.ResponseWriter, r *http.Request) {
 	case asset == nil:
 		http.NotFound(w, r)
 	case asset.hash == r.PathValue("hash"):
-		asset.serve(w, r, keepForGood)
+		asset.serve(w, r, cacheForever)
 	default:
-		// During an upgrade, a page may come from a server of another version. This server's file
-		// is more use to it than none, but no cache may keep that under the other's hash.
-		asset.serve(w, r, askEveryVisit)
+		// During an upgrade, a page from a newer or older server may ask this one for a file that it does not have.
+		// It gets this version's file, which is better than none, but must not cache it under the other version's hash.
+		asset.serve(w, r, alwaysRevalidate)
 	}
 }
 

@@ -15,11 +15,11 @@ import (
 )
 
 const (
-	keepForGood   = "public, max-age=31536000, immutable"
-	askEveryVisit = "no-cache"
+	cacheForever     = "public, max-age=31536000, immutable"
+	alwaysRevalidate = "no-cache"
 )
 
-// contentTypes does not depend on the machine's own table, as package mime does.
+// contentTypes is used instead of package mime, which reads the machine's own table and so may name a script wrongly.
 var contentTypes = map[string]string{
 	".html": "text/html; charset=utf-8",
 	".js":   "text/javascript; charset=utf-8",
@@ -29,12 +29,12 @@ var contentTypes = map[string]string{
 	".svg":  "image/svg+xml",
 }
 
-// file is a fixed reply, which is compressed once for all who ask.
+// file is a fixed reply. It is compressed once, where a middleware would compress it again for each phone in a hall.
 type file struct {
 	contentType string
 	content     []byte
 	hash        string
-	// gzipped is the only compressed form: on a hall's plain http, browsers accept no newer one.
+	// gzipped is the only compressed form: over plain http, as in a hall, browsers accept neither Brotli nor zstd.
 	gzipped func() []byte
 }
 

@@ -23,10 +23,10 @@ func (c Config) page(name string, allowed policy) http.HandlerFunc {
 	renderFor := func(localOrigin string) (*file, error) {
 		return render(view{Name: name, SignInURL: c.SignInURL, Reach: reach{listener: c.Address, LocalOrigin: localOrigin}})
 	}
-	// Every browser but one on the server's own machine gets the same page.
-	usual := sync.OnceValues(func() (*file, error) { return renderFor("") })
+	// The page is the same for everyone, except for a scoreboard that is opened on the server's own machine.
+	cached := sync.OnceValues(func() (*file, error) { return renderFor("") })
 	return func(w http.ResponseWriter, r *http.Request) {
-		page, err := usual()
+		page, err := cached()
 		if name == "scoreboard" {
 			if origin := localOrigin(c.Address, r); origin != "" {
 				page, err = renderFor(origin)
@@ -39,17 +39,17 @@ func (c Config) page(name string, allowed policy) http.HandlerFunc {
 		w.Header().Set("Content-Security-Policy", contentPolicy)
 		// An unlisted poll's id is in the path, and a picture's host must not learn it.
 		w.Header().Set("Referrer-Policy", "strict-origin")
-		page.serve(w, r, askEveryVisit)
+		page.serve(w, r, alwaysRevalidate)
 	}
 }
 
-func render(shown view) (*file, error) {
+func render(data view) (*file, error) {
 	page, err := template.New("layout.html").Funcs(template.FuncMap{"asset": assetPath, "translations": staticMessage}).
-		ParseFS(templates, "templates/layout.html", "templates/"+shown.Name+"*.html")
+		ParseFS(templates, "templates/layout.html", "templates/"+data.Name+"*.html")
 	if err != nil {
 		return nil, err
 	}
 	var content bytes.Buffer
-	err = page.Execute(&content, shown)
-	return newFile(shown.Name+".html", content.Bytes()), err
+	err = page.Execute(&content, data)
+	return newFile(data.Name+".html", content.Bytes()), err
 }

@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	// trustedTypes makes the browser refuse innerHTML and its kin. Other people's scripts need them.
+	// trustedTypes makes the browser refuse innerHTML and the like. A CAPTCHA and GraphiQL use those, so their pages go without it.
 	trustedTypes = "require-trusted-types-for"
 
 	hcaptchaHosts = "https://hcaptcha.com https://*.hcaptcha.com"
@@ -44,7 +44,7 @@ func (p policy) allow(more policy) policy {
 // withPictures allows a poll's pictures, which an admin may take from any host.
 func (p policy) withPictures() policy { return p.allow(policy{"img-src": "http: https:"}) }
 
-// inAnyFrame is for a page on which a click does nothing.
+// inAnyFrame lets any site frame the page. That is safe from clickjacking only where a click does nothing.
 func (p policy) inAnyFrame() policy {
 	delete(p, "frame-ancestors")
 	return p

@@ -9,7 +9,7 @@ import (
 // reach tells a scoreboard that was opened as localhost how phones can get to its server.
 type reach struct {
 	listener *net.TCPAddr
-	// LocalOrigin is empty if the browser is not to be told one.
+	// LocalOrigin is the server's origin on the local network. It is empty unless localOrigin allows the browser to know it.
 	LocalOrigin string
 }
 

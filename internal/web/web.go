@@ -19,7 +19,7 @@ type Config struct {
 	CaptchaProvider string
 	// SignInURL is the operator's sign-in page, or empty if there is none.
 	SignInURL string
-	// Scheduler is asked before a QR code is drawn, which takes milliseconds.
+	// Scheduler throttles the drawing of QR codes, each of which takes milliseconds.
 	Scheduler *share.Scheduler
 }
 

@@ -14,8 +14,8 @@ const FIELDS = "title link poster: posterId groups postedAt votingEndsAt votes l
 const SETTINGS = ["link", "poster", "groups", "postedAt", "votingEndsAt", "votes", "locked"];
 const LIVE = `subscription($id: ID!) { liveArticles(ids: [$id]) { ${FIELDS} } }`;
 const ARTICLE = `query($id: ID!) { article(id: $id) { ${FIELDS} } }`;
-// Every article has its poster's vote, so one with no votes has never been posted.
-const TRACES = `query($id: ID!) {
+// A removed article is no longer returned, but its votes are, and every article has at least its poster's.
+const FIRST_VOTE = `query($id: ID!) {
   votes(filter: {articleId: $id}, first: 1) { nodes { targetName } }
 }`;
 
@@ -24,9 +24,9 @@ export async function showArticle(id) {
   const { article } = await read(ARTICLE, { id });
   let title = article?.title;
   if (!article) {
-    const traces = /^\d{1,15}$/.test(id) && (await read(TRACES, { id }));
-    if (!traces?.votes?.nodes.length) return showInstead(t("ranked.missing"));
-    title = traces.votes.nodes[0].targetName ?? `#${id}`;
+    const found = /^\d{1,15}$/.test(id) && (await read(FIRST_VOTE, { id }));
+    if (!found?.votes?.nodes.length) return showInstead(t("ranked.missing"));
+    title = found.votes.nodes[0].targetName ?? `#${id}`;
   }
   const showVotes = votesPanel({ articleId: id });
 

@@ -1,8 +1,8 @@
-// The list of articles, and the form that brings in an older one.
+// The list of articles, and the form that adds one with an earlier date.
 /** @import { Article } from "../lib/types.js" */
 import { onPress } from "../lib/action.js";
 import { REFUSALS, Refusal } from "../lib/api.js";
-import { byId, h, showOnly } from "../lib/dom.js";
+import { byId, showOnly } from "../lib/dom.js";
 import { namesIn, toCount, toInstant } from "../lib/fields.js";
 import { moment } from "../lib/format.js";
 import { onSubmit } from "../lib/forms.js";
@@ -11,7 +11,7 @@ import { PAGE_INFO } from "../lib/pages.js";
 import { isStaff } from "../parts/account.js";
 import { offerDownloads } from "./downloads.js";
 import { filteredList } from "./filter.js";
-import { addressOf, facts, linkTo, recordRows } from "./records.js";
+import { addressOf, facts, headline, linkTo, recordRows } from "./records.js";
 import { read, send, staff } from "./staff.js";
 
 export const LISTED_FIELDS = "id title poster: posterId postedAt votes locked";
@@ -42,7 +42,7 @@ export function showArticles() {
 /** @param {Article} article */
 export function drawArticle({ id, title, poster, postedAt, votes, locked }) {
   return [
-    h("p", { class: "headline" }, linkTo("article", id, title)),
+    headline("article", id, title),
     facts(
       t("count.votes", { count: votes }),
       linkTo("person", poster, poster),

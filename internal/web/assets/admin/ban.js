@@ -11,7 +11,7 @@ import { isAdmin } from "../parts/account.js";
 import { idsIn, withLine } from "./id-field.js";
 import { formatIds } from "./id-list.js";
 import { showLookalikes } from "./lookalikes.js";
-import { badge, facts, instant, linkTo, recordRows, said } from "./records.js";
+import { badge, facts, instant, line, linkTo, message, recordRows } from "./records.js";
 import { mayUndo, read, send, sendStep, staff } from "./staff.js";
 
 /** @typedef {Record<"id" | "reason" | "bannedAt", string> & {until: string | null, byAdmin: boolean}} Ban */
@@ -33,8 +33,8 @@ export function banDialog(afterChange) {
   const form = byId("ban-form", HTMLFormElement);
   const showAlike = (/** @type {string[]} */ userIds) => showLookalikes("ban-alike", userIds);
   let banned = 0;
-  /** @type {string | null | undefined} To the second, which its field is not. */
-  let presentEnd;
+  /** @type {string | null | undefined} The replaced ban's end. The form's field drops the seconds, so this is sent unless the field was changed. */
+  let currentUntil;
   setText("ban-meaning", isAdmin(staff) ? t("ban.meaning") : t("ban.meaningForModerator"));
   const dialog = onSubmit(
     form,
@@ -42,7 +42,7 @@ export function banDialog(afterChange) {
       banned = 0;
       const userIds = idsIn(form, "userId");
       if (await showAlike(userIds)) throw new ApiError("ALIKE", "there are ids like these");
-      const end = { until: presentEnd, ...changed({ until: toInstant(until) }) };
+      const end = { until: currentUntil, ...changed({ until: toInstant(until) }) };
       try {
         for (const userId of userIds) {
           await sendStep(BAN, { userId, reason, ...end }, attempt);
@@ -59,15 +59,19 @@ export function banDialog(afterChange) {
   );
   return (userIds, replaced) => {
     const users = { userId: formatIds(userIds) };
-    presentEnd = replaced?.until;
-    const values = { ...users, reason: replaced?.reason, until: presentEnd && toLocal(presentEnd) };
+    currentUntil = replaced?.until;
+    const values = {
+      ...users,
+      reason: replaced?.reason,
+      until: currentUntil && toLocal(currentUntil),
+    };
     dialog.open(values, userIds.join(), userIds.length > 0 ? users : {});
     perform(() => showAlike(userIds));
   };
 }
 
 /**
- * @param {HTMLElement} list @param {string} [userId] Leaves out everyone else's.
+ * @param {HTMLElement} list @param {string} [userId] If given, only this user's ban is listed.
  * @param {(bans: Ban[]) => void} [onShow]
  */
 export function banList(list, userId, onShow) {
@@ -80,11 +84,11 @@ export function banList(list, userId, onShow) {
 
   /** @param {Ban} ban */
   const draw = ({ id, reason, bannedAt, until, byAdmin }) => [
-    h("p", { class: "row" }, userId ? badge("paused", t("ban.banned")) : linkTo("person", id, id)),
-    h("p", {}, said("vote.reason", { reason })),
+    line(userId ? badge("paused", t("ban.banned")) : linkTo("person", id, id)),
+    h("p", {}, message("vote.reason", { reason })),
     facts(
-      said(byAdmin ? "ban.byAdmin" : "ban.byModerator", { time: instant(bannedAt) }),
-      until ? said("ban.until", { time: instant(until) }) : t("ban.forGood"),
+      message(byAdmin ? "ban.byAdmin" : "ban.byModerator", { time: instant(bannedAt) }),
+      until ? message("ban.until", { time: instant(until) }) : t("ban.forGood"),
       !byAdmin && t("ban.articlesOnly"),
     ),
   ];

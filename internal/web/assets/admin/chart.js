@@ -1,4 +1,4 @@
-// Votes over time, as a column for each stretch of time.
+// A column chart of a poll's votes over time.
 import { serverNow } from "../lib/clock.js";
 import { byId, h, setText } from "../lib/dom.js";
 import { locale, t } from "../lib/language.js";
@@ -75,7 +75,7 @@ export async function showChart({ id, status, closesAt }) {
 
 /** @param {number[]} votes @param {number} peak @param {string} time */
 function column(votes, peak, time) {
-  // With more options than colours, a colour would not name one.
+  // With more options than colours, two options would share a colour, so the column is not split.
   const parts = (votes.length > COLOURS ? [sum(votes)] : votes).map((amount, position) => {
     const part = h("span", { class: colourOf(position) });
     part.style.flexGrow = String(amount / peak);

@@ -6,8 +6,8 @@ import { price } from "../lib/format.js";
 import { phrase, t } from "../lib/language.js";
 import { PAGE_INFO, pagedList } from "../lib/pages.js";
 import { offerDownloads } from "./downloads.js";
-import { filteredList, NO_PAGE } from "./filter.js";
-import { badge, facts, instant, linkTo, recordRows, said } from "./records.js";
+import { filteredList, onlyPage } from "./filter.js";
+import { badge, facts, instant, line, linkTo, message, recordRows } from "./records.js";
 import { read } from "./staff.js";
 import { showTotals } from "./totals.js";
 
@@ -50,7 +50,7 @@ export function showClaimsOfCoupon(id) {
   showRedemptions(id);
 }
 
-/** @param {string} [userId] Whose wallet to begin with. */
+/** @param {string} [userId] The user whose claims are listed at first. */
 export function showAllClaims(userId) {
   const form = byId("claims-filter", HTMLFormElement);
   fill(form, { userId });
@@ -58,7 +58,7 @@ export function showAllClaims(userId) {
   filteredList(
     form,
     async (fields, after) =>
-      fields.userId ? (await read(OF_USER, { ...fields, after })).claims : NO_PAGE,
+      fields.userId ? (await read(OF_USER, { ...fields, after })).claims : onlyPage([]),
     claimListing(true),
   );
   showRedemptions();
@@ -66,28 +66,22 @@ export function showAllClaims(userId) {
   offerDownloads(CLAIM_RECORDS);
 }
 
-/** @param {Owned} claim @param {boolean} namesCoupon @param {Node | string} status */
-function ownerLine({ userId, coupon }, namesCoupon, status) {
+/** @param {Owned} claim @param {boolean} showsCoupon @param {Node | string} status */
+function ownerLine({ userId, coupon }, showsCoupon, status) {
   const owner = h("strong", {}, linkTo("user", userId, userId));
-  return h(
-    "p",
-    { class: "row" },
-    owner,
-    namesCoupon ? linkTo("coupon", coupon.id, coupon.name) : "",
-    status,
-  );
+  return line(owner, showsCoupon && linkTo("coupon", coupon.id, coupon.name), status);
 }
 
-/** @param {boolean} namesCoupon */
-function claimListing(namesCoupon) {
+/** @param {boolean} showsCoupon */
+function claimListing(showsCoupon) {
   const draw = (/** @type {Claim} */ { status, claimedAt, releasesAt, redemption, ...claim }) => [
-    ownerLine(claim, namesCoupon, badge(status, t(`claim.${status}`))),
+    ownerLine(claim, showsCoupon, badge(status, t(`claim.${status}`))),
     facts(
-      said("claims.claimed", { time: instant(claimedAt) }),
-      releasesAt && said("claims.releasesAt", { time: instant(releasesAt) }),
+      message("claims.claimed", { time: instant(claimedAt) }),
+      releasesAt && message("claims.releasesAt", { time: instant(releasesAt) }),
       status === "AVAILABLE" && claim.coupon.paused && t("refusal.PAUSED"),
       redemption &&
-        said("claims.redeemed", {
+        message("claims.redeemed", {
           time: instant(redemption.redeemedAt),
           order: redemption.orderId,
         }),
@@ -99,29 +93,21 @@ function claimListing(namesCoupon) {
 /** @param {Adjustment} adjustment */
 function adjustmentLine({ at, subtotal, discount, change }) {
   const amounts = { subtotal: price(subtotal), discount: price(discount), change: price(change) };
-  return facts(said("redemptions.adjusted", { time: instant(at), ...amounts }));
+  return facts(message("redemptions.adjusted", { time: instant(at), ...amounts }));
 }
 
 /** @param {string} [couponId] */
 function showRedemptions(couponId) {
   /** @param {Redemption} redemption */
-  function draw({
-    claim,
-    orderId,
-    subtotal,
-    discount,
-    total,
-    redeemedAt,
-    refundedAt,
-    adjustments,
-  }) {
+  function draw({ claim, orderId, redeemedAt, refundedAt, adjustments, ...money }) {
+    const { subtotal, discount, total } = money;
     const amounts = { subtotal: price(subtotal), discount: price(discount), total: price(total) };
     return [
       ownerLine(claim, !couponId, refundedAt ? badge("paused", t("redemptions.refunded")) : ""),
       h("p", {}, ...phrase("redemptions.amounts", { order: orderId, ...amounts })),
       facts(
         instant(redeemedAt),
-        refundedAt && said("redemptions.refundedAt", { time: instant(refundedAt) }),
+        refundedAt && message("redemptions.refundedAt", { time: instant(refundedAt) }),
       ),
       ...adjustments.map(adjustmentLine),
     ];

@@ -9,8 +9,8 @@ import { t } from "../lib/language.js";
 import { PAGE_INFO } from "../lib/pages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { saveFile } from "./downloads.js";
-import { filteredList, NO_PAGE } from "./filter.js";
-import { badge, facts, instant, linkTo, recordRows, said } from "./records.js";
+import { filteredList, onlyPage } from "./filter.js";
+import { badge, facts, instant, line, linkTo, message, recordRows } from "./records.js";
 import { read, sendStep } from "./staff.js";
 import { whenChanged } from "./when-changed.js";
 
@@ -34,7 +34,7 @@ const CODES = `query($id: ID!, $used: Boolean, $after: String, $counting: Boolea
   } }
 }`;
 
-/** @param {string} id The coupon's. @param {() => unknown} counts Those of its claims, as they now stand. */
+/** @param {string} id The coupon's. @param {() => unknown} counts Returns its live counts of claims. When they change, the list is read again. */
 export function showCodes(id, counts) {
   showOnly({ "codes-view": true });
   const list = filteredList(
@@ -43,11 +43,11 @@ export function showCodes(id, counts) {
       const variables = { id, used: used && used === "yes", after, counting: !after };
       const { totalCount, edges, pageInfo } = (await read(CODES, variables)).coupon.codes;
       if (!after) setText("codes-found", t("codes.count", { count: totalCount }));
-      // An observer is not told an unspent code, so its cursor is all that tells it from the next.
+      // An observer is not told an unspent code, so a row's key is its cursor.
       const nodes = edges.map((/** @type {any} */ edge) => ({ id: edge.cursor, ...edge.node }));
       return { nodes, pageInfo };
     },
-    // Another admin may make codes, which changes no count.
+    // Codes that another admin makes change none of the counts, so the list is also read on a timer.
     { list: byId("codes"), createRow: recordRows(drawCode), everyMs: 30_000 },
   );
   whenChanged(counts, () => list.loaded.then(list.sync));
@@ -61,12 +61,12 @@ export function offerCodeLookUp() {
     async ({ code }) => {
       const found = code && (await read(LOOK_UP, { code })).singleUseCode;
       setText("code-missing", code && !found ? t("lookup.missing") : "");
-      return found ? { ...NO_PAGE, nodes: [{ id: code, ...found }] } : NO_PAGE;
+      return onlyPage(found ? [{ id: code, ...found }] : []);
     },
     { list: byId("code-found"), createRow: recordRows(drawCode) },
   );
   byId("code-view", HTMLDetailsElement).open = Boolean(list.applied().code);
-  // Misses are rate-limited, so only a code that was found is followed.
+  // Misses are rate-limited, so the look-up is repeated only for a code that was found.
   keepRefreshing(REFRESH_MS, async () => byId("code-found").hasChildNodes() && list.sync());
 }
 
@@ -75,13 +75,13 @@ function drawCode({ code, createdAt, claim, coupon }) {
   const use = claim
     ? [linkTo("user", claim.userId, claim.userId), badge(claim.status, t(`claim.${claim.status}`))]
     : [badge("available", t("codes.unused"))];
-  const of = coupon ? linkTo("coupon", coupon.id, coupon.name) : "";
+  const owner = coupon && linkTo("coupon", coupon.id, coupon.name);
   return [
-    h("p", { class: "row" }, code ? h("code", {}, code) : t("codes.secret"), of, ...use),
+    line(code ? h("code", {}, code) : t("codes.secret"), owner, ...use),
     facts(
-      said("polls.created", { time: instant(createdAt) }),
-      claim && said("claims.claimed", { time: instant(claim.claimedAt) }),
-      claim?.redemption ? said("codes.order", { order: claim.redemption.orderId }) : null,
+      message("polls.created", { time: instant(createdAt) }),
+      claim && message("claims.claimed", { time: instant(claim.claimedAt) }),
+      claim?.redemption && message("codes.order", { order: claim.redemption.orderId }),
     ),
   ];
 }
@@ -107,7 +107,7 @@ function offerNewCodes(id, afterChange) {
 }
 
 /**
- * Each call has a key that follows from the form's. If the form is sent again after a failure or a
+ * Each call's idempotency key is derived from the form's. If the form is sent again after a failure or a
  * reload, the calls that went through return their codes again and make no more.
  * @param {string} id @param {number} total @param {{attempt: Attempt, key: string}} submission
  */

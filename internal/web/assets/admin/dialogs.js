@@ -1,4 +1,4 @@
-// The two kinds of dialog that several views have: an edit, and a last question before a grave step.
+// The two kinds of dialog that several views have: an edit, and a confirmation.
 /** @import { Values } from "../lib/fields.js" */
 import { onPress } from "../lib/action.js";
 import { byId, setText } from "../lib/dom.js";
@@ -34,16 +34,17 @@ export function editDialog(name, id, save, onFill) {
 }
 
 /** @type {() => Promise<unknown>} */
-let confirmed;
+let onConfirm;
 const confirmForm = byId("confirm-form", HTMLFormElement);
-const confirmation = onSubmit(confirmForm, () => confirmed());
+const confirmation = onSubmit(confirmForm, () => onConfirm());
 
 /**
+ * Runs action once the user has confirmed it.
  * @param {string} key Its messages are KEY for the button, KEY.question and KEY.warning.
  * @param {() => Promise<unknown>} action
  */
 export function askFirst(key, action) {
-  confirmed = action;
+  onConfirm = action;
   setText("confirm-title", t(`${key}.question`));
   setText("confirm-warning", t(`${key}.warning`));
   setText("confirm-submit", t(key));

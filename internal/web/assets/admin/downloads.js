@@ -6,7 +6,7 @@ import { t } from "../lib/language.js";
 import { staff } from "./staff.js";
 
 const FORMATS = { xlsx: "Excel", csv: "CSV", jsonl: "JSONL" };
-// The browser reads the file some time after the click, and says nothing when it has.
+// The browser reads the file some time after the click, with no event for it, so its URL is revoked on a timer.
 const KEEP_FILE_MS = 60_000;
 
 /** @param {string[]} kinds Such as votes. @param {Record<string, string>} [of] Such as {poll: id}. */
@@ -15,7 +15,7 @@ export function offerDownloads(kinds, of = {}) {
   showOnly({ downloads: true });
 }
 
-/** @param {string} records @param {() => Record<string, string>} of Asked at each press. */
+/** @param {string} records @param {() => Record<string, string>} of Returns the export's parameters, at each press. */
 export function fileRow(records, of) {
   const name = t(`records.${records}`);
   const status = h("span", { class: "row muted", role: "status" });
@@ -67,7 +67,7 @@ async function download(path, signal) {
   saveFile(await response.blob().catch(cutOff), nameIn(response.headers));
 }
 
-/** A name that is not ASCII comes encoded, beside a poorer one. @param {Headers} headers */
+/** A name that is not ASCII comes in filename*, and filename then has only a fallback. @param {Headers} headers */
 function nameIn(headers) {
   const header = headers.get("Content-Disposition") ?? "";
   const encoded = header.match(/filename\*=utf-8''([^;]+)/i)?.[1];

@@ -16,12 +16,12 @@ export function offerErasure(userId) {
   const dialog = onSubmit(byId("erase-form", HTMLFormElement), async ({ again }) => {
     if (again !== userId.trim()) throw new Mistake("again", t("erase.notConfirmed"));
     await send(ERASE, { userId }, LONG_CHANGE_MS);
-    // Replaced, since this page's address has the id.
+    // This page's address has the erased id, so it must not stay in the browser's history.
     location.replace("/admin?view=users&erased");
   });
   onPress(byId("erase"), async () => {
     await showLookalikes("erase-alike", [userId]);
-    // What was typed before must not stand in for typing the id.
+    // The field is cleared, or an id that was typed earlier would confirm this erasure.
     dialog.open({}, "", { again: "" });
   });
 }

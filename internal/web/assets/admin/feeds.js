@@ -2,7 +2,7 @@
 import { byId, h, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 
-/** @param {string} ballot Its ballot's path. @param {string} feed The folder of its feed. */
+/** @param {string} ballot The path of the ballot page. @param {string} feed The path under which the feed's files are. */
 export function offerFeeds(ballot, feed) {
   const paths = [
     [t("feeds.overlay"), `${ballot}/scoreboard?transparent`],

@@ -1,4 +1,4 @@
-// A list that a form narrows.
+// A paged list with a form that filters it.
 /** @import { Fields } from "../lib/fields.js" */
 /** @import { Listing } from "../lib/pages.js" */
 /** @import { Page } from "../lib/types.js" */
@@ -8,11 +8,14 @@ import { controlsOf, enter, fieldsOf, Mistake } from "../lib/fields.js";
 import { pagedList } from "../lib/pages.js";
 import { controlAtFault, describe, showProblem, validate } from "../lib/problems.js";
 
-/** @type {Page<never>} */
-export const NO_PAGE = { nodes: [], pageInfo: { hasNextPage: false, endCursor: null } };
+/** Wraps a list that has no further pages. @template Item @param {Item[]} nodes @returns {Page<Item>} */
+export function onlyPage(nodes) {
+  return { nodes, pageInfo: { hasNextPage: false, endCursor: null } };
+}
 
 /**
- * The form's fields are the list's search, as JSON, so Back restores them with the reader's place.
+ * pagedList keeps its search text in the browser's history. The form's fields are passed to it as that
+ * text, in JSON, so that Back restores them too.
  * @template {{id: string}} Item
  * @param {HTMLFormElement} form
  * @param {(fields: Fields, after: string | null) => Promise<Page<Item>>} read
@@ -36,8 +39,8 @@ export function filteredList(form, read, listing) {
     try {
       return await read(JSON.parse(fields), after);
     } catch (error) {
-      if (!blameField(form, error)) throw error;
-      return NO_PAGE;
+      if (!showBesideField(form, error)) throw error;
+      return onlyPage([]);
     }
   }
 
@@ -57,10 +60,10 @@ export function filteredList(form, read, listing) {
 }
 
 /**
- * Shows a Mistake or a query's complaint beside the field that it is about, and returns whether there is one.
+ * Shows a Mistake or a query's BAD_USER_INPUT beside the field that it is about. Returns false if no field fits.
  * @param {HTMLFormElement} form @param {unknown} error
  */
-export function blameField(form, error) {
+export function showBesideField(form, error) {
   const refusal = error instanceof Mistake ? error : refusalIn(error);
   const control = controlAtFault(form, refusal);
   if (control) showProblem(control, describe(refusal));

@@ -42,8 +42,8 @@ const TABS = [
   { name: "audit", show: showAuditLog, item: "history", showItem: showAuditLog },
 ];
 const MODERATORS_TABS = ["articles", "removed", "users"];
-/** What the page before this one has done, by the parameter that it leaves in the address. */
-const NEWS = { removed: "console.removed", erased: "erase.done" };
+/** A page that removes its own subject leads to a list, with a parameter that names the toast to show. */
+const NOTICES = { removed: "console.removed", erased: "erase.done" };
 
 run(async () => {
   setTitle(t("console.title"));
@@ -78,9 +78,9 @@ run(async () => {
   }
   setTitle(t(`view.${tab.name}`));
   showOnly({ main: true });
-  const news = Object.entries(NEWS).find(([parameter]) => address.has(parameter));
-  if (news) {
-    toast(t(news[1]));
+  const notice = Object.entries(NOTICES).find(([parameter]) => address.has(parameter));
+  if (notice) {
+    toast(t(notice[1]));
     history.replaceState(history.state, "", `/admin?view=${tab.name}`);
   }
   const id = tab.item && address.get(tab.item);

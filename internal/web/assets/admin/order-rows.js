@@ -6,14 +6,14 @@ import { t } from "../lib/language.js";
 import { keyedList } from "../lib/list.js";
 import { pollChoices } from "./poll-choices.js";
 
-/** @typedef {{id: string, question: string}} Entry */
+/** @typedef {{id: string, question: string}} OrderedPoll */
 
-/** @param {Entry[]} polls */
+/** @param {OrderedPoll[]} polls */
 export function packOrder(polls) {
   return JSON.stringify(polls.map(({ id, question }) => ({ id, question })));
 }
 
-/** @param {string} [packed] @returns {Entry[]} */
+/** @param {string} [packed] @returns {OrderedPoll[]} */
 export function unpackOrder(packed) {
   return JSON.parse(packed || "[]");
 }
@@ -26,7 +26,7 @@ export function orderRows(form) {
   const list = /** @type {HTMLElement} */ (form.querySelector(".order-rows"));
   const showRows = keyedList(list, createRow);
   const positionOf = (/** @type {string} */ id) =>
-    unpackOrder(packed.value).findIndex((entry) => entry.id === id);
+    unpackOrder(packed.value).findIndex((poll) => poll.id === id);
 
   function draw() {
     showRows(unpackOrder(packed.value), true);
@@ -35,7 +35,7 @@ export function orderRows(form) {
     }
   }
 
-  /** Takes a poll out, and puts it back at a position if one is given. @param {Entry} poll @param {number} [position] */
+  /** Takes a poll out, and puts it back at a position if one is given. @param {OrderedPoll} poll @param {number} [position] */
   function move(poll, position) {
     const others = unpackOrder(packed.value).filter(({ id }) => id !== poll.id);
     if (position !== undefined) others.splice(Math.max(0, position), 0, poll);
@@ -44,7 +44,7 @@ export function orderRows(form) {
     draw();
   }
 
-  /** @param {Entry} poll @returns {import("../lib/list.js").Row<Entry>} */
+  /** @param {OrderedPoll} poll @returns {import("../lib/list.js").Row<OrderedPoll>} */
   function createRow(poll) {
     const question = h("bdi");
     const [up, down, drop] = ["↑", "↓", "✕"].map((sign) =>

@@ -25,9 +25,9 @@ const VOIDS = `query($id: ID, $after: String) {
 
 /**
  * @param {HTMLElement} list @param {Target} target
- * @param {() => {options: Option[]}} standing @param {() => void} afterChange
+ * @param {() => Option[]} options @param {() => void} afterChange
  */
-export function pastVoids(list, target, standing, afterChange) {
+export function pastVoids(list, target, options, afterChange) {
   const inPoll = "pollId" in target;
   const id = target.pollId ?? target.articleId;
   /** @type {PastVoid} */
@@ -48,7 +48,7 @@ export function pastVoids(list, target, standing, afterChange) {
     const since = past.voidedCount ? t("voids.restored", { count: restored }) : t("voids.undone");
     return [
       h("p", {}, ...phrase("voids.sentence", values)),
-      describeChange(past, standing().options),
+      describeChange(past, options()),
       facts(instant(past.at), restored > 0 && since),
     ];
   }

@@ -1,7 +1,7 @@
 // One user: their ban, their articles and their votes, and what can be done about each.
 import { onPress, perform } from "../lib/action.js";
 import { REFUSALS } from "../lib/api.js";
-import { byId, h, setText, showOnly } from "../lib/dom.js";
+import { byId, setText, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
 import { PAGE_INFO, pagedList } from "../lib/pages.js";
@@ -11,7 +11,7 @@ import { offerErasure } from "./erase.js";
 import { formatIds } from "./id-list.js";
 import { showLookalikes } from "./lookalikes.js";
 import { showPosts } from "./posts.js";
-import { addressOf, badge, facts, instant, linkTo, recordRows } from "./records.js";
+import { addressOf, badge, facts, instant, line, linkTo, recordRows } from "./records.js";
 import { mayUndo, read, send, setTitle, staff } from "./staff.js";
 import { voidDialog } from "./void.js";
 import { EVERYWHERE, tally } from "./vote-filter.js";
@@ -23,9 +23,9 @@ import { EVERYWHERE, tally } from "./vote-filter.js";
 
 const REFRESH_MS = 10_000;
 const REVOKE = `mutation($userId: ID!) { tokensRevoke(userId: $userId) { ${REFUSALS} } }`;
-const VOTES = `query($userId: ID!, $after: String, $counting: Boolean!) {
+const VOTES = `query($userId: ID!, $after: String) {
   votes(filter: {voterIds: [$userId]}, first: 10, after: $after) {
-    totalCount @include(if: $counting)
+    totalCount
     nodes { id targetId targetType targetName castAt status ip voidReason } ${PAGE_INFO}
   }
 }`;
@@ -65,8 +65,8 @@ function showVotes(userId) {
   const list = pagedList({
     list: byId("person-votes"),
     async read(after) {
-      const { votes } = await read(VOTES, { userId, after, counting: !after });
-      if (!after) setText("person-votes-found", tally(votes.totalCount, false));
+      const { votes } = await read(VOTES, { userId, after });
+      setText("person-votes-found", tally(votes.totalCount, false));
       return votes;
     },
     createRow: recordRows(drawVote),
@@ -79,11 +79,9 @@ function showVotes(userId) {
 /** @param {Vote} vote */
 function drawVote({ targetId, targetType, targetName, castAt, status, ip, voidReason }) {
   return [
-    h(
-      "p",
-      { class: "row" },
+    line(
       linkTo(targetType.toLowerCase(), targetId, targetName ?? targetId),
-      status === "COUNTED" ? "" : badge(status, t(`vote.${status}`)),
+      status !== "COUNTED" && badge(status, t(`vote.${status}`)),
     ),
     facts(instant(castAt), ip, voidReason && t("vote.reason", { reason: voidReason })),
   ];

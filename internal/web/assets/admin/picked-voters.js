@@ -9,7 +9,7 @@ import { voidDialog } from "./void.js";
 import { EVERYWHERE } from "./vote-filter.js";
 
 /**
- * Returns a maker of rows that have a tick. The picks outlast a new search, and a void, after which a ban may follow.
+ * Adds a tick to each row. The voters stay picked through a new search, and after a void, so that a ban can follow it.
  * @template {{voterId: string, guest: boolean}} Vote
  * @param {(vote: Vote) => Row<Vote>} createRow @param {() => void} afterChange
  * @returns {(vote: Vote) => Row<Vote>}

@@ -1,4 +1,4 @@
-// One poster's articles, the removal of all of them at once, for a spammer's, and its undo.
+// One poster's articles, a button that removes all of a spammer's at once, and its undo.
 /** @import { Article } from "../lib/types.js" */
 import { onPress } from "../lib/action.js";
 import { hasCode, REFUSALS } from "../lib/api.js";
@@ -14,9 +14,9 @@ import { RESTORE } from "./removed.js";
 import { read, sendStep } from "./staff.js";
 
 const REFRESH_MS = 10_000;
-const POSTS = `query($poster: ID!, $after: String, $counting: Boolean!) {
+const POSTS = `query($poster: ID!, $after: String) {
   articles(order: NEW, poster: $poster, first: 10, after: $after) {
-    totalCount @include(if: $counting) nodes { ${LISTED_FIELDS} } ${PAGE_INFO}
+    totalCount nodes { ${LISTED_FIELDS} } ${PAGE_INFO}
   }
 }`;
 const IDS = `query($poster: ID!, $after: String) {
@@ -31,8 +31,8 @@ export function showPosts(poster) {
   const list = pagedList({
     list: byId("posts"),
     async read(after) {
-      const { articles } = await read(POSTS, { poster, after, counting: !after });
-      if (!after) setText("posts-found", t("posts.count", { count: articles.totalCount }));
+      const { articles } = await read(POSTS, { poster, after });
+      setText("posts-found", t("posts.count", { count: articles.totalCount }));
       return articles;
     },
     createRow: recordRows(drawArticle),
@@ -68,7 +68,7 @@ function offerRemoval(poster, afterChange) {
           // One that an admin has restored must not keep a moderator from removing the rest.
           if (hasCode(error, "FORBIDDEN")) kept++;
           else if (!hasCode(error, "NOT_FOUND")) throw error;
-          // It is gone by an attempt whose reply was lost. Otherwise someone else has removed it.
+          // NOT_FOUND on a repeat means that the first attempt removed it. On a first attempt, someone else did.
           else if (repeated) undo.add(id);
         }
       }

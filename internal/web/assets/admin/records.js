@@ -6,13 +6,16 @@ import { locale, phrase } from "../lib/language.js";
 
 const instants = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "medium" });
 
+/** @typedef {Node | string | null | undefined | false} Part */
+
 /**
  * @template Item
  * @typedef {{label: string, isOffered: (item: Item) => boolean, run: (item: Item) => unknown}} RowAction
  */
 
 /**
- * Returns a maker of rows that are drawn anew from each value. A row's button stays, to keep its focus.
+ * Returns a createRow function for a list. Each new value redraws the row's text, but not its button,
+ * which would lose the keyboard's focus.
  * @template Item
  * @param {(item: Item) => (Node | string)[]} draw @param {RowAction<Item>} [action]
  * @returns {(first: Item) => Row<Item>}
@@ -40,7 +43,7 @@ export function recordRows(draw, action) {
   };
 }
 
-/** A link to a page of the console. @param {string} item A tab's item. @param {string} id */
+/** The address of one thing's page in the console. @param {string} item Its kind, such as poll. @param {string} id */
 export function addressOf(item, id) {
   return `/admin?${new URLSearchParams({ [item]: id })}`;
 }
@@ -60,14 +63,24 @@ export function badge(status, name) {
   return h("span", { class: `badge ${status.toLowerCase()}` }, name);
 }
 
-/** A row's line of lesser facts, without the empty ones. @param {(Node | string | null | false)[]} parts */
+/** A row's first line: a link to what it is about. @param {Parameters<typeof linkTo>} link */
+export function headline(...link) {
+  return h("p", { class: "headline" }, linkTo(...link));
+}
+
+/** A line of parts side by side, without the empty ones. @param {Part[]} parts */
+export function line(...parts) {
+  return h("p", { class: "row" }, ...parts.map((part) => part || ""));
+}
+
+/** Like line, in grey, for a row's details. @param {Part[]} parts */
 export function facts(...parts) {
   const shown = parts.flatMap((part) => (part ? [h("bdi", {}, part)] : []));
   return h("p", { class: "row muted" }, ...shown);
 }
 
 /** A message with elements in it, as one node. @param {string} key @param {Parameters<typeof phrase>[1]} values */
-export function said(key, values) {
+export function message(key, values) {
   return h("span", {}, ...phrase(key, values));
 }
 

@@ -6,7 +6,7 @@ import { toast } from "../lib/messages.js";
 import { PAGE_INFO } from "../lib/pages.js";
 import { drawArticle, LISTED_FIELDS } from "./articles.js";
 import { filteredList } from "./filter.js";
-import { facts, instant, recordRows, said } from "./records.js";
+import { facts, instant, message, recordRows } from "./records.js";
 import { mayUndo, read, send } from "./staff.js";
 
 /**
@@ -29,7 +29,7 @@ export function showRemoved() {
   /** @param {Removed} article */
   async function restore({ id, title }) {
     await send(RESTORE, { id });
-    toast(said("removed.restored", { title }));
+    toast(message("removed.restored", { title }));
     await list.refresh();
   }
 
@@ -55,9 +55,9 @@ function draw(article) {
   const why = removalReasonShown ? "removed.shownReason" : "vote.reason";
   return [
     ...drawArticle(article),
-    // As text, since it may well be spam.
+    // The link cannot be followed, since it may well be spam.
     facts(link),
-    h("p", {}, said(`removed.${removedBy}`, { time: instant(removedAt) })),
-    reason ? h("p", {}, said(why, { reason })) : "",
+    h("p", {}, message(`removed.${removedBy}`, { time: instant(removedAt) })),
+    reason ? h("p", {}, message(why, { reason })) : "",
   ];
 }

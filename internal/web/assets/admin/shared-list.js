@@ -17,19 +17,19 @@ import { merge } from "./merge.js";
  */
 export function sharedList(form, name, { unpack, pack, keyOf, draw }) {
   const field = /** @type {HTMLTextAreaElement} */ (form.elements.namedItem(name));
-  const began = form.appendChild(h("textarea", { name: `${name}Before`, hidden: "" }));
+  const baseline = form.appendChild(h("textarea", { name: `${name}Before`, hidden: "" }));
   const isChanged = () => field.value !== field.defaultValue;
   const keysOf = (/** @type {Item[]} */ items) => JSON.stringify(items.map(keyOf));
 
   form.addEventListener("input", () => {
-    began.value = isChanged() ? began.value || JSON.stringify(field.defaultValue) : "";
+    baseline.value = isChanged() ? baseline.value || JSON.stringify(field.defaultValue) : "";
   });
   return () => {
-    if (!isChanged() || !began.value) return;
-    const [original, theirs] = [unpack(JSON.parse(began.value)), unpack(field.defaultValue)];
+    if (!isChanged() || !baseline.value) return;
+    const [original, theirs] = [unpack(JSON.parse(baseline.value)), unpack(field.defaultValue)];
     if (keysOf(original) === keysOf(theirs)) return;
     field.value = pack(merge({ original, mine: unpack(field.value), theirs }, keyOf));
-    began.value = "";
+    baseline.value = "";
     field.dispatchEvent(new Event("input", { bubbles: true }));
     draw();
     throw new ApiError(`MERGED.${name}`, "another admin has changed the list");

@@ -34,7 +34,7 @@ export function offerShowEdit(id, readShow) {
   const form = byId("edit-show-form", HTMLFormElement);
   const draw = orderRows(form);
   const keyOf = (/** @type {{id: string}} */ poll) => poll.id;
-  const catchUp = sharedList(form, "pollIds", {
+  const mergeOthersChanges = sharedList(form, "pollIds", {
     unpack: unpackOrder,
     pack: packOrder,
     keyOf,
@@ -45,12 +45,12 @@ export function offerShowEdit(id, readShow) {
 
   /** @param {import("../lib/fields.js").Fields} fields @param {import("../lib/forms.js").Submission} submission */
   async function save(fields, { changed }) {
-    catchUp();
+    mergeOthersChanges();
     const input = changed(editableOf(fields));
     try {
       await update("Show", id, input.pollIds ? { ...input, ifPollIds } : input);
     } catch (error) {
-      if (hasCode(error, "CONFLICT")) await readShow().then(catchUp);
+      if (hasCode(error, "CONFLICT")) await readShow().then(mergeOthersChanges);
       throw error;
     }
   }

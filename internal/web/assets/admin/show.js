@@ -14,7 +14,7 @@ import { offerDownloads } from "./downloads.js";
 import { offerFeeds } from "./feeds.js";
 import { offerNextStep, present } from "./next-step.js";
 import { offerNewPoll } from "./poll-forms.js";
-import { addressOf, badge, facts, linkTo, recordRows } from "./records.js";
+import { addressOf, badge, facts, headline, linkTo, recordRows } from "./records.js";
 import { offerShowEdit } from "./show-forms.js";
 import { leaveRemoved, read, remove, setTitle, update } from "./staff.js";
 import { totalOf, turnoutOf } from "./turnout.js";
@@ -31,11 +31,11 @@ export async function showShow(id) {
   /** @type {ManagedShow} */
   let show = (await read(SHOW, { id })).showById;
   if (!show) return showInstead(t("show.missing"));
-  const readShow = async () => take((await read(SHOW, { id })).showById);
+  const readShow = async () => render((await read(SHOW, { id })).showById);
   const parts = [offerNextStep(), currentPoll(), runningOrder(id), offerShowEdit(id, readShow)];
 
   /** @param {ManagedShow | null} latest */
-  function take(latest) {
+  function render(latest) {
     // The code of a removed show may have passed to another.
     if (latest?.id !== id) return leaveRemoved("Show");
     show = latest;
@@ -54,14 +54,14 @@ export async function showShow(id) {
   byId("show-ballot", HTMLAnchorElement).href = `/s/${code}`;
   byId("show-scoreboard", HTMLAnchorElement).href = `/s/${code}/scoreboard`;
   byId("show-history", HTMLAnchorElement).href = addressOf("history", id);
-  take(show);
-  watch(LIVE, { code: show.code }, ({ liveShow }) => take(liveShow));
+  render(show);
+  watch(LIVE, { code: show.code }, ({ liveShow }) => render(liveShow));
   showOnly({ "show-view": true });
   offerFeeds(`/s/${code}`, `/shows/${code}`);
   offerDownloads(["results"], { show: id });
 }
 
-/** The whole order is sent, so it is read anew until nobody has changed it in between. @param {string} id @param {string} pollId */
+/** A compare-and-swap: it is tried again if another admin changes the order between the read and the update. @param {string} id @param {string} pollId */
 async function addToOrder(id, pollId) {
   for (;;) {
     /** @type {ManagedShow | null} */
@@ -109,7 +109,7 @@ function runningOrder(id) {
     const status = h("span");
     showStatus(status, poll);
     return [
-      h("p", { class: "headline" }, linkTo("poll", poll.id, poll.question)),
+      headline("poll", poll.id, poll.question),
       facts(
         poll.isCurrent && badge("active", t("stage.title")),
         status,

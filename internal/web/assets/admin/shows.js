@@ -4,7 +4,7 @@ import { byId, h, showOnly } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { PAGE_INFO, pagedList } from "../lib/pages.js";
-import { facts, linkTo, recordRows } from "./records.js";
+import { facts, headline, recordRows } from "./records.js";
 import { offerNewShow } from "./show-forms.js";
 import { read } from "./staff.js";
 
@@ -27,7 +27,7 @@ export function showShows() {
 /** @param {Show & {createdAt: string}} show */
 function drawShow({ id, code, title, createdAt }) {
   return [
-    h("p", { class: "headline" }, linkTo("show", id, title)),
+    headline("show", id, title),
     facts(h("code", {}, code), t("polls.created", { time: moment(createdAt) })),
   ];
 }

@@ -8,12 +8,12 @@ import { keyedList } from "../lib/list.js";
 import { read } from "./staff.js";
 
 /** @typedef {{id: string, votes: number, voters: number}} Source */
-/** @typedef {Source & {among: Fields}} SourceRow Among is the search that finds just the row's votes. */
+/** @typedef {Source & {search: Fields}} SourceRow Its search finds just the row's votes. */
 
-const FEW = 10;
-const MOST = 100;
+const ROWS_AT_FIRST = 10;
+const MAX_ROWS = 100;
 const SOURCES = `query($filter: VoteFilter!) {
-  voteSources(filter: $filter, first: ${MOST}) { id: network votes voters }
+  voteSources(filter: $filter, first: ${MAX_ROWS}) { id: network votes voters }
 }`;
 
 /**
@@ -28,12 +28,12 @@ function narrower(network, searched) {
 /**
  * Returns a function that shows the sources of a search's votes: the counted ones, if it names no status.
  * @param {(fields: Fields) => void} openVoid
- * @returns {(filter: object, fields: Fields, asked: boolean) => Promise<void>}
+ * @returns {(filter: object, fields: Fields, now: boolean) => Promise<void>}
  */
 export function topSources(openVoid) {
   /** @type {SourceRow[]} */
   let sources = [];
-  let shown = FEW;
+  let shown = ROWS_AT_FIRST;
   let latest = 0;
   const showRows = keyedList(byId("sources"), (/** @type {SourceRow} */ source) => {
     const votes = h("td", { class: "number" });
@@ -44,36 +44,30 @@ export function topSources(openVoid) {
       "aria-label": t("void.network", { network: source.id }),
     };
     const button = h("button", attributes, t("void.one"));
-    onPress(button, () => openVoid(source.among));
+    const action = h("td", { class: "number" }, button);
+    onPress(button, () => openVoid(source.search));
     return {
-      element: h(
-        "tr",
-        {},
-        h("td", {}, source.id),
-        votes,
-        voters,
-        h("td", { class: "number" }, button),
-      ),
+      element: h("tr", {}, h("td", {}, source.id), votes, voters, action),
       update(next) {
         source = next;
         setText(votes, count(source.votes));
         setText(voters, count(source.voters));
-        button.hidden = source.among.status !== "COUNTED";
+        button.hidden = source.search.status !== "COUNTED";
       },
     };
   });
 
-  /** @param {boolean} asked */
-  function show(asked) {
-    showRows(sources.slice(0, shown), asked);
+  /** @param {boolean} now */
+  function show(now) {
+    showRows(sources.slice(0, shown), now);
     showOnly({ "more-sources": sources.length > shown });
   }
 
   onPress(byId("more-sources"), () => {
-    shown = MOST;
+    shown = MAX_ROWS;
     show(true);
   });
-  return async (filter, fields, asked) => {
+  return async (filter, fields, now) => {
     const mine = ++latest;
     const status = fields.status ?? "COUNTED";
     /** @type {{voteSources: Source[]}} */
@@ -81,8 +75,8 @@ export function topSources(openVoid) {
     if (mine !== latest) return;
     sources = voteSources.map((source) => {
       const network = narrower(source.id, fields.network);
-      return { ...source, id: network, among: { ...fields, network, status } };
+      return { ...source, id: network, search: { ...fields, network, status } };
     });
-    show(asked);
+    show(now);
   };
 }

@@ -44,7 +44,7 @@ export function send(mutation, variables, timeoutMs) {
 }
 
 /**
- * Sends one of a run of mutations, each of which is safe to repeat. Cancel stops the run before its next step.
+ * Sends one of a series of mutations, and repeats it until it is answered, which must be safe. Cancel stops the series before its next step.
  * @param {string} mutation @param {object} variables @param {Attempt} attempt
  */
 export function sendStep(mutation, variables, attempt) {
@@ -83,7 +83,7 @@ export async function remove(type, id) {
   leaveRemoved(type);
 }
 
-/** Goes from the page of one that any admin has removed to its list, which says so. @param {Type} type */
+/** Leaves the page of a poll, coupon or show that has been removed, for its list. @param {Type} type */
 export function leaveRemoved(type) {
   location.replace(`/admin?view=${type.toLowerCase()}s&removed`);
 }

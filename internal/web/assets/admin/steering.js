@@ -41,7 +41,7 @@ export function offerSteering(id) {
   onSubmit(byId("deadline", HTMLFormElement), ({ minutes }) =>
     update("Poll", id, { closesAt: new Date(serverNow() + Number(minutes) * 60_000) }).catch(
       (error) => {
-        // This form leaves the page when the poll closes, and would take the refusal with it.
+        // The form is hidden once the poll has closed, so this refusal is shown as a toast instead.
         if (!hasCode(error, "VOTING_CLOSED")) throw error;
         complain(error);
       },

@@ -1,4 +1,4 @@
-// The books of a period: what each coupon gave and took back, and the sum in each currency.
+// The totals of a period: each coupon's redemptions, refunds and discount, and the sum in each currency.
 /** @import { Money } from "../lib/types.js" */
 /** @import { Fields } from "../lib/fields.js" */
 import { onPress } from "../lib/action.js";
@@ -8,7 +8,7 @@ import { enter, fieldsOf, fill, toLocal } from "../lib/fields.js";
 import { count, price } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { fileRow } from "./downloads.js";
-import { filteredList, NO_PAGE } from "./filter.js";
+import { filteredList, onlyPage } from "./filter.js";
 import { linkTo } from "./records.js";
 import { read } from "./staff.js";
 
@@ -31,7 +31,7 @@ export function showTotals() {
     async (fields) => {
       /** @type {{totals: Total[]}} */
       const { totals } = await read(TOTALS, periodOf(fields));
-      return { ...NO_PAGE, nodes: totals.map((total) => ({ ...total, id: total.coupon.id })) };
+      return onlyPage(totals.map((total) => ({ ...total, id: total.coupon.id })));
     },
     { list: byId("totals"), show: drawTotals, everyMs: REFRESH_MS },
   );
@@ -56,7 +56,7 @@ function periodOf({ from, until }) {
   return { from: withOffset(from), until: withOffset(until) };
 }
 
-/** The server names a file by the days as they are sent, which in UTC may be the day before. */
+/** Keeps the local offset: the server names the download by the dates that it is sent, and in UTC they may be a day off. */
 function withOffset(local = "") {
   const time = new Date(local);
   const minutesAhead = -time.getTimezoneOffset();

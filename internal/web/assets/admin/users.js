@@ -1,4 +1,4 @@
-// The way to any user's page, the bans in force, and the voids by voter.
+// The Users tab: a form that opens any user's page, the bans in force, and the voids by voter.
 import { onPress } from "../lib/action.js";
 import { byId, showOnly } from "../lib/dom.js";
 import { onSubmit } from "../lib/forms.js";
@@ -21,7 +21,7 @@ export function showUsers() {
   onPress(byId("ban-users"), () => openBan([]));
 
   const afterChange = () => void voids.refresh();
-  const voids = pastVoids(byId("voter-voids"), EVERYWHERE, () => ({ options: [] }), afterChange);
+  const voids = pastVoids(byId("voter-voids"), EVERYWHERE, () => [], afterChange);
   const openVoid = voidDialog(EVERYWHERE, afterChange);
   onPress(byId("void-voters"), () => openVoid({}));
   if (isStaff(staff)) offerDownloads(["bans"]);

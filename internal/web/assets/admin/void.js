@@ -1,7 +1,7 @@
 // Voids or restores votes, after a preview of how many.
 /** @import { Fields } from "../lib/fields.js" */
 /** @import { Target } from "./vote-filter.js" */
-import { ApiError, hasCode, REFUSALS, request } from "../lib/api.js";
+import { ApiError, hasCode, REFUSALS, request, sleep } from "../lib/api.js";
 import { byId, enable, setText } from "../lib/dom.js";
 import { controlsOf, fieldsOf } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
@@ -9,12 +9,12 @@ import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
 import { validate } from "../lib/problems.js";
 import { explain } from "../lib/sentences.js";
-import { blameField } from "./filter.js";
+import { showBesideField } from "./filter.js";
 import { LONG_CHANGE_MS, send, staff } from "./staff.js";
 import { EVERYWHERE, tally, voteFilter } from "./vote-filter.js";
 
 const TYPING_PAUSE_MS = 300;
-// Votes of one millisecond can reach the archive in two rounds, and the count must have both.
+// Votes cast in the same millisecond can reach SQL in two commits. The count waits for the second.
 const ARCHIVE_PAUSE_MS = 250;
 const NEWEST = `query($filter: VoteFilter!) {
   votes(filter: $filter, newestFirst: true, first: 1) { nodes { castAt } }
@@ -33,14 +33,9 @@ export async function changeVotes({ verb, filter, atMost }, reason = "") {
   toast(t(`${verb}.done`, { votes: tally(change.count, "pollId" in filter) }));
 }
 
-/** @param {number} ms */
-function sleep(ms) {
-  return new Promise((resolve) => setTimeout(resolve, ms));
-}
-
 /**
  * Ends a filter at its newest vote, which keeps those that arrive later out of both the count and the
- * change. The browser's clock could not: if it were ahead, the filter would go on filling.
+ * change. Ending it by the browser's clock would let later votes in if that clock were ahead.
  * @param {{until?: string}} open
  */
 async function countUpToNewest(open) {
@@ -90,7 +85,7 @@ export function voidDialog(target, afterChange) {
       setText(submit, t(`${verb}.submit`, { votes }));
       enable(submit, atMost > 0);
     } catch (error) {
-      if (mine === latest) setText(note, blameField(form, error) ? "" : explain(error));
+      if (mine === latest) setText(note, showBesideField(form, error) ? "" : explain(error));
     }
   }
 

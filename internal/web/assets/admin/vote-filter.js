@@ -38,7 +38,7 @@ export function labelOf(options, id) {
 }
 
 /**
- * Words why a void or a restore was made, and which votes it was for.
+ * Says why a void or a restore was made, and which votes it was for.
  * @param {{reason: string, filter: Record<string, any>}} change @param {Option[]} options
  */
 export function describeChange({ reason, filter }, options) {

@@ -10,7 +10,7 @@ import { filteredList } from "./filter.js";
 import { formatIds } from "./id-list.js";
 import { pastVoids } from "./past-voids.js";
 import { pickableRows } from "./picked-voters.js";
-import { badge, facts, instant, linkTo, recordRows } from "./records.js";
+import { badge, facts, instant, line, linkTo, recordRows } from "./records.js";
 import { topSources } from "./sources.js";
 import { read, staff } from "./staff.js";
 import { voidDialog } from "./void.js";
@@ -18,13 +18,13 @@ import { labelOf, offerOptions, tally, voteFilter } from "./vote-filter.js";
 import { whenChanged } from "./when-changed.js";
 
 /**
- * @typedef {{options: Option[], counts: unknown[], final: boolean}} Standing
+ * @typedef {{options: Option[], counts: unknown[], final: boolean}} TargetState
  * @typedef {Record<"id" | "voterId" | "castAt" | "status", string> &
  *   {guest: boolean, optionIds: string[], ip: string | null, voidReason: string | null,
  *   replaces: string | null}} Vote
  */
 
-// For what changes no count, such as an erasure.
+// The list is read again when a count changes. This timer catches what changes none, such as an erasure.
 const REFRESH_MS = 30_000;
 const VOTES = `query($filter: VoteFilter!, $after: String, $counting: Boolean!) {
   votes(filter: $filter, first: 10, after: $after) {
@@ -35,13 +35,13 @@ const VOTES = `query($filter: VoteFilter!, $after: String, $counting: Boolean!) 
 
 /**
  * Returns a function to call with each value of the target. The first call shows the panel.
- * @param {Target} target @param {() => Promise<unknown>} [analyseMore]
- * @returns {(standing: Standing) => void}
+ * @param {Target} target @param {() => Promise<unknown>} [refreshChart]
+ * @returns {(state: TargetState) => void}
  */
-export function votesPanel(target, analyseMore) {
+export function votesPanel(target, refreshChart) {
   const inPoll = "pollId" in target;
-  /** @type {Standing} */
-  let standing;
+  /** @type {TargetState} */
+  let state;
   let optionIds = "";
 
   function start() {
@@ -49,7 +49,7 @@ export function votesPanel(target, analyseMore) {
     const openVoid = voidDialog(target, afterChange);
     // A moderator may not see addresses.
     const showSources = isStaff(staff) ? topSources(openVoid) : async () => {};
-    const voids = pastVoids(byId("voids"), target, () => standing, afterChange);
+    const voids = pastVoids(byId("voids"), target, () => state.options, afterChange);
     const form = byId("votes-filter", HTMLFormElement);
     /** @type {import("../lib/fields.js").Fields} The last search that the server has accepted. */
     let searched;
@@ -81,37 +81,32 @@ export function votesPanel(target, analyseMore) {
     }
 
     whenChanged(
-      () => standing,
+      () => state,
       async () => {
         await Promise.all([votes.loaded, voids.loaded]);
         await Promise.all([votes.sync(), voids.sync()]);
-        // The sources are the slowest to read, and the next round must not pile up on them.
+        // The sources are the slowest to read, so the next refresh waits for them.
         await sourcesShown;
       },
     );
 
     onPress(byId("void"), () => openVoid(votes.applied()));
-    // A poll's page may be on a projector, and its ballots say who chose what.
+    // A poll's ballots say who chose what, and its page may be on a projector, so they start folded.
     const voters = byId("voters", HTMLDetailsElement);
     voters.open = recall("voters") ?? !inPoll;
     voters.addEventListener("toggle", () => remember("voters", voters.open));
     if (!inPoll) for (const field of document.querySelectorAll(".of-polls")) field.remove();
-    if (analyseMore) perform(whenChanged(() => standing, analyseMore, false));
+    if (refreshChart) perform(whenChanged(() => state, refreshChart, false));
   }
 
   /** @param {Vote} vote */
   function drawVote({ voterId, guest, optionIds, ip, castAt, status, voidReason, replaces }) {
-    const choices = optionIds.map((id) => labelOf(standing.options, id));
+    const choices = optionIds.map((id) => labelOf(state.options, id));
     const voter = guest ? voterId : linkTo("person", voterId, voterId);
     const headline = (inPoll ? choices : [voter]).map((text) => h("strong", { dir: "auto" }, text));
     const reason = voidReason && t("vote.reason", { reason: voidReason });
     return [
-      h(
-        "p",
-        { class: "row" },
-        ...headline,
-        status === "COUNTED" ? "" : badge(status, t(`vote.${status}`)),
-      ),
+      line(...headline, status !== "COUNTED" && badge(status, t(`vote.${status}`))),
       facts(
         inPoll && voter,
         guest && t("vote.guest"),
@@ -124,8 +119,8 @@ export function votesPanel(target, analyseMore) {
   }
 
   return (latest) => {
-    const isFirst = !standing;
-    standing = latest;
+    const isFirst = !state;
+    state = latest;
     const ids = latest.options.map(({ id }) => id).join();
     if (isFirst || ids !== optionIds) offerOptions(latest.options);
     optionIds = ids;

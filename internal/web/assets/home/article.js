@@ -9,34 +9,34 @@ import { toast } from "../lib/messages.js";
 import { howToSignIn } from "../parts/account.js";
 import { groupLink } from "./browse.js";
 import { articleControls } from "./controls.js";
-import { MARK_FIELDS } from "./marks.js";
 import { articleDialogs } from "./post.js";
+import { VIEWER_FIELDS } from "./viewer-state.js";
 
 export const ARTICLE_FIELDS =
   "id title link poster posterName groups postedAt votingOpen votes locked";
 
 /** @param {string} name */
 const mutation = (name) =>
-  `mutation($id: ID!) { vote: ${name}(id: $id) { article { ${MARK_FIELDS} } ${REFUSALS} } }`;
+  `mutation($id: ID!) { vote: ${name}(id: $id) { article { ${VIEWER_FIELDS} } ${REFUSALS} } }`;
 
 /**
- * @param {Account | undefined} user @param {ReturnType<typeof import("./marks.js").articleMarks>} marks
+ * @param {Account | undefined} user @param {ReturnType<typeof import("./viewer-state.js").viewerStates>} states
  * @returns {(first: Article) => import("../lib/list.js").Row<Article>}
  */
-export function articleRows(user, marks) {
+export function articleRows(user, states) {
   const dialogs = articleDialogs(user);
 
   /** @param {string} id @param {import("../lib/action.js").Attempt} attempt */
   async function toggle(id, attempt) {
     if (!user) return toast(t("article.needsSignIn"), " ", howToSignIn());
-    const name = marks.of(id)?.viewerVoteStatus ? "articleUnvote" : "articleVote";
+    const name = states.of(id)?.viewerVoteStatus ? "articleUnvote" : "articleVote";
     try {
       const { vote } = await insist(mutation(name), { id }, { token: user.token, ...attempt });
-      await marks.settle(id, vote.article);
+      await states.afterVote(id, vote.article);
     } catch (error) {
-      // These two mean that the mark was out of date, perhaps after an attempt with no answer.
+      // These two mean that the button was out of date, perhaps after an attempt with no answer.
       if (!hasCode(error, "ALREADY_VOTED", "NOT_VOTED")) throw error;
-      await marks.settle(id, undefined);
+      await states.afterVote(id, undefined);
     }
   }
 
@@ -56,12 +56,12 @@ export function articleRows(user, marks) {
       element: h("li", {}, button, h("div", {}, title, h("p", { class: "facts" }, ...facts))),
       update(latest) {
         article = latest;
-        const mark = marks.of(id);
-        const voided = mark?.viewerVoteStatus === "VOIDED";
+        const state = states.of(id);
+        const voided = state?.viewerVoteStatus === "VOIDED";
         const tally = t("count.votes", { count: article.votes });
         setText(button, count(article.votes));
         button.setAttribute("aria-label", `${tally}: ${article.title}`);
-        button.setAttribute("aria-pressed", String(mark?.viewerVoteStatus === "COUNTED"));
+        button.setAttribute("aria-pressed", String(state?.viewerVoteStatus === "COUNTED"));
         enable(button, article.votingOpen && !voided);
         setText(title, article.title);
         author.href = `/?${new URLSearchParams({ poster: article.poster })}`;
@@ -69,7 +69,7 @@ export function articleRows(user, marks) {
         setText(age, ago(article.postedAt));
         setText(note, voided ? t("article.voided") : article.votingOpen ? "" : t("article.closed"));
         setContent(tags, ...article.groups.map((group) => groupLink(group)));
-        controls.update(article, mark?.posterId);
+        controls.update(article, state?.posterId);
       },
     };
   };

@@ -8,7 +8,7 @@ import { load } from "../lib/session.js";
 import { howToSignIn, oversees, takesPart } from "../parts/account.js";
 
 /**
- * @typedef {object} Choice
+ * @typedef {object} Selection
  * @property {string} order
  * @property {string} [group]
  * @property {string} [poster]
@@ -21,24 +21,24 @@ const ORDERS = ["HOT", "TOP", "NEW"];
 const GROUPS = "{ groups(first: 100) { name articleCount } }";
 
 /** Shows the links, and returns what the address has chosen. @param {Account | undefined} user */
-export function showChoices(user) {
-  const wishes = new URLSearchParams(location.search);
-  const wish = (/** @type {string} */ name) => wishes.get(name)?.trim() || undefined;
-  const postedByViewer = wishes.has("posted");
-  /** @type {Choice} */
-  const choice = {
-    order: ORDERS.find((name) => name === wish("order")?.toUpperCase()) ?? ORDERS[0],
-    group: wish("group"),
-    poster: postedByViewer ? user?.viewer.id : wish("poster"),
+export function showSelection(user) {
+  const params = new URLSearchParams(location.search);
+  const param = (/** @type {string} */ name) => params.get(name)?.trim() || undefined;
+  const postedByViewer = params.has("posted");
+  /** @type {Selection} */
+  const selection = {
+    order: ORDERS.find((name) => name === param("order")?.toUpperCase()) ?? ORDERS[0],
+    group: param("group"),
+    poster: postedByViewer ? user?.viewer.id : param("poster"),
     postedByViewer,
-    votedByViewer: wishes.has("voted") || undefined,
-    only: wish("article"),
+    votedByViewer: params.has("voted") || undefined,
+    only: param("article"),
   };
-  const { group, poster, votedByViewer, only } = choice;
-  showOrders(choice);
-  showTitle(choice);
-  offerFeed(choice);
-  // Read when it is opened, so that it never moves the ranking under a finger by itself.
+  const { group, poster, votedByViewer, only } = selection;
+  showOrders(selection);
+  showTitle(selection);
+  offerFeed(selection);
+  // The groups are read only when they are unfolded. Arriving by themselves, they would push the ranking down.
   byId("all-groups").addEventListener("toggle", () => perform(showGroups));
   if (only) byId("ranking").dataset.empty = t("articles.missing");
   if (votedByViewer) byId("ranking").dataset.empty = t("articles.noVotes");
@@ -53,7 +53,7 @@ export function showChoices(user) {
     posted: takesPart(user) && !postedByViewer,
     "review-poster": poster && !postedByViewer && oversees(user),
   });
-  return choice;
+  return selection;
 }
 
 /** A poster's page in the console, where they can be banned. @param {string} person */
@@ -61,7 +61,7 @@ export function reviewAddress(person) {
   return `/admin?${new URLSearchParams({ person })}`;
 }
 
-/** @param {Choice} choice @param {Article} [first] One of the list, which knows its poster's name. */
+/** @param {Selection} selection @param {Article} [first] The list's first article, for its poster's name. */
 export function showTitle({ group, poster, postedByViewer, votedByViewer }, first) {
   const title = byId("articles-title");
   if (votedByViewer) setContent(title, t("articles.voted"));
@@ -71,20 +71,20 @@ export function showTitle({ group, poster, postedByViewer, votedByViewer }, firs
   else if (group) setContent(title, ...phrase("articles.inGroup", { group }));
 }
 
-/** @param {Choice} choice */
+/** @param {Selection} selection */
 function showOrders({ order, only }) {
-  const wishes = new URLSearchParams(location.search);
-  wishes.delete("article");
+  const params = new URLSearchParams(location.search);
+  params.delete("article");
   for (const name of ORDERS) {
-    wishes.set("order", name.toLowerCase());
+    params.set("order", name.toLowerCase());
     const current = name === order && !only ? "page" : "false";
     byId("orders").append(
-      h("a", { href: `/?${wishes}`, "aria-current": current }, t(`order.${name}`)),
+      h("a", { href: `/?${params}`, "aria-current": current }, t(`order.${name}`)),
     );
   }
 }
 
-/** A feed's reader has no sign-in, so a user's own lists have no feed. @param {Choice} choice */
+/** A feed's reader has no sign-in, so a user's own lists have no feed. @param {Selection} selection */
 function offerFeed({ order, group, poster, postedByViewer, votedByViewer, only }) {
   if (postedByViewer || votedByViewer || only) return byId("feed-link").remove();
   const narrowed = new URLSearchParams({ ...(group && { group }), ...(poster && { poster }) });

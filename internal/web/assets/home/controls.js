@@ -32,7 +32,7 @@ export function articleControls(article, user, dialogs) {
   onPress(unlock, async () => {
     await request(UNLOCK, { id }, { token: user?.token });
     toast(t("article.unlocked"));
-    // This button is about to go, and would take the keyboard's place with it.
+    // This button is about to be hidden, which would lose the keyboard's focus.
     edit.focus();
   });
   return {

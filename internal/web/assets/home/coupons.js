@@ -89,7 +89,7 @@ function offerCodes(user, wallet) {
   return () => show(shown);
 }
 
-/** With no time limit, the ticket's terms have the only deadline. @param {Claim} claim */
+/** Returns "" for a claim with no time limit, since its ticket already shows the coupon's end. @param {Claim} claim */
 function deadlineOf({ status, releasesAt, usableUntil }) {
   if (status === "RELEASED") return t("wallet.released");
   if (!releasesAt || !usableUntil) return "";
@@ -112,12 +112,12 @@ function claimRow() {
       // A shop would refuse the coupon's own code where only single-use codes claim it.
       setText(code, coupon.singleUseCodes ? (singleUseCode ?? "") : coupon.code);
       // The API calls an unspent claim AVAILABLE even while its coupon cannot be redeemed.
-      const held = status === "AVAILABLE" && !["ACTIVE", "SOLD_OUT"].includes(coupon.status);
+      const blocked = status === "AVAILABLE" && !["ACTIVE", "SOLD_OUT"].includes(coupon.status);
       // The claim's own deadline says more than the coupon's time limit.
       row.update({ ...coupon, claimTtlSeconds: null });
       setText(deadline, deadlineOf(claim));
-      badge.className = `badge ${(held ? coupon.status : status).toLowerCase()}`;
-      setText(badge, t(held ? `coupon.${coupon.status}` : `claim.${status}`));
+      badge.className = `badge ${(blocked ? coupon.status : status).toLowerCase()}`;
+      setText(badge, t(blocked ? `coupon.${coupon.status}` : `claim.${status}`));
     },
   };
 }

@@ -21,19 +21,19 @@ const REFRESH_MS = 10_000;
 export function liveList({ list, subscription, read, createRow, onShow }) {
   const showRows = keyedList(list, createRow);
   /** @type {Item[] | undefined} */
-  let head;
+  let livePage;
   /** @type {Item[]} */
   let paged = [];
-  let behind = false;
+  let isStale = false;
   let stopWatching = () => {};
 
   function render(now = false) {
-    const first = head ?? paged.slice(0, PAGE_SIZE);
+    const first = livePage ?? paged.slice(0, PAGE_SIZE);
     const end = paged.findIndex(({ id }) => id === first.at(-1)?.id);
     const extended = paged.length > PAGE_SIZE && first.length === PAGE_SIZE;
     const rest = extended ? paged.slice(end + 1) : [];
     const items = [...first, ...rest.filter(({ id }) => !first.some((item) => item.id === id))];
-    if (head || paged.length > 0) showRows(items, now);
+    if (livePage || paged.length > 0) showRows(items, now);
     onShow?.(items);
   }
 
@@ -52,23 +52,24 @@ export function liveList({ list, subscription, read, createRow, onShow }) {
     stopWatching = watch(subscription, {}, ({ items }) => {
       // A full first page that has changed may have gained or lost a second one.
       const last = (/** @type {Item[]} */ page) => page[PAGE_SIZE - 1]?.id;
-      if (head && Boolean(last(head)) !== Boolean(last(items))) pages.sync().catch(console.error);
-      else if (head && last(head) !== last(items)) behind = true;
-      head = items;
+      if (livePage && Boolean(last(livePage)) !== Boolean(last(items)))
+        pages.sync().catch(console.error);
+      else if (livePage && last(livePage) !== last(items)) isStale = true;
+      livePage = items;
       render();
     });
   }
 
   subscribe();
   keepRefreshing(REFRESH_MS, async () => {
-    if (behind || paged.length > PAGE_SIZE) await pages.sync();
-    behind = false;
+    if (isStale || paged.length > PAGE_SIZE) await pages.sync();
+    isStale = false;
   });
   return {
     render,
     /** For a change that this user has made, which the subscription might be slow to bring. */
     reload() {
-      head = undefined;
+      livePage = undefined;
       subscribe();
       return pages.refresh();
     },

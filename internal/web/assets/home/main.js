@@ -23,7 +23,7 @@ run(async () => {
   showOnly({ main: true });
 });
 
-/** A link that was followed would start a history entry, which knows nothing of the lists' places. */
+/** Scrolls to a section without following the link, whose new history entry would lose each list's saved place. */
 function offerJumps() {
   for (const link of byId("jumps").querySelectorAll("a")) {
     link.addEventListener("click", (event) => {

@@ -27,7 +27,7 @@ export function offerPosting(user) {
       // Sent once: it has no key, and a repeat would be refused as a duplicate of itself.
       const input = { title, link, groups: namesIn(groups) };
       await request(POST, { input }, { token: user?.token }).catch(nameCause);
-      // The one ranking in which it is sure to be seen.
+      // Only the newest-first ranking is sure to show the new article.
       if (!attempt.signal.aborted) location.assign("/?order=new");
     },
     linkToDuplicate,
@@ -37,7 +37,7 @@ export function offerPosting(user) {
   );
 }
 
-/** The API tells of a removed link as a duplicate with no article. @param {unknown} error */
+/** The API refuses the link of a removed article as a duplicate, with no article. The user is told the real cause. @param {unknown} error */
 function nameCause(error) {
   const isDuplicate = error instanceof Refusal && error.code === "DUPLICATE_LINK";
   if (!isDuplicate || error.payload.article) throw error;

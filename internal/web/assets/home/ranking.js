@@ -1,4 +1,4 @@
-// The live ranking. Counts always move; rows move only while nobody is aiming at one.
+// The live ranking. Counts always update, but rows are reordered only while the user is not about to press one.
 /** @import { Account, Article } from "../lib/types.js" */
 import { onPress } from "../lib/action.js";
 import { byId } from "../lib/dom.js";
@@ -8,9 +8,9 @@ import { PAGE_INFO, pagedList } from "../lib/pages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { load } from "../lib/session.js";
 import { ARTICLE_FIELDS, articleRows } from "./article.js";
-import { showChoices, showTitle } from "./browse.js";
-import { articleMarks } from "./marks.js";
+import { showSelection, showTitle } from "./browse.js";
 import { showRemoved } from "./removed.js";
+import { viewerStates } from "./viewer-state.js";
 
 // The API's default, for a page and for a subscription.
 const PAGE_SIZE = 25;
@@ -28,21 +28,21 @@ const LEADERS = `subscription($order: ArticleOrder!, $group: String) {
 }`;
 const OTHERS = `subscription($ids: [ID!]!) { liveArticles(ids: $ids) { ${ARTICLE_FIELDS} } }`;
 
-// A finger gives no warning, so on a touch screen the order changes only on request.
+// A touch screen has no hover to show that a press is coming, so its order changes only on request.
 const touchOnly = matchMedia("(hover: none)");
 
 /** @param {Account | undefined} user */
 export function showRanking(user) {
-  const choice = showChoices(user);
-  const { only, postedByViewer, ...ranking } = choice;
+  const selection = showSelection(user);
+  const { only, postedByViewer, ...ranking } = selection;
   if ((ranking.votedByViewer || postedByViewer) && !user) return;
-  showRemoved(choice, user);
+  showRemoved(selection, user);
   // Only a whole ranking or a group's has a subscription. Other lists watch their rows by id.
   const hasLeaders = !only && !ranking.poster && !ranking.votedByViewer;
   const token = hasLeaders ? undefined : user?.token;
   const list = byId("ranking");
-  const marks = articleMarks(user, draw);
-  const showRows = keyedList(list, articleRows(user, marks));
+  const states = viewerStates(user, draw);
+  const showRows = keyedList(list, articleRows(user, states));
   /** @type {Map<string, Article | null>} The newest value of each, or null once it is removed. */
   const known = new Map();
   const watchOthers = articleWatcher((ids, articles) => {
@@ -53,31 +53,31 @@ export function showRanking(user) {
   let leaders;
   /** @type {string[]} The ids on the pages that were last read. */
   let paged = [];
-  /** @type {string[]} Those, under the leaders and any that have led since, which would otherwise leave a gap. */
+  /** @type {string[]} The leaders, then former leaders, then the paged ids. A former leader is on no later page until the next read. */
   let merged = [];
   /** @type {string[]} */
   let shown = [];
   let subscribed = !hasLeaders;
 
-  const isLong = () => paged.length > PAGE_SIZE;
+  const hasSecondPage = () => paged.length > PAGE_SIZE;
   const isAimedAt = () =>
     touchOnly.matches || isUnderMouse(list) || list.querySelector(":focus-visible") !== null;
 
   function draw(now = false) {
     const articles = shown.flatMap((id) => known.get(id) ?? []);
     showRows(articles, now);
-    marks.follow(articles);
+    states.follow(articles);
   }
 
   /** @param {boolean} move @param {boolean} [now] */
   function arrange(move, now = false) {
     merged = [...new Set([...(leaders ?? []), ...merged])];
-    const wanted = (isLong() ? merged : (leaders ?? paged)).filter((id) => known.get(id));
+    const wanted = (hasSecondPage() ? merged : (leaders ?? paged)).filter((id) => known.get(id));
     shown = shown.filter((id) => known.get(id));
     if (move || shown.length === 0) shown = wanted;
     const isInOrder = shown.join() === wanted.join();
     byId("reorder").classList.toggle("idle", isInOrder);
-    byId("ordering").classList.toggle("pinned", isLong() && !isInOrder);
+    byId("ordering").classList.toggle("pinned", hasSecondPage() && !isInOrder);
     watchOthers(leaders || !hasLeaders ? shown.filter((id) => !leaders?.includes(id)) : []);
     draw(now);
   }
@@ -85,7 +85,7 @@ export function showRanking(user) {
   /** @param {{liveRanking: Article[]}} data */
   function takeLeaders({ liveRanking }) {
     for (const article of liveRanking) known.set(article.id, article);
-    const grown = liveRanking.length === PAGE_SIZE && !isLong();
+    const grown = liveRanking.length === PAGE_SIZE && !hasSecondPage();
     leaders = liveRanking.map(({ id }) => id);
     // The ranking may have got its second page, which only a query can tell.
     if (grown && !pages.hasMore() && leaders.some((id) => !paged.includes(id))) {
@@ -106,24 +106,25 @@ export function showRanking(user) {
       // A subscription has a newer value of the rows that it watches.
       const watched = new Set([...shown, ...(leaders ?? [])]);
       for (const article of articles) if (!watched.has(article.id)) known.set(article.id, article);
-      showTitle(choice, articles[0]);
+      showTitle(selection, articles[0]);
       paged = articles.map(({ id }) => id);
       merged = paged;
       // Show more adds rows below, and leaves those that the reader has passed where they are.
       if (now) shown = [...new Set([...shown, ...paged])];
       arrange(!now && !isAimedAt(), now);
       // A row that climbed while the reader was paging has been on none of the pages.
-      if (now && isLong() && !pages.hasMore()) setTimeout(() => pages.sync().catch(console.error));
+      if (now && hasSecondPage() && !pages.hasMore())
+        setTimeout(() => pages.sync().catch(console.error));
       if (!subscribed) watch(LEADERS, ranking, takeLeaders);
       subscribed = true;
     },
   });
 
-  const catchUp = () => byId("reorder").matches(".idle") || isAimedAt() || arrange(true);
-  addEventListener("pointermove", catchUp);
+  const reorderIfIdle = () => byId("reorder").matches(".idle") || isAimedAt() || arrange(true);
+  addEventListener("pointermove", reorderIfIdle);
   onPress(byId("reorder"), () => arrange(true, true));
   // Only the leaders have a subscription that tells their order.
-  keepRefreshing(PAGES_EVERY_MS, async () => (isLong() || !hasLeaders) && pages.sync());
+  keepRefreshing(PAGES_EVERY_MS, async () => (hasSecondPage() || !hasLeaders) && pages.sync());
   setInterval(() => shown.length > 0 && draw(), AGES_EVERY_MS);
 }
 

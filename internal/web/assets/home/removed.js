@@ -24,7 +24,7 @@ const REMOVED = `query($poster: ID!, $after: String) {
   }
 }`;
 
-/** @param {import("./browse.js").Choice} choice @param {Account | undefined} user */
+/** @param {import("./browse.js").Selection} selection @param {Account | undefined} user */
 export function showRemoved({ poster, only }, user) {
   if (!user || !takesPart(user) || !(poster || only)) return;
   const { token, viewer } = user;

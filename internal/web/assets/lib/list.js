@@ -1,9 +1,9 @@
-// A list whose rows outlive each new value, so that focus, hover and transitions survive it.
+// A list that updates its rows in place, so that focus, hover and transitions survive each new value.
 
 const SLIDE = { duration: 500, easing: "cubic-bezier(.2, .8, .2, 1)" };
 // A press this soon after a row arrived was meant for the row that was there before.
-const SETTLE_MS = 900;
-const stillness = matchMedia("(prefers-reduced-motion: reduce)");
+const IGNORE_PRESSES_MS = 900;
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /**
  * @template Item
@@ -12,15 +12,15 @@ const stillness = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @type {PointerEvent | undefined} */
 let mouse;
-/** @type {Map<HTMLElement, () => void>} What each held list does once the mouse has left it. */
-const held = new Map();
+/** @type {Map<HTMLElement, () => void>} The lists whose order is frozen under the mouse, each with the function that brings it up to date. */
+const frozen = new Map();
 /** @type {WeakMap<Element, number>} */
-const settleTimers = new WeakMap();
+const movedTimers = new WeakMap();
 
 /** @param {PointerEvent | undefined} event */
 function trackMouse(event) {
   mouse = event?.pointerType === "touch" ? undefined : event;
-  for (const [container, release] of [...held]) if (!isUnderMouse(container)) release();
+  for (const [container, unfreeze] of [...frozen]) if (!isUnderMouse(container)) unfreeze();
 }
 addEventListener("pointermove", trackMouse);
 addEventListener("scroll", () => trackMouse(mouse));
@@ -50,12 +50,12 @@ export function keyedList(container, createRow) {
     const before = [...rows.values()].map((row) => row.element);
     const wanted = new Map(items.map((item) => [item.id, rows.get(item.id) ?? createRow(item)]));
     for (const item of items) wanted.get(item.id)?.update(item);
-    const hold = !now && container.querySelector("a, button") && isUnderMouse(container);
-    if (hold) held.set(container, () => show(items));
-    else held.delete(container);
-    rows = hold ? new Map([...rows, ...wanted]) : wanted;
+    const freeze = !now && container.querySelector("a, button") && isUnderMouse(container);
+    if (freeze) frozen.set(container, () => show(items));
+    else frozen.delete(container);
+    rows = freeze ? new Map([...rows, ...wanted]) : wanted;
     for (const [id, row] of rows) {
-      // Newer browsers only: in the others, the class gone keeps the mouse off the row.
+      // Safari 15.4 ignores inert. There, the CSS of the class "gone" keeps the mouse off the row.
       row.element.inert = !wanted.has(id);
       if (row.element.classList.toggle("gone", !wanted.has(id))) row.leave?.();
     }
@@ -84,7 +84,7 @@ function rearrange(container, before, after) {
   for (const [i, element] of after.entries()) {
     if (before[i] && before[i] !== element) settle(element);
   }
-  if (stillness.matches) return;
+  if (reducedMotion.matches) return;
   for (const element of after) for (const slide of element.getAnimations()) slide.cancel();
   const moves = after.map((element) => ({ element, to: element.getBoundingClientRect() }));
   for (const { element, to } of moves) {
@@ -95,12 +95,15 @@ function rearrange(container, before, after) {
   }
 }
 
-/** @param {Element} row It has taken another's place, and takes no press for a moment. */
+/**
+ * Has an element ignore presses for a moment, since it has just taken the place of what the user aimed at.
+ * @param {Element} row
+ */
 export function settle(row) {
   row.classList.add("moved");
-  clearTimeout(settleTimers.get(row));
-  settleTimers.set(
+  clearTimeout(movedTimers.get(row));
+  movedTimers.set(
     row,
-    window.setTimeout(() => row.classList.remove("moved"), SETTLE_MS),
+    window.setTimeout(() => row.classList.remove("moved"), IGNORE_PRESSES_MS),
   );
 }

@@ -10,10 +10,11 @@ import { explain } from "./sentences.js";
 const INSTANT = /^\d{4}-\d\d-\d\dT/;
 
 /**
- * The API gives every fault in a value the code INVALID, so its wording tells them apart.
+ * The API gives every fault in a value the code INVALID, so only its English message tells them apart.
+ * Each pattern's named groups fill the placeholders of the page's own message.
  * @type {[RegExp, string][]}
  */
-const WORDINGS = [
+const MESSAGE_KEYS = [
   [/must not be blank/, "invalid.blank"],
   [/has (?<length>\d+) characters; the limit is (?<limit>\d+)/, "invalid.long"],
   [/it must be from (?<low>\d+) to (?<high>\d+)/, "invalid.range"],
@@ -47,12 +48,12 @@ const WORDINGS = [
   [/is your own id/, "ids.own"],
 ];
 
-/** @param {unknown} error Returns a sentence that names no path of the API. */
+/** Returns a sentence for the user, without the API's name for the field. @param {unknown} error */
 export function describe(error) {
   if (error instanceof Mistake) return error.message;
   if (!(error instanceof Refusal) || error.code !== "INVALID") return explain(error);
-  for (const [wording, key] of WORDINGS) {
-    const match = error.message.match(wording);
+  for (const [pattern, key] of MESSAGE_KEYS) {
+    const match = error.message.match(pattern);
     if (!match) continue;
     const values = Object.entries(match.groups ?? {});
     const local = values.map(([name, text]) => [name, INSTANT.test(text) ? moment(text) : text]);
@@ -62,7 +63,8 @@ export function describe(error) {
 }
 
 /**
- * Finds the control whose name is the most of the refusal's path: options.2.label, else options.
+ * Finds the visible control whose name matches the longest part of a refusal's path. For the path
+ * input.options.2.label, that is the control named options.2.label, or else the one named options.
  * @param {HTMLFormElement} form @param {unknown} error
  */
 export function controlAtFault(form, error) {
@@ -106,7 +108,7 @@ export function clearProblem(control) {
  */
 export function validate(form) {
   return controlsOf(form).filter((control) => {
-    const sentence = control.willValidate && faultOf(control);
+    const sentence = control.willValidate && problemOf(control);
     if (sentence) showProblem(control, sentence);
     else clearProblem(control);
     return sentence;
@@ -114,7 +116,7 @@ export function validate(form) {
 }
 
 /** @param {Control} control */
-function faultOf(control) {
+function problemOf(control) {
   const { validity, value, type } = control;
   if (type === "datetime-local" && (validity.badInput || value)) {
     const year = new Date(value).getUTCFullYear();

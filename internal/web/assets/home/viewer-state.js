@@ -1,40 +1,40 @@
-// What is this user's own about each article: their vote, and whether they posted it. It comes from
-// queries, to keep it out of the subscriptions that everyone shares.
+// Whether this user has voted for each article, and whether they posted it. That is read by queries,
+// since a subscription with such fields could not be shared between users.
 /** @import { Account, Article } from "../lib/types.js" */
 import { complain } from "../lib/messages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { load } from "../lib/session.js";
 
-/** @typedef {{viewerVoteStatus: "COUNTED" | "VOIDED" | null, posterId: string | null}} Mark */
+/** @typedef {{viewerVoteStatus: "COUNTED" | "VOIDED" | null, posterId: string | null}} ViewerState */
 
-export const MARK_FIELDS = "viewerVoteStatus posterId";
+export const VIEWER_FIELDS = "viewerVoteStatus posterId";
 
 // More would make the query count as costly work.
 const MAX_IDS_IN_QUERY = 15;
 const REFRESH_MS = 10_000;
 
 /** @param {Account | undefined} user @param {() => void} changed */
-export function articleMarks(user, changed) {
-  /** @type {Map<string, Mark | undefined>} */
-  const marks = new Map();
+export function viewerStates(user, changed) {
+  /** @type {Map<string, ViewerState | undefined>} */
+  const states = new Map();
   /** @type {Map<string, Article>} Each article as it was last seen. */
   const seen = new Map();
   /** @type {Set<string>} Articles whose count has moved, perhaps by this user's vote or its void. */
-  const doubted = new Set();
+  const stale = new Set();
   const otherTabs = new BroadcastChannel("ovation:votes");
 
   /** @param {string[]} all */
   async function read(all) {
     for (let start = 0; start < all.length; start += MAX_IDS_IN_QUERY) {
       const ids = all.slice(start, start + MAX_IDS_IN_QUERY);
-      const before = ids.map((id) => marks.get(id));
+      const before = ids.map((id) => states.get(id));
       const declared = ids.map((_, i) => `$a${i}: ID!`).join();
-      const fields = ids.map((_, i) => `a${i}: article(id: $a${i}) { ${MARK_FIELDS} }`).join(" ");
+      const fields = ids.map((_, i) => `a${i}: article(id: $a${i}) { ${VIEWER_FIELDS} }`).join(" ");
       const variables = Object.fromEntries(ids.map((id, i) => [`a${i}`, id]));
       const data = await load(`query(${declared}) { ${fields} }`, variables, user?.token);
       for (const [i, id] of ids.entries()) {
         // A vote's own reply, if one came meanwhile, is newer than this.
-        if (marks.get(id) === before[i]) marks.set(id, data[`a${i}`] ?? undefined);
+        if (states.get(id) === before[i]) states.set(id, data[`a${i}`] ?? undefined);
       }
       changed();
     }
@@ -43,15 +43,15 @@ export function articleMarks(user, changed) {
   if (user) {
     otherTabs.onmessage = ({ data: id }) => seen.has(id) && read([id]).catch(complain);
     keepRefreshing(REFRESH_MS, () => {
-      const ids = [...doubted];
-      doubted.clear();
+      const ids = [...stale];
+      stale.clear();
       return read(ids);
     });
   }
 
   return {
     /** @param {string} id */
-    of: (id) => marks.get(id),
+    of: (id) => states.get(id),
     /** @param {Article[]} shown */
     follow(shown) {
       if (!user) return;
@@ -59,16 +59,16 @@ export function articleMarks(user, changed) {
       const unknown = shown.filter(({ id, poster }) => seen.get(id)?.poster !== poster);
       for (const article of shown) {
         const { id, votes } = article;
-        if ((seen.get(id)?.votes ?? votes) !== votes) doubted.add(id);
+        if ((seen.get(id)?.votes ?? votes) !== votes) stale.add(id);
         seen.set(id, article);
       }
       read(unknown.map(({ id }) => id)).catch(complain);
     },
-    /** Takes the outcome of this user's press. @param {string} id @param {Mark | undefined} mark */
-    async settle(id, mark) {
+    /** Takes the state from a vote's reply, or reads it if the reply had none. @param {string} id @param {ViewerState | undefined} state */
+    async afterVote(id, state) {
       otherTabs.postMessage(id);
-      if (!mark) return read([id]);
-      marks.set(id, mark);
+      if (!state) return read([id]);
+      states.set(id, state);
       changed();
     },
   };
