@@ -13,6 +13,10 @@ skip_mod_tidy: true
 # The resolvers are written by hand, a file a feature, and are not there yet when a field is new.
 skip_validation: true
 
+directives:
+  # internal/transport/document reads it from the schema, so no resolver is wrapped in it.
+  cost: { skip_runtime: true }
+
 autobind:
   - github.com/ovation/ovation/graph/model
 
@@ -25,6 +29,8 @@ models:
     model: github.com/ovation/ovation/graph/model.Int
   Int64:
     model: github.com/99designs/gqlgen/graphql.Int64
+  CostKind:
+    model: github.com/99designs/gqlgen/graphql.String
   PollUpdateInput:
     fields:
       closesAt: { omittable: true }

@@ -327,15 +327,46 @@ scalar Decimal
 "A whole number that may pass 2^31, written as a JSON number."
 scalar Int64
 
+"""
+What a field costs the server, from which it works out an operation's limits and the queue that it waits in. Clients never send it.
+Every root field, field with arguments and ` + "`" + `totalCount` + "`" + ` of a connection has a ` + "`" + `kind` + "`" + `. So has every list, unless it has ` + "`" + `longest` + "`" + `.
+"""
+directive @cost(
+  kind: CostKind
+  "The most elements in a list of objects, where no ` + "`" + `first` + "`" + ` or ` + "`" + `ids` + "`" + ` says how many."
+  longest: Int
+  "What a long text or a large object adds at worst, counted in plain fields."
+  extra: Int
+) on FIELD_DEFINITION | ARGUMENT_DEFINITION | OBJECT
+
+"The work behind a field. The first three are for reads, and the rest for mutations."
+enum CostKind {
+  "It is at hand already."
+  FREE
+  "It reads a bounded number of rows."
+  LOOKUP
+  "It may pass over any number of rows. On an argument: whenever that is given."
+  SCAN
+  "A crowd sends it at once, like a ballot or a claim."
+  VOTE
+  SIGN_IN
+  "A shop sends it, and the server batches it."
+  ORDER
+  "It stops the votes on its article, poll or coupon for a moment. Also for a mutation of no other kind."
+  CHANGE
+  VOID
+  ERASURE
+}
+
 type Query {
   "Who the token says is calling; null without a token."
-  viewer: Viewer
+  viewer: Viewer @cost(kind: FREE)
   "The CAPTCHA that ` + "`" + `guestSignIn` + "`" + ` asks for; null if it asks for none."
-  captcha: Captcha
+  captcha: Captcha @cost(kind: FREE)
   "The operator's sign-in page, to which the pages send a visitor; null if none is set."
-  signInUrl: String
+  signInUrl: String @cost(kind: FREE)
   "Null for one that is missing or removed."
-  article(id: ID!): Article
+  article(id: ID!): Article @cost(kind: LOOKUP)
   """
   A ranking. Ties go to the higher id. Page with ` + "`" + `after` + "`" + ` or with ` + "`" + `offset` + "`" + `, not both. A cursor holds a
   place in the order, so later votes and posts do not bring an article back on the next page.
@@ -346,75 +377,75 @@ type Query {
     group: String
     "An article's ` + "`" + `poster` + "`" + `. An id that has a pseudonym matches only for its owner, moderators and staff."
     poster: ID
-    postedSince: Time
+    postedSince: Time @cost(kind: SCAN)
     "Only the articles that the caller voted for, leaving out the caller's own posts."
-    votedByViewer: Boolean
+    votedByViewer: Boolean @cost(kind: SCAN)
     "Only removed articles. Moderators and staff; anyone else must name themselves as ` + "`" + `poster` + "`" + `."
     removed: Boolean
     first: Int! = 25
     after: String
-    offset: Int
-  ): ArticleConnection!
+    offset: Int @cost(kind: SCAN)
+  ): ArticleConnection! @cost(kind: LOOKUP)
   "Largest first."
-  groups(first: Int! = 25): [Group!]!
+  groups(first: Int! = 25): [Group!]! @cost(kind: LOOKUP)
   "Those in force, newest first; with ` + "`" + `userId` + "`" + `, only that user's. Moderators and staff."
-  bans(userId: ID, first: Int! = 25, after: String): BanConnection!
+  bans(userId: ID, first: Int! = 25, after: String): BanConnection! @cost(kind: LOOKUP)
   """
   The ids on record that equal this one, or differ from it only in letter case or by a prefix that ends in ` + "`" + `:` + "`" + ` or ` + "`" + `|` + "`" + `, such as ` + "`" + `guest:` + "`" + `.
   Up to 25, with this id first if it is on record. Moderators and staff; a moderator gets only those who have posted or voted on an article.
   """
-  usersLike(userId: ID!): [ID!]!
+  usersLike(userId: ID!): [ID!]! @cost(kind: SCAN)
   "Null for one that is missing or removed, and for a draft unless the caller is staff."
-  poll(id: ID!): Poll
+  poll(id: ID!): Poll @cost(kind: LOOKUP)
   "Listed polls, newest first. Staff see all. ` + "`" + `search` + "`" + ` matches part of the question, in any letter case. It is for staff."
-  polls(status: PollStatus, search: String, first: Int! = 25, after: String): PollConnection!
+  polls(status: PollStatus, search: String @cost(kind: SCAN), first: Int! = 25, after: String): PollConnection! @cost(kind: LOOKUP)
   "Needs no token. Misses are rate-limited, and never hold up a caller with a right code."
-  show(code: String!): Show
+  show(code: String!): Show @cost(kind: LOOKUP)
   "Staff."
-  showById(id: ID!): Show
+  showById(id: ID!): Show @cost(kind: LOOKUP)
   "Newest first. Staff."
-  shows(first: Int! = 25, after: String): ShowConnection!
-  coupon(id: ID!): Coupon
+  shows(first: Int! = 25, after: String): ShowConnection! @cost(kind: LOOKUP)
+  coupon(id: ID!): Coupon @cost(kind: LOOKUP)
   "Ignores letter case, width, invisible characters and surrounding spaces. Needs a signed-in user; misses are rate-limited."
-  couponByCode(code: String!): Coupon
+  couponByCode(code: String!): Coupon @cost(kind: LOOKUP)
   "One single-use code, typed as for ` + "`" + `couponByCode` + "`" + `; null for any other code. Needs a signed-in user; misses are rate-limited."
-  singleUseCode(code: String!): CouponCode
+  singleUseCode(code: String!): CouponCode @cost(kind: LOOKUP)
   """
   Listed coupons, newest first. Staff see all. Give ` + "`" + `status` + "`" + ` or ` + "`" + `statuses` + "`" + `, not both. ` + "`" + `search` + "`" + ` matches part of the name or code,
   in any letter case. It is for staff.
   """
-  coupons(status: CouponStatus, statuses: [CouponStatus!], search: String, first: Int! = 25, after: String): CouponConnection!
+  coupons(status: CouponStatus, statuses: [CouponStatus!], search: String @cost(kind: SCAN), first: Int! = 25, after: String): CouponConnection! @cost(kind: LOOKUP)
   "A user's wallet, newest first. ` + "`" + `userId` + "`" + ` defaults to the caller; another's is for checkout and staff."
-  claims(userId: ID, status: ClaimStatus, first: Int! = 25, after: String): ClaimConnection!
+  claims(userId: ID, status: ClaimStatus, first: Int! = 25, after: String): ClaimConnection! @cost(kind: LOOKUP)
   "What each usable claim in a wallet would take off this subtotal, best first and then the first to expire. Uses nothing up."
-  couponQuotes(subtotal: MoneyInput!, userId: ID): [CouponQuote!]!
+  couponQuotes(subtotal: MoneyInput!, userId: ID): [CouponQuote!]! @cost(kind: LOOKUP, longest: 200)
   """
   What ` + "`" + `couponApply` + "`" + ` would answer now for a new order. It takes nothing. For checkout, which names the user, or for a
   signed-in user. An unknown code is NOT_FOUND. Misses are rate-limited as in ` + "`" + `couponByCode` + "`" + `, for checkout by the user it names.
   """
-  couponCheck(code: String!, subtotal: MoneyInput!, userId: ID): CouponCheckPayload!
+  couponCheck(code: String!, subtotal: MoneyInput!, userId: ID): CouponCheckPayload! @cost(kind: LOOKUP)
   "Redemptions made, adjusted or refunded in a period, newest first. Checkout and staff."
   redemptions(
     couponId: ID
     orderId: String
-    from: Time
-    until: Time
+    from: Time @cost(kind: SCAN)
+    until: Time @cost(kind: SCAN)
     first: Int! = 25
     after: String
-  ): RedemptionConnection!
+  ): RedemptionConnection! @cost(kind: LOOKUP)
   "One for each coupon with any activity. ` + "`" + `until` + "`" + ` is not included. Checkout and staff."
-  redemptionTotals(from: Time!, until: Time!, couponId: ID): [RedemptionTotal!]!
+  redemptionTotals(from: Time!, until: Time!, couponId: ID): [RedemptionTotal!]! @cost(kind: SCAN)
   "Archived votes, oldest first unless ` + "`" + `newestFirst` + "`" + `. Staff; a moderator reads those on articles, without their addresses."
-  votes(filter: VoteFilter!, newestFirst: Boolean! = false, first: Int! = 25, after: String): VoteConnection!
+  votes(filter: VoteFilter!, newestFirst: Boolean! = false, first: Int! = 25, after: String): VoteConnection! @cost(kind: SCAN)
   "The networks (IPv4 /24, IPv6 /48) that sent the most matching votes. Staff."
-  voteSources(filter: VoteFilter!, first: Int! = 25): [VoteSource!]!
+  voteSources(filter: VoteFilter!, first: Int! = 25): [VoteSource!]! @cost(kind: SCAN)
   """
   The voids that have changed votes in a poll or on an article, newest first. With no ` + "`" + `targetId` + "`" + `, the voids by voter, each
   summed over its targets. Staff; for articles, moderators too.
   """
-  voids(targetId: ID, first: Int! = 25, after: String): VoidConnection!
+  voids(targetId: ID, first: Int! = 25, after: String): VoidConnection! @cost(kind: SCAN)
   "What admins and moderators did, newest first. Staff."
-  auditLog(targetId: ID, first: Int! = 25, after: String): AuditEntryConnection!
+  auditLog(targetId: ID, first: Int! = 25, after: String): AuditEntryConnection! @cost(kind: LOOKUP)
 }
 
 type Mutation {
@@ -422,27 +453,27 @@ type Mutation {
   A token for a new anonymous voter, good only in polls that allow guests. ` + "`" + `challenge` + "`" + ` is the
   CAPTCHA's answer, where the server is set to ask for one.
   """
-  guestSignIn(challenge: String): GuestSignInPayload!
+  guestSignIn(challenge: String): GuestSignInPayload! @cost(kind: SIGN_IN)
 
   """
   Posts an article with its poster's vote already counted. Its link is a duplicate if an article
   that is open for voting, and not removed, links to the same page.
   """
-  articlePost(input: ArticlePostInput!): ArticlePayload!
-  articleVote(id: ID!): ArticlePayload!
+  articlePost(input: ArticlePostInput!): ArticlePayload! @cost(kind: CHANGE)
+  articleVote(id: ID!): ArticlePayload! @cost(kind: VOTE)
   "Takes the caller's vote back while voting is open. The poster's vote stays."
-  articleUnvote(id: ID!): ArticlePayload!
+  articleUnvote(id: ID!): ArticlePayload! @cost(kind: VOTE)
   "Poster, moderator or admin. An edit by anyone but the poster locks the article."
-  articleUpdate(id: ID!, input: ArticleUpdateInput!): ArticlePayload!
+  articleUpdate(id: ID!, input: ArticleUpdateInput!): ArticlePayload! @cost(kind: CHANGE)
   "Lets the poster edit a locked article again. Moderator or admin."
-  articleUnlock(id: ID!): ArticlePayload!
+  articleUnlock(id: ID!): ArticlePayload! @cost(kind: CHANGE)
   """
   Takes an article out of every ranking and query. Poster, moderator or admin. A link that a moderator or admin has removed
   is DUPLICATE_LINK, with no article, until its voting would have ended. ` + "`" + `showReason` + "`" + ` lets the poster read the reason.
   """
-  articleRemove(id: ID!, reason: String, showReason: Boolean! = false): RemovePayload!
+  articleRemove(id: ID!, reason: String, showReason: Boolean! = false): RemovePayload! @cost(kind: CHANGE)
   "Undoes a moderator's or admin's removal, with the votes. A link since posted again is DUPLICATE_LINK. Moderator or admin."
-  articleRestore(id: ID!): ArticlePayload!
+  articleRestore(id: ID!): ArticlePayload! @cost(kind: CHANGE)
 
   """
   Within a second, on every server, the user's posts, edits and votes on articles are BANNED. An admin's ban also stops their ballots,
@@ -450,12 +481,12 @@ type Mutation {
   still be redeemed and refunded. An admin's token is never refused for a ban. It replaces any ban that the user has. The caller's own id
   is INVALID. Moderator or admin; a moderator is FORBIDDEN where an admin has made the standing ban or lifted the last one.
   """
-  userBan(userId: ID!, reason: String!, until: Time): UserPayload!
+  userBan(userId: ID!, reason: String!, until: Time): UserPayload! @cost(kind: CHANGE)
   """
   Changes nothing for a user who has no ban. An erased user is BANNED, here, in ` + "`" + `userBan` + "`" + ` and in ` + "`" + `tokensRevoke` + "`" + `. Moderator or admin;
   a moderator lifts neither an admin's ban nor their own.
   """
-  userUnban(userId: ID!): UserPayload!
+  userUnban(userId: ID!): UserPayload! @cost(kind: CHANGE)
   """
   Puts one random id in the place of the user's in SQL and Redis, in their own keys and the audit log too, deletes their name and their
   votes' addresses, and blanks the reasons that are about them. Other people's free text is not searched. A guest whose ballot they
@@ -463,28 +494,28 @@ type Mutation {
   import's ` + "`" + `poster` + "`" + `, so that it cannot vote twice; only a keyed digest of it is kept for that. An id that is in no record is NOT_FOUND,
   and the caller's own is INVALID. It can be repeated, and must be if it is cut off. Admin.
   """
-  userErase(userId: ID!): UserPayload!
+  userErase(userId: ID!): UserPayload! @cost(kind: ERASURE)
   """
   Refuses every token of this user that was issued until now, in any role. It holds within a second, on every server and on open
   connections. A token with no ` + "`" + `iat` + "`" + ` counts as issued before. The reply takes up to a second, and tokens issued after it work. Admin.
   """
-  tokensRevoke(userId: ID!): UserPayload!
+  tokensRevoke(userId: ID!): UserPayload! @cost(kind: CHANGE)
 
   "Admin."
-  pollCreate(input: PollCreateInput!, idempotencyKey: String): PollPayload!
+  pollCreate(input: PollCreateInput!, idempotencyKey: String): PollPayload! @cost(kind: CHANGE)
   "Admin."
-  pollUpdate(id: ID!, input: PollUpdateInput!): PollPayload!
+  pollUpdate(id: ID!, input: PollUpdateInput!): PollPayload! @cost(kind: CHANGE)
   "Opens a draft, or a scheduled or closed poll, now, dropping a deadline that has passed. Admin."
-  pollOpen(id: ID!): PollPayload!
+  pollOpen(id: ID!): PollPayload! @cost(kind: CHANGE)
   "Closes a poll now. A draft stays a draft. Admin."
-  pollClose(id: ID!): PollPayload!
+  pollClose(id: ID!): PollPayload! @cost(kind: CHANGE)
   "Fixes a closed poll's result: reopening it, changing its list of voters, and voiding or restoring its votes are then LOCKED. Admin."
-  pollFinalize(id: ID!): PollPayload!
+  pollFinalize(id: ID!): PollPayload! @cost(kind: CHANGE)
   """
   Closes a poll and takes it out of every query, show and feed; its watchers get null, and its records stay.
   LOCKED once it is finalized or a coupon requires it. Admin.
   """
-  pollRemove(id: ID!): RemovePayload!
+  pollRemove(id: ID!): RemovePayload! @cost(kind: CHANGE)
   """
   Casts one ballot. The key is required where a voter has more than one.
 
@@ -494,32 +525,32 @@ type Mutation {
   arguments. The voter must still be eligible, and has 100 changes in a poll, after which the answer is LOCKED.
   A restore never brings a withdrawn ballot back.
   """
-  pollVote(id: ID!, optionIds: [ID!]!, idempotencyKey: String, replaces: ID): BallotPayload!
+  pollVote(id: ID!, optionIds: [ID!]!, idempotencyKey: String, replaces: ID): BallotPayload! @cost(kind: VOTE)
 
   "Admin."
-  showCreate(input: ShowCreateInput!, idempotencyKey: String): ShowPayload!
+  showCreate(input: ShowCreateInput!, idempotencyKey: String): ShowPayload! @cost(kind: CHANGE)
   "Admin."
-  showUpdate(id: ID!, input: ShowUpdateInput!): ShowPayload!
+  showUpdate(id: ID!, input: ShowUpdateInput!): ShowPayload! @cost(kind: CHANGE)
   "Puts one of the show's polls before the audience, or none. It neither opens nor closes a poll. Admin."
-  showPresent(id: ID!, pollId: ID): ShowPayload!
+  showPresent(id: ID!, pollId: ID): ShowPayload! @cost(kind: CHANGE)
   "Takes a show out of every query and feed, and frees its code. Its watchers get null, and its polls stay as they are. Admin."
-  showRemove(id: ID!): RemovePayload!
+  showRemove(id: ID!): RemovePayload! @cost(kind: CHANGE)
 
   "Admin."
-  couponCreate(input: CouponCreateInput!, idempotencyKey: String): CouponPayload!
+  couponCreate(input: CouponCreateInput!, idempotencyKey: String): CouponPayload! @cost(kind: CHANGE)
   "Admin."
-  couponUpdate(id: ID!, input: CouponUpdateInput!): CouponPayload!
+  couponUpdate(id: ID!, input: CouponUpdateInput!): CouponPayload! @cost(kind: CHANGE)
   """
   Up to 10,000 codes a call, which cannot be guessed or misread and equal no coupon's code. A repeat returns the same ones.
   Only admins, and the user whose claim has it, ever read one. Admin.
   """
-  couponCodesCreate(id: ID!, count: Int!, idempotencyKey: String!): CouponCodesPayload!
+  couponCodesCreate(id: ID!, count: Int!, idempotencyKey: String!): CouponCodesPayload! @cost(kind: CHANGE)
   """
   Takes one from stock for a signed-in user. The key is required where a user may claim more than one.
   ` + "`" + `guestToken` + "`" + ` lets a ballot cast as a guest meet ` + "`" + `requiresPoll` + "`" + `, for one user a coupon.
   ` + "`" + `code` + "`" + ` is a single-use code, which ` + "`" + `couponByCode` + "`" + ` also finds.
   """
-  couponClaim(id: ID!, idempotencyKey: String, guestToken: String, code: String): ClaimPayload!
+  couponClaim(id: ID!, idempotencyKey: String, guestToken: String, code: String): ClaimPayload! @cost(kind: VOTE)
   """
   Spends a typed code on an order in one call: with a claim that the user has available, or else one taken from the stock.
   A refusal takes nothing, and is CODE_USED, else one of ` + "`" + `couponClaim` + "`" + `'s, else one of ` + "`" + `couponRedeem` + "`" + `'s. Refunding it releases a
@@ -527,31 +558,31 @@ type Mutation {
   REFUNDED, and another code or subtotal is CONFLICT. ` + "`" + `userId` + "`" + ` is in the namespace of tokens' ` + "`" + `sub` + "`" + `, so a shop gives its
   guests' ids a prefix. Checkout.
   """
-  couponApply(code: String!, userId: ID!, orderId: String!, subtotal: MoneyInput!): RedemptionPayload!
+  couponApply(code: String!, userId: ID!, orderId: String!, subtotal: MoneyInput!): RedemptionPayload! @cost(kind: ORDER)
   """
   Spends a claim on an order. A repeat returns the first redemption, even after expiry. An order id belongs
   to the claim's owner, so two users may use the same one; a second claim on one order is CONFLICT.
   For checkout, which names the claim's owner in ` + "`" + `userId` + "`" + `; or for the owner, if the coupon allows.
   """
-  couponRedeem(claimId: ID!, orderId: String!, subtotal: MoneyInput!, userId: ID): RedemptionPayload!
+  couponRedeem(claimId: ID!, orderId: String!, subtotal: MoneyInput!, userId: ID): RedemptionPayload! @cost(kind: ORDER)
   """
   Gives the claim back to its owner once an order is cancelled for good; an order whose payment may be
   tried again keeps its redemption. From then on that order's redeem of this claim is refused with REFUNDED,
   even one that had not arrived yet (the redemption is then null). A repeat changes nothing.
   It takes an erased user's order id as the shop knows it. Checkout.
   """
-  couponRefund(claimId: ID!, orderId: String!): RedemptionPayload!
+  couponRefund(claimId: ID!, orderId: String!): RedemptionPayload! @cost(kind: ORDER)
   """
   Refunds whatever that order has spent, and bars an apply for it that has not arrived. For a shop that has no claim's id.
   An erased user is BANNED: use ` + "`" + `couponRefund` + "`" + `. Checkout.
   """
-  orderRefund(userId: ID!, orderId: String!): RedemptionPayload!
+  orderRefund(userId: ID!, orderId: String!): RedemptionPayload! @cost(kind: ORDER)
   """
   Works the discount out again for a changed cart or a partial refund, also after expiry if the subtotal falls. On a refusal,
   such as BELOW_MINIMUM, the redemption stays as it was. A late repeat, of the first redeem or of an earlier
   adjustment, undoes nothing. Checkout.
   """
-  redemptionAdjust(claimId: ID!, orderId: String!, subtotal: MoneyInput!, idempotencyKey: String!): RedemptionPayload!
+  redemptionAdjust(claimId: ID!, orderId: String!, subtotal: MoneyInput!, idempotencyKey: String!): RedemptionPayload! @cost(kind: ORDER)
 
   """
   Stops counting the matching votes and keeps their records. Their voters get no new vote and keep any
@@ -559,27 +590,27 @@ type Mutation {
   they are more than ` + "`" + `atMost` + "`" + `; ` + "`" + `votes` + "`" + ` with ` + "`" + `status: COUNTED` + "`" + ` tells how many match, and ` + "`" + `until` + "`" + ` makes that preview exact.
   Admin; for articles, a moderator too, who passes over the votes that an admin has restored, and is FORBIDDEN if only those match.
   """
-  votesVoid(filter: VoteFilter!, atMost: Int!, reason: String!): VotesPayload!
+  votesVoid(filter: VoteFilter!, atMost: Int!, reason: String!): VotesPayload! @cost(kind: VOID)
   """
   Counts the matching voided votes again. Admin; for articles, a moderator too, who passes over the votes that an admin
   has voided, and is FORBIDDEN if only those match.
   """
-  votesRestore(filter: VoteFilter!, atMost: Int!, reason: String!): VotesPayload!
+  votesRestore(filter: VoteFilter!, atMost: Int!, reason: String!): VotesPayload! @cost(kind: VOID)
 }
 
 "Each subscription sends the present value at once, then the newest value whenever it changes."
 type Subscription {
   "Up to 100 articles, in the order asked. Null for one that is missing or removed."
-  liveArticles(ids: [ID!]!): [Article]!
-  liveRanking(order: ArticleOrder! = HOT, group: String, first: Int! = 25): [Article!]!
-  livePoll(id: ID!): Poll
+  liveArticles(ids: [ID!]!): [Article]! @cost(kind: LOOKUP)
+  liveRanking(order: ArticleOrder! = HOT, group: String, first: Int! = 25): [Article!]! @cost(kind: LOOKUP)
+  livePoll(id: ID!): Poll @cost(kind: LOOKUP)
   "Follows the show and its current poll's counts, which are hidden or shown as in ` + "`" + `livePoll` + "`" + `."
-  liveShow(code: String!): Show
-  liveCoupon(id: ID!): Coupon
+  liveShow(code: String!): Show @cost(kind: LOOKUP)
+  liveCoupon(id: ID!): Coupon @cost(kind: LOOKUP)
   "The listed coupons that have one of these statuses, newest first. By default, those that can be claimed now."
-  liveCoupons(statuses: [CouponStatus!]! = [ACTIVE], first: Int! = 25): [Coupon!]!
+  liveCoupons(statuses: [CouponStatus!]! = [ACTIVE], first: Int! = 25): [Coupon!]! @cost(kind: LOOKUP)
   "The newest claims in the caller's wallet. The first claim of another coupon may take ten seconds to appear."
-  liveClaims(first: Int! = 25): [Claim!]!
+  liveClaims(first: Int! = 25): [Claim!]! @cost(kind: LOOKUP)
 }
 
 # Shared
@@ -589,7 +620,7 @@ type Viewer {
   name: String
   guest: Boolean!
   "Those that the caller still has: an admin's ban takes every role but admin."
-  roles: [Role!]!
+  roles: [Role!]! @cost(kind: FREE)
   "When the caller's ban ends. Null with no ban, and for one that has no end."
   bannedUntil: Time
 }
@@ -625,7 +656,7 @@ type UserError {
   code: UserErrorCode!
   message: String!
   "The path to the argument at fault, if one is."
-  field: [String!]
+  field: [String!] @cost(kind: FREE)
 }
 
 enum UserErrorCode {
@@ -662,7 +693,7 @@ enum UserErrorCode {
 
 type RemovePayload {
   removedId: ID
-  userErrors: [UserError!]!
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 type PageInfo {
@@ -678,7 +709,7 @@ type Article {
   "Counts up from 1 in posting order."
   id: ID!
   title: String!
-  link: String!
+  link: String! @cost(extra: 8)
   "The poster's user id, or a lasting pseudonym if that id is an email address or a phone number."
   poster: ID!
   "The poster's user id. If ` + "`" + `poster` + "`" + ` is a pseudonym, null for all but the poster, moderators and staff."
@@ -686,7 +717,7 @@ type Article {
   "From the token claim that the server is set to publish; by default none. Null if it has an email address or a phone number."
   posterName: String
   "As the poster spelled them, in lower case."
-  groups: [String!]!
+  groups: [String!]! @cost(kind: FREE)
   postedAt: Time!
   "Seven days after posting, unless the server sets another window."
   votingEndsAt: Time!
@@ -755,7 +786,7 @@ input ArticleUpdateInput {
 type ArticlePayload {
   "Also set on a refusal that concerns an article, such as the first one with a duplicate link."
   article: Article
-  userErrors: [UserError!]!
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 # Users
@@ -773,16 +804,16 @@ type Ban {
 type UserPayload {
   "The user's id. From ` + "`" + `userErase` + "`" + `, the id or pseudonym that it was given."
   userId: ID
-  userErrors: [UserError!]!
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 # Polls
 
-type Poll {
+type Poll @cost(extra: 200) {
   "Random, so an unlisted poll cannot be found by guessing."
   id: ID!
   question: String!
-  options: [PollOption!]!
+  options: [PollOption!]! @cost(longest: 200)
   status: PollStatus!
   createdAt: Time!
   opensAt: Time!
@@ -800,7 +831,7 @@ type Poll {
   "New whenever its list of voters changes, so a watcher knows to read ` + "`" + `viewerBallotsLeft` + "`" + ` again. Null if it has none."
   voterListId: ID
   "Its list of voters, in the order given, if it has one. Staff."
-  voterIds: [ID!]
+  voterIds: [ID!] @cost(kind: SCAN)
   "Public even while results are hidden. Like ` + "`" + `voterCount` + "`" + `, it leaves out voided ballots."
   ballotCount: Int!
   voterCount: Int!
@@ -812,24 +843,24 @@ type Poll {
   Once it is closed, the options that can win and have the most votes: several in a tie, none with no such votes.
   Null before, and while results are hidden from the caller.
   """
-  winners: [PollOption!]
+  winners: [PollOption!] @cost(longest: 200)
   "The caller's latest ballot."
   viewerBallot: Ballot
   "The caller's ballots that have not been replaced, oldest first."
-  viewerBallots: [Ballot!]!
+  viewerBallots: [Ballot!]! @cost(kind: SCAN)
   "What is left of the caller's allowance, whatever the status; 0 for one who may not vote in this poll."
   viewerBallotsLeft: Int!
   "The listed coupons that need a ballot in this poll: the newest 100."
-  unlocks: [Coupon!]!
+  unlocks: [Coupon!]! @cost(kind: LOOKUP, longest: 100)
   "Counted votes for each option over time, oldest first, leaving out buckets with none. Staff."
-  timeline(bucketSeconds: Int! = 60): [TimelineBucket!]
+  timeline(bucketSeconds: Int! = 60): [TimelineBucket!] @cost(kind: SCAN)
 }
 
 type PollOption {
   "Unique across polls."
   id: ID!
-  label: String!
-  imageUrl: String
+  label: String! @cost(extra: 1)
+  imageUrl: String @cost(extra: 8)
   canWin: Boolean!
   "Null while results are hidden from the caller."
   votes: Int
@@ -857,7 +888,7 @@ enum ResultsVisibility {
 
 type Ballot {
   id: ID!
-  optionIds: [ID!]!
+  optionIds: [ID!]! @cost(kind: FREE)
   castAt: Time!
   status: VoteStatus!
 }
@@ -865,7 +896,7 @@ type Ballot {
 type TimelineBucket {
   start: Time!
   "In the order of the poll's options."
-  votes: [Int!]!
+  votes: [Int!]! @cost(kind: FREE)
 }
 
 input PollOptionInput {
@@ -930,13 +961,13 @@ input PollUpdateInput {
 
 type PollPayload {
   poll: Poll
-  userErrors: [UserError!]!
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 type BallotPayload {
   ballot: Ballot
   poll: Poll
-  userErrors: [UserError!]!
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 # Shows
@@ -951,7 +982,7 @@ type Show {
   "What the audience sees now. Whoever has the code can see this poll, listed or not. A draft is null to all but staff."
   current: Poll
   "In running order. Staff."
-  polls: [Poll!]
+  polls: [Poll!] @cost(longest: 100)
 }
 
 input ShowCreateInput {
@@ -973,7 +1004,7 @@ input ShowUpdateInput {
 
 type ShowPayload {
   show: Show
-  userErrors: [UserError!]!
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 # Coupons
@@ -1024,15 +1055,15 @@ type Coupon {
   "Whether a claim's owner may redeem it without a shop's server."
   allowSelfRedeem: Boolean!
   "Only those with a counted ballot in this poll may claim it. An unlisted poll or a draft shows only to staff."
-  requiresPoll: Poll
+  requiresPoll: Poll @cost(kind: LOOKUP)
   "Whether it needs a ballot, even in a poll that the caller cannot see."
   requiresBallot: Boolean!
   "What is left of the caller's allowance, whatever the stock and status; 0 unless signed in."
   viewerClaimsLeft: Int!
   "Staff."
-  claims(first: Int! = 25, after: String): ClaimConnection
+  claims(first: Int! = 25, after: String): ClaimConnection @cost(kind: LOOKUP)
   "Its single-use codes, oldest first. ` + "`" + `used` + "`" + ` keeps those that a claim has, or those that none has. Staff."
-  codes(used: Boolean, first: Int! = 25, after: String): CouponCodeConnection
+  codes(used: Boolean @cost(kind: SCAN), first: Int! = 25, after: String): CouponCodeConnection @cost(kind: LOOKUP)
 }
 
 "A single-use code."
@@ -1107,7 +1138,7 @@ type Redemption {
   redeemedAt: Time!
   refundedAt: Time
   "Oldest first. The amounts above are those after the last one."
-  adjustments: [Adjustment!]!
+  adjustments: [Adjustment!]! @cost(longest: 200)
 }
 
 "One call of ` + "`" + `redemptionAdjust` + "`" + `."
@@ -1176,29 +1207,29 @@ input CouponUpdateInput {
 
 type CouponPayload {
   coupon: Coupon
-  userErrors: [UserError!]!
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 type CouponCodesPayload {
-  codes: [String!]
-  userErrors: [UserError!]!
+  codes: [String!] @cost(kind: FREE)
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 type CouponCheckPayload {
   coupon: Coupon
   discount: Money
   total: Money
-  userErrors: [UserError!]!
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 type ClaimPayload {
   claim: Claim
-  userErrors: [UserError!]!
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 type RedemptionPayload {
   redemption: Redemption
-  userErrors: [UserError!]!
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 # The archive
@@ -1214,7 +1245,7 @@ type Vote {
   "A guest and a user are different voters, even with the same id."
   guest: Boolean!
   "Empty for a vote on an article."
-  optionIds: [ID!]!
+  optionIds: [ID!]! @cost(kind: FREE)
   "Null for a moderator, and once the server's retention time for addresses has passed or the voter has been erased."
   ip: String
   castAt: Time!
@@ -1283,7 +1314,7 @@ type Void {
 type VoidFilter {
   optionId: ID
   "For a void that named no target, those of its voters who had votes to void here."
-  voterIds: [ID!]
+  voterIds: [ID!] @cost(kind: FREE)
   "` + "`" + `erased` + "`" + ` once the server's retention time for addresses has passed, and ` + "`" + `hidden` + "`" + ` for a moderator."
   network: String
   from: Time
@@ -1301,7 +1332,7 @@ type VotesPayload {
   count: Int
   "From ` + "`" + `votesVoid` + "`" + `, the ` + "`" + `voidId` + "`" + ` by which a restore undoes it."
   voidId: ID
-  userErrors: [UserError!]!
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 enum TargetType {
@@ -1327,7 +1358,7 @@ type AuditEntry {
   "The target's title, question or name as it is now, even if it has been removed."
   targetName: String
   "The mutation's arguments, as a JSON object. A poll's list of over 1,000 voters is given as its ` + "`" + `count` + "`" + ` and ` + "`" + `sha256` + "`" + `."
-  detail: String!
+  detail: String! @cost(extra: 8)
 }
 
 # Relay connections. A ` + "`" + `first` + "`" + ` above 100 is LIMIT_EXCEEDED.
@@ -1336,7 +1367,7 @@ type ArticleConnection {
   edges: [ArticleEdge!]!
   nodes: [Article!]!
   pageInfo: PageInfo!
-  totalCount: Int!
+  totalCount: Int! @cost(kind: SCAN)
 }
 
 type ArticleEdge {
@@ -1348,7 +1379,7 @@ type BanConnection {
   edges: [BanEdge!]!
   nodes: [Ban!]!
   pageInfo: PageInfo!
-  totalCount: Int!
+  totalCount: Int! @cost(kind: SCAN)
 }
 
 type BanEdge {
@@ -1360,7 +1391,7 @@ type PollConnection {
   edges: [PollEdge!]!
   nodes: [Poll!]!
   pageInfo: PageInfo!
-  totalCount: Int!
+  totalCount: Int! @cost(kind: SCAN)
 }
 
 type PollEdge {
@@ -1372,7 +1403,7 @@ type ShowConnection {
   edges: [ShowEdge!]!
   nodes: [Show!]!
   pageInfo: PageInfo!
-  totalCount: Int!
+  totalCount: Int! @cost(kind: SCAN)
 }
 
 type ShowEdge {
@@ -1384,7 +1415,7 @@ type CouponConnection {
   edges: [CouponEdge!]!
   nodes: [Coupon!]!
   pageInfo: PageInfo!
-  totalCount: Int!
+  totalCount: Int! @cost(kind: SCAN)
 }
 
 type CouponEdge {
@@ -1396,7 +1427,7 @@ type CouponCodeConnection {
   edges: [CouponCodeEdge!]!
   nodes: [CouponCode!]!
   pageInfo: PageInfo!
-  totalCount: Int!
+  totalCount: Int! @cost(kind: SCAN)
 }
 
 type CouponCodeEdge {
@@ -1408,7 +1439,7 @@ type ClaimConnection {
   edges: [ClaimEdge!]!
   nodes: [Claim!]!
   pageInfo: PageInfo!
-  totalCount: Int!
+  totalCount: Int! @cost(kind: SCAN)
 }
 
 type ClaimEdge {
@@ -1420,7 +1451,7 @@ type RedemptionConnection {
   edges: [RedemptionEdge!]!
   nodes: [Redemption!]!
   pageInfo: PageInfo!
-  totalCount: Int!
+  totalCount: Int! @cost(kind: SCAN)
 }
 
 type RedemptionEdge {
@@ -1432,7 +1463,7 @@ type VoteConnection {
   edges: [VoteEdge!]!
   nodes: [Vote!]!
   pageInfo: PageInfo!
-  totalCount: Int!
+  totalCount: Int! @cost(kind: SCAN)
 }
 
 type VoteEdge {
@@ -1444,7 +1475,7 @@ type VoidConnection {
   edges: [VoidEdge!]!
   nodes: [Void!]!
   pageInfo: PageInfo!
-  totalCount: Int!
+  totalCount: Int! @cost(kind: SCAN)
 }
 
 type VoidEdge {
@@ -1456,7 +1487,7 @@ type AuditEntryConnection {
   edges: [AuditEntryEdge!]!
   nodes: [AuditEntry!]!
   pageInfo: PageInfo!
-  totalCount: Int!
+  totalCount: Int! @cost(kind: SCAN)
 }
 
 type AuditEntryEdge {
@@ -22359,6 +22390,24 @@ func (ec *executionContext) marshalOClaimStatus2ᚖgithubᚗcomᚋseedᚑ40b6c46
 	_ = sel
 	_ = ctx
 	res := graphql.MarshalString(string(*v))
+	return res
+}
+
+func (ec *executionContext) unmarshalOCostKind2ᚖstring(ctx context.Context, v any) (*string, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := graphql.UnmarshalString(v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOCostKind2ᚖstring(ctx context.Context, sel ast.SelectionSet, v *string) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(*v)
 	return res
 }
 

@@ -102,19 +102,19 @@ func (o operation) cheap() bool {
 func (o operation) lane(who client) (lane share.Lane, weight int) {
 	admin := who.caller.Has(identity.Admin)
 	switch {
-	case o.cheap() && o.effect == document.SignsIn:
+	case o.cheap() && o.cost.Effect == document.SignsIn:
 		return share.SignIns, 1
-	case o.cheap() && o.effect == document.Votes, o.cheap() && o.effect == document.Orders && !who.trusted():
+	case o.cheap() && o.cost.Effect == document.Votes, o.cheap() && o.cost.Effect == document.Orders && !who.trusted():
 		return share.Votes, 1
 	case !who.trusted():
 		return o.readingLane(false), o.cost.Worst
-	case admin && o.effect == document.Erases:
+	case admin && o.cost.Effect == document.Erases:
 		return share.Erasures, 1
-	case admin && o.effect == document.Voids:
+	case admin && o.cost.Effect == document.Voids:
 		return share.Voids, 1
-	case admin && o.effect == document.Changes:
+	case admin && o.cost.Effect == document.Changes:
 		return share.Changes, 1
-	case o.effect == document.Reads && (admin || !who.exempt() || !o.light()):
+	case o.cost.Effect == document.Reads && (admin || !who.exempt() || !o.light()):
 		return o.readingLane(true), o.cost.Worst
 	case who.exempt():
 		return share.Shop, o.cost.Worst

@@ -12,8 +12,8 @@ import (
 	"github.com/ovation/ovation/internal/transport/document"
 )
 
-// rowsPerCost is how many rows SQL counts or passes over for the cost of one field.
-const rowsPerCost = 50
+// These cost as much as one field: rows that SQL counts or passes over, and bytes of a text or an alias.
+const rowsPerCost, bytesPerCost = 50, 64
 
 var errResultTooCostly = fault.New(fault.LimitExceeded,
 	"the result costs more than %d with its lists at their real lengths; ask for fewer fields or a smaller `first`", document.MaxResultCost)
@@ -46,7 +46,7 @@ func (m *meter) around(inner graphql.FieldMiddleware) graphql.FieldMiddleware {
 			return nil, err
 		}
 		value, err := inner(ctx, next)
-		cost := document.OwnCost(field.Field.Field) + (len(field.Field.Alias)+lengthOf(value))/document.BytesPerCost
+		cost := document.OwnCost(field.Field.Field) + (len(field.Field.Alias)+lengthOf(value))/bytesPerCost
 		if m.fields.Add(int64(cost)) > document.MaxResultCost {
 			m.stop(errResultTooCostly)
 		}

@@ -22,7 +22,6 @@ type operation struct {
 	definition *ast.OperationDefinition
 	variables  map[string]any
 	cost       document.Cost
-	effect     document.Effect
 	contexts   *sync.Pool
 }
 
@@ -45,7 +44,7 @@ func (s *Server) prepare(ctx context.Context, who client, request *params) (op o
 	if err != nil {
 		return op, err
 	}
-	op.definition, op.effect, op.contexts = chosen.Definition, chosen.Effect, chosen.Contexts
+	op.definition, op.contexts = chosen.Definition, chosen.Contexts
 	if op.variables, op.cost, err = chosen.Bind(request.Variables); err != nil || op.kind() == ast.Subscription {
 		return op, err
 	}

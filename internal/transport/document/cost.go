@@ -1,7 +1,8 @@
 package document
 
 import (
-	"strings"
+	"cmp"
+	"slices"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -10,92 +11,86 @@ import (
 )
 
 const (
-	maxCost     = 20_000
-	maxPageSize = 100
+	// MaxResultCost is the most that an execution may really cost, and maxEstimate the most that it may be expected to.
+	MaxResultCost, maxEstimate = 100_000, 20_000
+	maxPageSize                = 100
 
-	// A field that takes arguments goes to a store, and so do the linkFields; any other costs 1.
-	lookupCost = 100
-	// The lengths assumed for lists that no argument bounds. Most of the schema's own lists are empty.
-	assumedLength              = 10
-	assumedIntrospectionLength = 3
+	lookupCost, scanCost, changeCost = 100, 12_000, 10_000
+	aliasBytesPerCost                = 24
+	// These lengths are assumed for lists that no argument bounds. Most of introspection's lists are empty.
+	usualLength, usualIntrospectionLength, defaultLongest = 10, 3, 200
 
 	unsized = -1
 )
 
-// linkFields lead from a poll to its coupons and back, so they can be nested without end.
-var linkFields = map[string]bool{"unlocks": true, "requiresPoll": true}
-
-// Cost is about how many fields an operation resolves.
+// Cost is what the schema says of an operation before it runs. Its unit is one plain field.
 type Cost struct {
 	// Estimate is for lists of usual lengths. Worst is the most that it can be, up to MaxResultCost.
 	Estimate, Worst int
-}
-
-func costOf(selections ast.SelectionSet, variables map[string]any) (cost Cost, usedVariable bool, err error) {
-	usual, worst := estimator{variables: variables}, estimator{variables: variables, atWorst: true}
-	cost = Cost{Estimate: usual.selections(selections, unsized), Worst: worst.selections(selections, unsized)}
-	return cost, worst.usedVariable, usual.err
-}
-
-// OwnCost is a field's cost without its selections.
-func OwnCost(field *ast.Field) int {
-	if (len(field.Definition.Arguments) > 0 && !isIntrospection(field)) || linkFields[field.Name] {
-		return lookupCost
-	}
-	return 1
-}
-
-func isIntrospection(field *ast.Field) bool {
-	return strings.HasPrefix(field.ObjectDefinition.Name, "__")
+	Effect          Effect
 }
 
 // estimator adds up the cost of a valid operation.
 type estimator struct {
+	schema       *ast.Schema
 	variables    map[string]any
-	atWorst      bool
 	usedVariable bool
 	err          error
 }
 
 // selections takes the page size of the connection that they are on, or unsized.
-func (e *estimator) selections(selections ast.SelectionSet, pageSize int) (cost int) {
+func (e *estimator) selections(selections ast.SelectionSet, pageSize int) (sum Cost) {
 	for _, selection := range selections {
+		var cost Cost
 		switch selection := selection.(type) {
 		case *ast.Field:
-			cost += e.field(selection, pageSize)
+			cost = e.field(selection, pageSize)
 		case *ast.InlineFragment:
-			cost += e.selections(selection.SelectionSet, pageSize)
+			cost = e.selections(selection.SelectionSet, pageSize)
 		case *ast.FragmentSpread:
-			cost += e.selections(selection.Definition.SelectionSet, pageSize)
+			cost = e.selections(selection.Definition.SelectionSet, pageSize)
 		}
+		// Without a ceiling, nested pages would overflow.
+		sum = Cost{min(sum.Estimate+cost.Estimate, MaxResultCost), min(sum.Worst+cost.Worst, MaxResultCost), max(sum.Effect, cost.Effect)}
 	}
-	// Nested pages would overflow.
-	return min(cost, MaxResultCost)
+	return sum
 }
 
-func (e *estimator) field(field *ast.Field, pageSize int) int {
-	cost, each := OwnCost(field), 0
-	if e.atWorst {
-		cost += e.worstExtra(field)
-		if field.Definition.Type.Name() == "Poll" {
-			each = pollCost
-		}
-	}
-	length := e.askedLength(field)
+func (e *estimator) field(field *ast.Field, pageSize int) Cost {
+	price, asked := priceOf(field.Definition.Directives), e.askedLength(field)
+	usual, longest, pageBelow := 1, 1, unsized
 	switch {
 	case field.Definition.Type.Elem == nil:
-		return cost + each + e.selections(field.SelectionSet, length)
-	case length != unsized:
+		pageBelow = asked
+	case asked != unsized:
+		usual, longest = asked, asked
 	case pageSize != unsized:
-		length = pageSize
-	case e.atWorst:
-		length = worstLength(field)
+		usual, longest = pageSize, pageSize
 	case isIntrospection(field):
-		length = assumedIntrospectionLength
+		usual, longest = usualIntrospectionLength, defaultLongest
 	default:
-		length = assumedLength
+		usual, longest = usualLength, cmp.Or(price.longest, defaultLongest)
 	}
-	return cost + length*(each+e.selections(field.SelectionSet, unsized))
+	each := e.selections(field.SelectionSet, pageBelow)
+	each.Worst += priceOf(e.schema.Types[field.Definition.Type.Name()].Directives).extra
+
+	own, extra, effect := OwnCost(field), price.extra+len(field.Alias)/aliasBytesPerCost, effects[price.kind]
+	if price.kind == "SCAN" || e.hasScanningArgument(field) {
+		extra += scanCost
+	} else if effect >= Changes {
+		extra += changeCost
+	}
+	return Cost{Estimate: own + usual*each.Estimate, Worst: own + extra + longest*each.Worst, Effect: effect}
+}
+
+func (e *estimator) hasScanningArgument(field *ast.Field) bool {
+	return slices.ContainsFunc(field.Definition.Arguments, func(argument *ast.ArgumentDefinition) bool {
+		if priceOf(argument.Directives).kind != "SCAN" {
+			return false
+		}
+		value, _ := e.argument(field, argument.Name)
+		return value != nil
+	})
 }
 
 // askedLength reads the field's `first` or `ids`. What is wrong with them in any way but their size

@@ -17,7 +17,6 @@ type Operation struct {
 	Definition *ast.OperationDefinition
 	// Mutations is how many mutations it runs.
 	Mutations int
-	Effect    Effect
 
 	// Contexts may keep gqlgen's contexts between executions, each of which has worked out the fields of every
 	// selection. It is nil if a directive can make those depend on the variables.
@@ -43,9 +42,9 @@ func newOperation(schema *ast.Schema, definition *ast.OperationDefinition, requi
 		if operation.Mutations = len(root.names); operation.Mutations > maxMutations {
 			return nil, fault.New(fault.LimitExceeded, "one request may run at most %d mutations", maxMutations)
 		}
-		operation.Effect = effectOf(definition.SelectionSet)
 	}
-	if cost, usedVariable, err := costOf(definition.SelectionSet, nil); !usedVariable && err == nil {
+	e := estimator{schema: schema}
+	if cost := e.selections(definition.SelectionSet, unsized); !e.usedVariable && e.err == nil {
 		operation.fixedCost = cost
 	}
 	return operation, nil
@@ -67,12 +66,13 @@ func (o *Operation) Bind(given map[string]any) (variables map[string]any, cost C
 		}
 	}
 	if cost = o.fixedCost; cost == (Cost{}) {
-		if cost, _, err = costOf(o.Definition.SelectionSet, variables); err != nil {
-			return nil, cost, err
+		e := estimator{schema: o.schema, variables: variables}
+		if cost = e.selections(o.Definition.SelectionSet, unsized); e.err != nil {
+			return nil, cost, e.err
 		}
 	}
-	if cost.Estimate > maxCost {
-		return nil, cost, fault.New(fault.LimitExceeded, "the operation costs more than %d; ask for fewer fields or a smaller `first`", maxCost)
+	if cost.Estimate > maxEstimate {
+		return nil, cost, fault.New(fault.LimitExceeded, "the operation costs more than %d; ask for fewer fields or a smaller `first`", maxEstimate)
 	}
 	return variables, cost, nil
 }
