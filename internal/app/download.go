@@ -45,7 +45,7 @@ func (s *Server) exportFile(r *http.Request) (transport.File, error) {
 	return transport.File{Name: name, MediaType: format.MediaType(), Write: job.Serve, AdminOnly: kind.AdminOnly}, err
 }
 
-// subjectOf returns the question, title or name of what a flag's value is the id of. A group and a show's code name themselves.
+// subjectOf returns the question, title or name that belongs to the id in a flag. A group or a show's code is returned as it is.
 func (s *Server) subjectOf(ctx context.Context, flag, value string) (string, error) {
 	targets, err := audit.FindTargets(ctx, s.Stores.SQL, []string{value})
 	if target := targets[value]; target != nil && strings.EqualFold(string(target.Type), flag) {
@@ -54,7 +54,7 @@ func (s *Server) subjectOf(ctx context.Context, flag, value string) (string, err
 	return value, err
 }
 
-// fileName has the period's days as the caller wrote them, so they are the caller's own if the times have the caller's offset.
+// fileName builds a download's name. It takes the period's days from the caller's own text, so they are in the caller's time zone.
 func fileName(records, subject, from, until string) string {
 	if from == "" && until != "" {
 		from = untilFlag

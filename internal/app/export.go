@@ -76,5 +76,5 @@ func (c *exportCommand) Run(ctx context.Context, settings *Settings) error {
 	return causeOf(export.Job{From: sql, Source: source, Format: format}.Print(ctx, os.Stdout))
 }
 
-// tidy is for words and ids, none of which has a capital or a space.
+// tidy trims a keyword or an id and puts it in lower case. None of them has a capital or a space.
 func tidy(typed string) string { return strings.ToLower(input.Trim(typed)) }

@@ -23,7 +23,7 @@ func tuneHeap() {
 	}
 }
 
-// setHeapGoal runs again after each collection.
+// setHeapGoal sets GOGC for the heap's present size. The cleanup of a throwaway object calls it again after each collection.
 func setHeapGoal(struct{}) {
 	sizes := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/stack:bytes"}}
 	metrics.Read(sizes)

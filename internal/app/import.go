@@ -36,7 +36,7 @@ func (c *importCommand) Run(ctx context.Context, settings *Settings, log *slog.L
 	}
 	var cleanup cleanups
 	defer cleanup.run()
-	if job.File.Source, err = openTwice(c.File, &cleanup); err != nil {
+	if job.File.Source, err = openSeekable(c.File, &cleanup); err != nil {
 		return err
 	}
 	if err := job.Survey(ctx); err != nil {
@@ -92,8 +92,8 @@ func (c *importCommand) job(settings *Settings) (job *article.Import, err error)
 	return job, nil
 }
 
-// openTwice opens a file that can be read again from its start. A pipe is first copied to a temporary file.
-func openTwice(name string, cleanup *cleanups) (_ io.ReadSeeker, err error) {
+// openSeekable opens a file that can be read again from its start. A pipe is first copied to a temporary file.
+func openSeekable(name string, cleanup *cleanups) (_ io.ReadSeeker, err error) {
 	file := os.Stdin
 	if name != "-" {
 		if file, err = os.Open(name); err != nil {

@@ -65,7 +65,7 @@ func dryRun(ctx context.Context, sql *store.SQL, cleanup *cleanups) (to article.
 	if err == nil && sql == nil {
 		sql, err = scratchDatabase(ctx, cleanup)
 	}
-	return article.ToNowhere(sql, scratch), err
+	return article.ToDryRun(sql, scratch), err
 }
 
 func scratchDatabase(ctx context.Context, cleanup *cleanups) (*store.SQL, error) {

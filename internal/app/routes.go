@@ -31,7 +31,8 @@ func (s *Server) routes(serving context.Context, resolvers *graph.API) http.Hand
 	return outer
 }
 
-// unlessRetired keeps a server from showing records whose later rules it does not know, such as which of them are private.
+// unlessRetired refuses every request once a later release has taken over the stores. This server may not know that
+// release's rules, such as which records are private.
 func (s *Server) unlessRetired(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if s.retired.Err() == nil {

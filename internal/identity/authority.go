@@ -117,7 +117,7 @@ func (a *Authority) GuestSignIn(ctx context.Context, challenge string) (token st
 func (a *Authority) Verify(ctx context.Context, text string) (*Caller, error) {
 	token, err := a.parse(ctx, text)
 	if err != nil {
-		return nil, unverified(err)
+		return nil, explainParseError(err)
 	}
 	claims := token.Claims.(jwt.MapClaims)
 	caller, err := bearerOf(claims)
@@ -127,12 +127,12 @@ func (a *Authority) Verify(ctx context.Context, text string) (*Caller, error) {
 	if caller.revocations = a.Revocations; caller.Revoked() {
 		return nil, errRevoked
 	}
-	if isGuests(token) {
+	if isGuestToken(token) {
 		caller.Guest = true
 		return caller, nil
 	}
 	rolesClaim := ownRolesClaim
-	if !isOwn(token) {
+	if !isOwnToken(token) {
 		if err := a.provider.checkClaims(claims); err != nil {
 			return nil, err
 		}
@@ -146,7 +146,7 @@ func (a *Authority) Verify(ctx context.Context, text string) (*Caller, error) {
 	return caller, nil
 }
 
-func unverified(err error) error {
+func explainParseError(err error) error {
 	if known, ok := errors.AsType[*fault.Error](err); ok {
 		return known
 	}

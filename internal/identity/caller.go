@@ -34,7 +34,7 @@ type Caller struct {
 	// issuedAt is zero if the token does not say.
 	issuedAt    time.Time
 	revocations *Revocations
-	// issued is nil unless the caller has lost a role.
+	// issued is the caller as the token describes them. It is nil unless a ban or an erasure has taken a role away.
 	issued *Caller
 }
 
@@ -57,7 +57,8 @@ func (c *Caller) Without(roles ...Role) *Caller {
 	return &lesser
 }
 
-// AsIssued returns the caller with the roles that they have lost. Those that restrict a token must still restrict it.
+// AsIssued returns the caller with all of the token's roles, even those taken away since. Some roles restrict
+// a token, as Display does, and a ban must not lift that restriction.
 func (c *Caller) AsIssued() *Caller {
 	if c == nil || c.issued == nil {
 		return c

@@ -16,7 +16,7 @@ import (
 
 const (
 	maxChallengeBytes = 16 << 10
-	maxVerdictBytes   = 64 << 10
+	maxAnswerBytes    = 64 << 10
 )
 
 var siteverifyURLs = map[string]string{
@@ -65,12 +65,12 @@ func (a *Authority) verifyCaptcha(ctx context.Context, challenge string) error {
 	}
 	answer, err := a.siteverify(ctx, challenge)
 	if err != nil {
-		return unchecked(err)
+		return captchaUnavailable(err)
 	}
-	return answer.judge(a.captcha.Provider)
+	return answer.check(a.captcha.Provider)
 }
 
-func (a *Authority) siteverify(ctx context.Context, challenge string) (answer verdict, err error) {
+func (a *Authority) siteverify(ctx context.Context, challenge string) (answer captchaAnswer, err error) {
 	form := url.Values{"secret": {a.captcha.Secret}, "response": {challenge}}
 	if a.captcha.Provider == "hcaptcha" {
 		// One hCaptcha secret serves all of an account's sites, some of which may be easier.
@@ -91,7 +91,7 @@ func (a *Authority) siteverify(ctx context.Context, challenge string) (answer ve
 	}
 	defer response.Body.Close()
 	answer.status = response.StatusCode
-	if err := json.NewDecoder(io.LimitReader(response.Body, maxVerdictBytes)).Decode(&answer); err != nil || answer.Success == nil {
+	if err := json.NewDecoder(io.LimitReader(response.Body, maxAnswerBytes)).Decode(&answer); err != nil || answer.Success == nil {
 		return answer, fmt.Errorf("siteverify answered %s with no verdict", response.Status)
 	}
 	return answer, nil

@@ -17,8 +17,7 @@ import (
 const (
 	ownRolesClaim = "roles"
 
-	maxUserIDLength = 255
-	maxNameLength   = 100
+	maxNameLength = 100
 
 	// maxUnixSeconds is after the year 9999 in seconds, and before the year 2002 in milliseconds.
 	maxUnixSeconds = 1e12
@@ -65,7 +64,7 @@ func bearerOf(claims jwt.MapClaims) (*Caller, error) {
 	if seconds, _ := claims["iat"].(float64); seconds > 0 && seconds < maxUnixSeconds {
 		caller.issuedAt = time.Unix(int64(seconds), 0)
 	}
-	// One in the future would escape those that are made until then.
+	// An "iat" in the future would escape every revocation that is made before that time.
 	if caller.issuedAt.After(now.Add(notBeforeLeeway)) {
 		return nil, badToken(`has an "iat" in the future; it must be in Unix seconds, by a clock that is right`)
 	}
@@ -76,8 +75,8 @@ func checkUserID(id string) error {
 	switch {
 	case id == "":
 		return errors.New("is empty")
-	case utf8.RuneCountInString(id) > maxUserIDLength:
-		return fmt.Errorf("is longer than %d characters", maxUserIDLength)
+	case utf8.RuneCountInString(id) > input.MaxUserID:
+		return fmt.Errorf("is longer than %d characters", input.MaxUserID)
 	case strings.ContainsRune(id, 0):
 		return errors.New("holds a NUL")
 	case strings.ContainsRune(id, utf8.RuneError):
@@ -105,8 +104,8 @@ func claimAt(claims map[string]any, path string) any {
 	return nil
 }
 
-// holds reports whether a claim is text, or is a list that has it.
-func holds(claim any, text string) bool {
+// claimHas reports whether a claim is the text, or is a list that has it.
+func claimHas(claim any, text string) bool {
 	list, _ := claim.([]any)
 	return claim == text || slices.Contains(list, any(text))
 }

@@ -10,43 +10,43 @@ import (
 
 type contextKey struct{}
 
-type origin struct {
-	caller  *Caller
-	address netip.Addr
-	sight   Sight
-	abandon func()
+type requester struct {
+	caller      *Caller
+	address     netip.Addr
+	sight       Sight
+	onUserAsked func()
 }
 
 // With returns the context of one caller's request. The caller is nil without a token.
 func With(ctx context.Context, caller *Caller, address netip.Addr) context.Context {
-	return context.WithValue(ctx, contextKey{}, &origin{caller: caller, address: address, sight: caller.Sight()})
+	return context.WithValue(ctx, contextKey{}, &requester{caller: caller, address: address, sight: caller.Sight()})
 }
 
 // Shared returns the context of an execution that many watchers share. It carries no user, and
-// calls abandon when a resolver asks for one.
-func Shared(ctx context.Context, sight Sight, abandon func()) context.Context {
-	return context.WithValue(ctx, contextKey{}, &origin{sight: sight, abandon: abandon})
+// calls onUserAsked when a resolver asks for one.
+func Shared(ctx context.Context, sight Sight, onUserAsked func()) context.Context {
+	return context.WithValue(ctx, contextKey{}, &requester{sight: sight, onUserAsked: onUserAsked})
 }
 
-func originOf(ctx context.Context) *origin {
-	if found, ok := ctx.Value(contextKey{}).(*origin); ok {
+func requesterOf(ctx context.Context) *requester {
+	if found, ok := ctx.Value(contextKey{}).(*requester); ok {
 		return found
 	}
-	return &origin{}
+	return &requester{}
 }
 
-// Bearer returns whom the token names, or nil without one. A result that depends on that cannot be
-// shared, so asking ends a shared execution, and each watcher then gets their own.
+// Bearer returns the token's user, or nil without a token. A result that depends on the user cannot be shared between
+// watchers, so calling it in a shared execution discards that execution, and each watcher then gets their own.
 func Bearer(ctx context.Context) *Caller {
-	found := originOf(ctx)
-	if found.abandon != nil {
-		found.abandon()
+	found := requesterOf(ctx)
+	if found.onUserAsked != nil {
+		found.onUserAsked()
 	}
 	return found.caller
 }
 
-// Identify is Bearer, except that a display is nobody. Its token lies in an overlay's link, so it must not
-// show the ballots or the wallet of the user whom it names.
+// Identify is Bearer, except that it returns nil for a display token. Such a token is part of an overlay's URL, which
+// many people may see, so it must not show the ballots or the wallet of its user.
 func Identify(ctx context.Context) *Caller {
 	if caller := Bearer(ctx); !caller.OnlyDisplays() {
 		return caller
@@ -54,14 +54,14 @@ func Identify(ctx context.Context) *Caller {
 	return nil
 }
 
-// IsStaff reports whether the result is for staff. Asking leaves a shared execution shared.
-func IsStaff(ctx context.Context) bool { return originOf(ctx).sight == StaffSight }
+// IsStaff reports whether the result is for staff. Unlike Bearer, it is safe in a shared execution.
+func IsStaff(ctx context.Context) bool { return requesterOf(ctx).sight == StaffSight }
 
-// SeesHiddenCounts reports whether the result is for staff or a display. Asking leaves a shared execution shared.
-func SeesHiddenCounts(ctx context.Context) bool { return originOf(ctx).sight >= DisplaySight }
+// SeesHiddenCounts reports whether the result is for staff or a display. Unlike Bearer, it is safe in a shared execution.
+func SeesHiddenCounts(ctx context.Context) bool { return requesterOf(ctx).sight >= DisplaySight }
 
 // Address returns the client's address, which is the zero Addr in a shared execution.
-func Address(ctx context.Context) netip.Addr { return originOf(ctx).address }
+func Address(ctx context.Context) netip.Addr { return requesterOf(ctx).address }
 
 // RequireVoter returns the caller, who may be a guest.
 func RequireVoter(ctx context.Context) (*Caller, error) {
@@ -101,7 +101,7 @@ func RequireUser(ctx context.Context, roles ...Role) (*Caller, error) {
 	return nil, fault.New(fault.Forbidden, "this needs the role %s", strings.Join(names, " or "))
 }
 
-// RequireStaff fails unless the result is for staff, in which case a shared execution stays shared.
+// RequireStaff fails unless the result is for staff, and for staff it is safe in a shared execution.
 func RequireStaff(ctx context.Context) error {
 	if IsStaff(ctx) {
 		return nil

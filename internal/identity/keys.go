@@ -40,24 +40,24 @@ type keySet struct {
 	client *http.Client
 	log    *slog.Logger
 
-	known   atomic.Pointer[[]jwkset.JWK]
-	fetches singleflight.Group
-	pace    *rate.Limiter
-	life    context.Context
-	stop    context.CancelFunc
+	known    atomic.Pointer[[]jwkset.JWK]
+	fetches  singleflight.Group
+	throttle *rate.Limiter
+	ctx      context.Context
+	stop     context.CancelFunc
 }
 
-// followKeys fetches the keys now, and again from time to time until stop.
-func followKeys(url string, client *http.Client, log *slog.Logger) (*keySet, error) {
-	k := &keySet{url: url, client: client, log: log, pace: rate.NewLimiter(rate.Every(minKeyFetchInterval), 1)}
-	k.life, k.stop = context.WithCancel(context.Background())
+// newKeySet fetches the keys now, and again from time to time until stop.
+func newKeySet(url string, client *http.Client, log *slog.Logger) (*keySet, error) {
+	k := &keySet{url: url, client: client, log: log, throttle: rate.NewLimiter(rate.Every(minKeyFetchInterval), 1)}
+	k.ctx, k.stop = context.WithCancel(context.Background())
 	if err := k.fetch(); err != nil {
 		k.stop()
 		return nil, err
 	}
 	go func() {
-		for clock.Pause(k.life, keyRefreshInterval) {
-			_ = k.refresh(k.life) // It logs its own failure.
+		for clock.Pause(k.ctx, keyRefreshInterval) {
+			_ = k.refresh(k.ctx) // It logs its own failure.
 		}
 	}()
 	return k, nil
@@ -81,11 +81,11 @@ func (k *keySet) matching(token *jwt.Token) (found jwt.VerificationKeySet, err e
 // whose tokens have a new key is served and not refused.
 func (k *keySet) refresh(ctx context.Context) error {
 	fetched := k.fetches.DoChan("", func() (any, error) {
-		err := k.pace.Wait(k.life)
+		err := k.throttle.Wait(k.ctx)
 		if err == nil {
 			err = k.fetch()
 		}
-		if err != nil && k.life.Err() == nil {
+		if err != nil && k.ctx.Err() == nil {
 			k.log.Warn("cannot fetch the keys at OVATION_JWKS_URL; keeping the known ones", "error", err)
 		}
 		return nil, err
@@ -100,7 +100,7 @@ func (k *keySet) refresh(ctx context.Context) error {
 
 // fetch replaces the known keys, unless it fails or finds none.
 func (k *keySet) fetch() error {
-	request, err := http.NewRequestWithContext(k.life, http.MethodGet, k.url, nil)
+	request, err := http.NewRequestWithContext(k.ctx, http.MethodGet, k.url, nil)
 	if err != nil {
 		return err
 	}
@@ -132,7 +132,7 @@ func signingKeys(published []json.RawMessage) (keys []jwkset.JWK, unreadable err
 	for _, text := range published {
 		var fields struct {
 			jwkset.JWKMarshal
-			// A key is whole without its certificates, so this field keeps them from the library, which would refuse a bad one.
+			// This field hides the certificates from the library, which refuses a key with a bad one. The key works without them.
 			Certificates json.RawMessage `json:"x5c"`
 		}
 		var key jwkset.JWK

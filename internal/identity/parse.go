@@ -19,24 +19,24 @@ var (
 // parse checks a token's signature, and none of its claims.
 func (a *Authority) parse(ctx context.Context, text string) (*jwt.Token, error) {
 	token, err := parser.Parse(text, a.keyFor)
-	if err == nil || a.provider == nil || !isProviders(token) || errors.Is(err, jwt.ErrTokenMalformed) {
+	if err == nil || a.provider == nil || !isProviderToken(token) || errors.Is(err, jwt.ErrTokenMalformed) {
 		return token, err
 	}
 	// The provider may have a new key, and need not have given it a new id.
-	switch unfetched := a.provider.keys.refresh(ctx); {
-	case unfetched == nil:
+	switch fetchErr := a.provider.keys.refresh(ctx); {
+	case fetchErr == nil:
 		return parser.Parse(text, a.keyFor)
 	case errors.Is(err, errUnknownKey):
-		return nil, &fault.Error{Code: fault.Unavailable, Message: "the identity provider's keys cannot be fetched; repeat the request", Cause: unfetched}
+		return nil, &fault.Error{Code: fault.Unavailable, Message: "the identity provider's keys cannot be fetched; repeat the request", Cause: fetchErr}
 	}
 	return nil, err
 }
 
 func (a *Authority) keyFor(token *jwt.Token) (any, error) {
 	switch {
-	case isGuests(token):
+	case isGuestToken(token):
 		return a.guestKey, nil
-	case isOwn(token):
+	case isOwnToken(token):
 		return a.userKey, nil
 	case a.provider == nil:
 		return nil, errNoProvider
@@ -44,11 +44,13 @@ func (a *Authority) keyFor(token *jwt.Token) (any, error) {
 	return a.provider.keys.matching(token)
 }
 
-func isOwn(token *jwt.Token) bool { return token.Method == jwt.SigningMethodHS256 }
+func isOwnToken(token *jwt.Token) bool { return token.Method == jwt.SigningMethodHS256 }
 
-func isGuests(token *jwt.Token) bool { return isOwn(token) && token.Header["kid"] == guestKeyID }
+func isGuestToken(token *jwt.Token) bool {
+	return isOwnToken(token) && token.Header["kid"] == guestKeyID
+}
 
-// isProviders takes any token that the parser returns, which may be nil or have no method.
-func isProviders(token *jwt.Token) bool {
+// isProviderToken accepts whatever the parser returns, even after an error: the token may be nil or have no method.
+func isProviderToken(token *jwt.Token) bool {
 	return token != nil && token.Method != nil && slices.Contains(providerAlgorithms, token.Method.Alg())
 }

@@ -51,7 +51,7 @@ func newProvider(config ProviderConfig, client *http.Client, log *slog.Logger) (
 		return nil, errors.New("OVATION_JWKS_URL must be an https:// or http:// URL")
 	}
 	var err error
-	if p.keys, err = followKeys(config.URL, client, cmp.Or(log, slog.Default())); err != nil {
+	if p.keys, err = newKeySet(config.URL, client, cmp.Or(log, slog.Default())); err != nil {
 		return nil, fmt.Errorf("cannot fetch keys from OVATION_JWKS_URL: %w", err)
 	}
 	return p, nil
@@ -73,7 +73,7 @@ func (p *provider) checkAudience(claims jwt.MapClaims) error {
 		if claims[name] == nil {
 			continue
 		}
-		if !slices.ContainsFunc(p.audiences, func(audience string) bool { return holds(claims[name], audience) }) {
+		if !slices.ContainsFunc(p.audiences, func(audience string) bool { return claimHas(claims[name], audience) }) {
 			return badToken(fmt.Sprintf("does not have the server's OVATION_JWT_AUDIENCE in its %q", name))
 		}
 		return nil

@@ -37,7 +37,7 @@ func (r *Revocations) Add(upTo map[string]time.Time) {
 	}
 }
 
-// covers needs r.mu.
+// covers reports whether the caller's token is revoked. Call it with r.mu locked.
 func (r *Revocations) covers(caller *Caller) bool {
 	upTo, revoked := r.upTo[caller.ID]
 	return revoked && !caller.issuedAt.After(upTo)

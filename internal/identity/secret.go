@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2/maybe"
 )
 
 // MinSecretBytes is the least that HS256 allows.
@@ -32,7 +33,7 @@ func KeptSecret(dataDir string) ([]byte, error) {
 	secret, err := os.ReadFile(path)
 	if errors.Is(err, os.ErrNotExist) {
 		secret = []byte(rand.Text() + rand.Text())
-		err = writeWhole(path, secret)
+		err = maybe.WriteFile(path, secret, 0o600) // It is atomic, so a power failure leaves no half-written secret.
 	}
 	if err != nil {
 		return nil, err
@@ -41,17 +42,4 @@ func KeptSecret(dataDir string) ([]byte, error) {
 		return nil, fmt.Errorf("%s holds fewer than %d bytes; delete it to have a new secret generated", path, MinSecretBytes)
 	}
 	return secret, nil
-}
-
-// writeWhole leaves either all of content at path or nothing, even if the power fails.
-func writeWhole(path string, content []byte) error {
-	draft, err := os.CreateTemp(filepath.Dir(path), secretFile+"-*")
-	if err != nil {
-		return err
-	}
-	_, err = draft.Write(content)
-	if err := errors.Join(err, draft.Sync(), draft.Close()); err != nil {
-		return errors.Join(err, os.Remove(draft.Name()))
-	}
-	return os.Rename(draft.Name(), path)
 }

@@ -10,7 +10,7 @@ import (
 	"github.com/ovation/ovation/internal/identity"
 )
 
-// Lookup reports, for each caller, whether they have passed a gate. Nobody who has passed goes back.
+// Lookup reports, for each caller, whether they have passed a gate. The hub does not ask again about one who has.
 type Lookup func(ctx context.Context, callers []*identity.Caller) ([]bool, error)
 
 type executionKey struct{}
@@ -44,8 +44,8 @@ func Follow(ctx context.Context, topics ...string) {
 	}
 }
 
-// Gate splits a subscription's watchers into two audiences, those who have passed and the rest.
-// Only the subscription's own resolver calls it, and at most once.
+// Gate splits a subscription's watchers into two audiences: those who have passed the gate, such as by voting in a poll
+// that hides its counts until then, and the rest. Only the subscription's own resolver calls it, and at most once.
 func Gate(ctx context.Context, name string, lookup Lookup) {
 	if run := executionOf(ctx); run != nil && run.shared {
 		run.gate, run.lookup = name, lookup
@@ -61,8 +61,8 @@ func Passed(ctx context.Context, name string) (passed, known bool) {
 	return false, false
 }
 
-// Opener returns whom to charge for a subscription's first value, and false once a watcher has had a value.
-// Asking leaves a shared execution shared, so the value itself must not depend on the answer.
+// Opener returns the watcher whose rate limit pays for a subscription's first value, and false once any watcher has had a value.
+// It is safe in a shared execution, so the value itself must not depend on the answer.
 func Opener(ctx context.Context) (caller *identity.Caller, address netip.Addr, opening bool) {
 	if run := executionOf(ctx); run != nil && run.opener != nil {
 		return run.opener.caller, run.opener.address, true

@@ -10,23 +10,23 @@ import (
 	"github.com/ovation/ovation/internal/identity"
 )
 
-// pace holds the gaps from the start of one round to the start of the next.
-type pace struct{ afterHint, regardless time.Duration }
+// gaps are the times from the start of one refresh to the start of the next.
+type gaps struct{ afterHint, withoutHint time.Duration }
 
 var (
-	sharedPace   = pace{afterHint: 100 * time.Millisecond, regardless: time.Second}
-	personalPace = pace{afterHint: time.Second, regardless: 10 * time.Second}
+	sharedGaps   = gaps{afterHint: 100 * time.Millisecond, withoutHint: time.Second}
+	personalGaps = gaps{afterHint: time.Second, withoutHint: 10 * time.Second}
 )
 
 const (
 	joinGap  = 100 * time.Millisecond
 	retryGap = time.Second
 
-	// smallRoom is the most watchers whose values are never throttled.
-	smallRoom = 50
+	// maxUnthrottled is the most watchers whose values are never throttled.
+	maxUnthrottled = 50
 )
 
-// feed decides when one document runs for one audience. Its rounds never overlap.
+// feed decides when one document runs for one audience. Its refreshes never overlap.
 type feed struct {
 	hub      *Hub
 	document *document
@@ -34,7 +34,7 @@ type feed struct {
 	// caller and address are whom a personal feed runs for.
 	caller  *identity.Caller
 	address netip.Addr
-	pace    pace
+	gaps    gaps
 	ctx     context.Context
 	cancel  context.CancelFunc
 
@@ -44,36 +44,36 @@ type feed struct {
 	timer     *time.Timer
 	running   bool
 	startedAt time.Time
-	// gap is how long after startedAt the next round is due.
+	// gap is how long after startedAt the next refresh is due.
 	gap time.Duration
 
-	// Only the round touches this.
+	// Only the refresh touches this.
 	gate gate
 }
 
 func newFeed(h *Hub, doc *document, who audience, first *Watcher) *feed {
-	f := &feed{hub: h, document: doc, audience: who, pace: sharedPace}
+	f := &feed{hub: h, document: doc, audience: who, gaps: sharedGaps}
 	if !who.shared {
-		f.caller, f.address, f.pace = first.caller, first.address, personalPace
+		f.caller, f.address, f.gaps = first.caller, first.address, personalGaps
 	}
 	f.ctx, f.cancel = context.WithCancel(context.Background())
 	f.timer = time.AfterFunc(0, f.run)
 	return f
 }
 
-// runAfter brings the next round forward to gap after the start of the last. It needs the hub's lock.
+// runAfter brings the next refresh forward to gap after the start of the last. Call it with the hub locked.
 func (f *feed) runAfter(gap time.Duration) {
 	if gap >= f.gap {
 		return
 	}
 	f.gap = gap
-	// A timer that cannot be stopped has fired, and its round is about to begin.
+	// A timer that cannot be stopped has fired, and its refresh is about to begin.
 	if !f.running && f.timer.Stop() {
 		f.timer.Reset(gap - time.Since(f.startedAt))
 	}
 }
 
-// stop needs the hub's lock.
+// stop ends the feed's refreshes. Call it with the hub locked.
 func (f *feed) stop() {
 	f.cancel()
 	f.timer.Stop()
@@ -82,12 +82,12 @@ func (f *feed) stop() {
 
 func (f *feed) run() {
 	if f.audience.shared {
-		f.playRound()
+		f.refreshWatchers()
 		return
 	}
-	// A feed that must wait leaves no goroutine behind, since there may be one for each watcher.
+	// This is a semaphore whose waiters are in a list. With a channel each would keep a goroutine, and there may be a personal feed for each watcher.
 	for next := f.hub.startPersonal(f); next != nil; next = f.hub.nextPersonal() {
-		next.playRound()
+		next.refreshWatchers()
 	}
 }
 
@@ -114,39 +114,39 @@ func (h *Hub) nextPersonal() (next *feed) {
 	return next
 }
 
-func (f *feed) playRound() {
+func (f *feed) refreshWatchers() {
 	r := f.begin()
 	if len(r.watchers) == 0 {
 		return
 	}
-	r.play()
-	if r.deliveries > smallRoom {
-		// The rest comes before the next round reads anything, so that its value is fresh.
+	r.run()
+	if r.deliveries > maxUnthrottled {
+		// The throttle waits here, before the next refresh reads anything, so that the value it then sends is fresh.
 		f.document.query.AwaitSent()
 		f.hub.scheduler.Pace(f.ctx, share.Deliveries, r.sendingBegan)
 	}
 	f.finish(r)
 }
 
-// begin fixes who the round is for. Whoever joins later waits for the next, so a first value is
+// begin fixes who the refresh is for. Whoever joins later waits for the next, so a first value is
 // never older than its subscription.
-func (f *feed) begin() *round {
+func (f *feed) begin() *refresh {
 	f.hub.mu.Lock()
 	defer f.hub.mu.Unlock()
 	f.hub.hints.unfollow(f)
-	f.running, f.startedAt, f.gap = true, time.Now(), f.pace.regardless
-	return &round{feed: f, watchers: slices.Clone(f.watchers), hintCount: f.hub.hints.count}
+	f.running, f.startedAt, f.gap = true, time.Now(), f.gaps.withoutHint
+	return &refresh{feed: f, watchers: slices.Clone(f.watchers), hintCount: f.hub.hints.count}
 }
 
-func (f *feed) finish(r *round) {
+func (f *feed) finish(r *refresh) {
 	h := f.hub
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if f.ctx.Err() != nil {
 		return
 	}
-	if r.abandoned.Load() {
-		f.document.abandoned[f.audience] = true
+	if r.needsUser.Load() {
+		f.document.needsUser[f.audience] = true
 		for _, watcher := range f.watchers {
 			h.join(f.document, watcher)
 		}
@@ -156,13 +156,13 @@ func (f *feed) finish(r *round) {
 	}
 	f.topics = r.topics
 	if h.hints.follow(f, r.hintCount) {
-		f.runAfter(f.pace.afterHint)
+		f.runAfter(f.gaps.afterHint)
 	}
 	if r.failed {
 		f.runAfter(retryGap)
 	}
 	if f.gate.lookup != nil {
-		f.runAfter(max(f.gate.dueAt.Sub(f.startedAt), f.pace.afterHint))
+		f.runAfter(max(f.gate.dueAt.Sub(f.startedAt), f.gaps.afterHint))
 	}
 	f.running = false
 	f.timer.Reset(f.gap - time.Since(f.startedAt))

@@ -13,16 +13,16 @@ const (
 	maxLookupCallers = 1000
 )
 
-// standing is a watcher's side of a gate. While it is unknown, the watcher is sent nothing.
-type standing uint8
+// side says whether a watcher has passed the gate. While that is unknown, the watcher is sent nothing.
+type side uint8
 
 const (
-	unknown standing = iota
+	unknown side = iota
 	outside
 	passed
 )
 
-func (s standing) has(watcher *Watcher) bool { return watcher.standing == s }
+func (s side) has(watcher *Watcher) bool { return watcher.side == s }
 
 // gate is what a feed's last execution asked for with Gate.
 type gate struct {
@@ -35,13 +35,13 @@ type gate struct {
 func (g *gate) set(run *execution, watchers []*Watcher) {
 	if g.name != run.gate {
 		for _, watcher := range watchers {
-			watcher.standing = unknown
+			watcher.side = unknown
 		}
 	}
 	g.name, g.lookup = run.gate, run.lookup
 }
 
-// lookUp finds the standing of those who have none and, if it is time, of those outside.
+// lookUp finds the side of those who have none and, if it is time, of those outside.
 func (g *gate) lookUp(ctx context.Context, watchers []*Watcher) error {
 	now := time.Now()
 	due := !now.Before(g.dueAt)
@@ -52,8 +52,8 @@ func (g *gate) lookUp(ctx context.Context, watchers []*Watcher) error {
 	for _, watcher := range watchers {
 		switch {
 		case watcher.caller == nil:
-			watcher.standing = outside
-		case watcher.standing == unknown, watcher.standing == outside && due:
+			watcher.side = outside
+		case watcher.side == unknown, watcher.side == outside && due:
 			asking = append(asking, watcher)
 		}
 	}
@@ -67,9 +67,9 @@ func (g *gate) lookUp(ctx context.Context, watchers []*Watcher) error {
 			return err
 		}
 		for i, watcher := range chunk {
-			watcher.standing = outside
+			watcher.side = outside
 			if answers[i] {
-				watcher.standing = passed
+				watcher.side = passed
 			}
 		}
 	}

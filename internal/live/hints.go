@@ -10,11 +10,12 @@ const topicBuckets = 4096
 // hints says which feeds wait for which topics. The hub's lock guards it.
 type hints struct {
 	// followers of a topic are woken once and forgotten, so a burst of hints costs one lookup each
-	// however many follow it. A feed follows again at the end of its round.
+	// however many follow it. A feed follows again at the end of its refresh.
 	followers map[string]map[*feed]struct{}
 
-	// A round learns its topics only after it has read the store, so it asks afterwards whether any
-	// was hinted at meanwhile. Topics that share a bucket cost at worst one more round.
+	// A refresh learns its topics only after it has read the store, so it must ask afterwards whether any had a hint meanwhile.
+	// count numbers the hints, and latest has the number of the last one for each bucket of topics. Two topics that share a
+	// bucket cause at worst a needless refresh.
 	count  uint64
 	latest [topicBuckets]uint64
 	seed   maphash.Seed
@@ -28,19 +29,19 @@ func (h *Hub) Hint(topics string) {
 	for topic := range strings.FieldsSeq(topics) {
 		*h.hints.bucket(topic) = h.hints.count
 		for f := range h.hints.followers[topic] {
-			f.runAfter(f.pace.afterHint)
+			f.runAfter(f.gaps.afterHint)
 		}
 		delete(h.hints.followers, topic)
 	}
 }
 
-// HintAll stands in for the hints that were published while the connection was down.
+// HintAll wakes every watcher. It makes up for the hints that were lost while the connection to Redis was down.
 func (h *Hub) HintAll() {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	for _, doc := range h.documents {
 		for _, f := range doc.feeds {
-			f.runAfter(f.pace.afterHint)
+			f.runAfter(f.gaps.afterHint)
 		}
 	}
 }

@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	// Executions for one user take turns, so a crowd of them cannot hold up a shared one.
+	// maxPersonalExecutions limits the executions for single users that run at once, so a crowd of them cannot hold up a shared one.
 	maxPersonalExecutions = 64
 	maxWatchers           = 200_000
 
@@ -73,8 +73,8 @@ type document struct {
 	query   Query
 	release func()
 	feeds   map[audience]*feed
-	// abandoned holds the shared audiences for which a resolver has asked for the user.
-	abandoned map[audience]bool
+	// needsUser marks the shared audiences for which a resolver has asked for the user. Their watchers get personal feeds.
+	needsUser map[audience]bool
 }
 
 // NewHub returns a Hub with no watchers.
@@ -101,7 +101,7 @@ func (h *Hub) Watch(query Query, caller *identity.Caller, address netip.Addr, si
 		if err != nil {
 			return nil, err
 		}
-		doc = &document{query: query, release: release, feeds: map[audience]*feed{}, abandoned: map[audience]bool{}}
+		doc = &document{query: query, release: release, feeds: map[audience]*feed{}, needsUser: map[audience]bool{}}
 		h.documents[query.Key] = doc
 	}
 	watcher := &Watcher{hub: h, caller: caller, address: address, sink: sink}
@@ -124,10 +124,10 @@ func (h *Hub) Documents() int {
 	return len(h.documents)
 }
 
-// join needs h.mu.
+// join adds a watcher to its audience's feed, which it makes if need be. Call it with h.mu locked.
 func (h *Hub) join(doc *document, watcher *Watcher) {
 	who := sharedAudience(watcher.caller)
-	if doc.abandoned[who] {
+	if doc.needsUser[who] {
 		who = personalAudience(watcher.caller)
 	}
 	f := doc.feeds[who]
@@ -140,7 +140,7 @@ func (h *Hub) join(doc *document, watcher *Watcher) {
 	f.runAfter(joinGap)
 }
 
-// leave needs h.mu.
+// leave takes a watcher out of its feed. Call it with h.mu locked.
 func (h *Hub) leave(watcher *Watcher) {
 	f := watcher.feed
 	last := len(f.watchers) - 1
@@ -153,7 +153,7 @@ func (h *Hub) leave(watcher *Watcher) {
 	}
 }
 
-// retire needs h.mu.
+// retire stops a feed that has no watchers, and releases its document if that was the last. Call it with h.mu locked.
 func (h *Hub) retire(f *feed) {
 	f.stop()
 	delete(f.document.feeds, f.audience)

@@ -18,10 +18,10 @@ type Watcher struct {
 	feed  *feed
 	index int
 
-	// Only the round of the watcher's feed touches these. sent is a digest of the last value, which may be megabytes.
+	// Only the refresh of the watcher's feed touches these. sent is a digest of the last value, which may be megabytes.
 	sent     uint64
 	hasValue bool
-	standing standing
+	side     side
 }
 
 // Stop ends the subscription. A second call does nothing.
@@ -41,7 +41,7 @@ func (w *Watcher) receive(result Result, digest uint64) (delivered bool) {
 			w.sink.Deliver(result.Body)
 		}
 		w.sent, w.hasValue = digest, true
-	// A watcher with no value yet waits out an outage too: clients take an error as final, also when they have just reconnected.
+	// A transient failure is never sent, even as a first value: clients treat any error as final, also just after they have reconnected.
 	case !result.Transient:
 		w.Stop()
 		w.sink.Fail(result.Body)

@@ -16,19 +16,19 @@ const readWithin = 9 * time.Second
 
 var errPanicked = errors.New("a shared read panicked")
 
-// Group runs one read at a time for each key. Callers who come meanwhile share the next, never the one
-// under way: that may have begun before their own vote was committed. A lone caller does not wait.
+// Group runs one read at a time for each key. Callers who come during a read share the next one. Unlike singleflight, it never
+// gives them the one under way, which may have begun before their own vote was committed. A lone caller does not wait.
 type Group[I, R any] struct {
 	mu sync.Mutex
-	// next has a key while a read for it is under way, with the read that follows, if any.
+	// next has a key while a read for it is under way. The value is the read that is queued behind it, or nil.
 	next map[string]*read[I, R]
 }
 
 type read[I, R any] struct {
-	items      []I
-	turn, done chan struct{}
-	result     R
-	err        error
+	items       []I
+	start, done chan struct{}
+	result      R
+	err         error
 }
 
 // Do adds an item to the key's next read, and returns that read's result, which nobody may change.
@@ -47,7 +47,7 @@ func (g *Group[I, R]) Do(ctx context.Context, key string, item I, run func(conte
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(share.ForAll(ctx)), readWithin)
 	defer cancel()
 	defer g.finish(key, r)
-	<-r.turn
+	<-r.start
 	r.result, r.err = run(ctx, r.items)
 	return r.result, r.err
 }
@@ -63,7 +63,7 @@ func (g *Group[I, R]) join(key string, item I) (r *read[I, R], leads bool) {
 	if g.next == nil {
 		g.next = map[string]*read[I, R]{}
 	}
-	r = &read[I, R]{items: []I{item}, turn: make(chan struct{}), done: make(chan struct{}), err: errPanicked}
+	r = &read[I, R]{items: []I{item}, start: make(chan struct{}), done: make(chan struct{}), err: errPanicked}
 	if g.next[key] = r; !underWay {
 		g.begin(key)
 	}
@@ -71,7 +71,7 @@ func (g *Group[I, R]) join(key string, item I) (r *read[I, R], leads bool) {
 }
 
 func (g *Group[I, R]) begin(key string) {
-	close(g.next[key].turn)
+	close(g.next[key].start)
 	g.next[key] = nil
 }
 

@@ -10,10 +10,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 )
 
-const (
-	maxCode          = 64
-	asciiCodeLetters = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-"
-)
+const maxCode = 64
 
 // Many scripts write vowels as marks, which follow a letter.
 var codeForm = regexp.MustCompile(`^([\pL\pN]\pM*|[_-])+$`)
@@ -26,10 +23,6 @@ var dottedI = strings.NewReplacer("i\u0307", "i")
 func Code(typed string) (string, bool) {
 	if len(typed) > MaxPlainBytes {
 		return "", false
-	}
-	// Most codes are typed in plain ASCII, for which the tables below would only slow a rush at the checkout.
-	if typed != "" && strings.Trim(typed, asciiCodeLetters) == "" {
-		return strings.ToUpper(typed), len(typed) <= maxCode
 	}
 	code := dottedI.Replace(cases.Fold().String(Plain(norm.NFKC.String(typed))))
 	// Greek drops its accents in capitals. Its rules leave every other script alone.

@@ -35,7 +35,7 @@ func Plain(value string) string {
 	}, width.Fold.String(value)))
 }
 
-// asciiDigit relies on Unicode's promise that each script's digits stand in a row, from 0 to 9.
+// asciiDigit relies on Unicode's promise that each script's digits are consecutive, from 0 to 9.
 func asciiDigit(digit rune) rune {
 	first := digit
 	for unicode.IsDigit(first - 1) {

@@ -73,3 +73,6 @@ func (c *Connection[T]) TotalCount(ctx context.Context) (int, error) {
 	c.counting.Do(func() { c.total, c.countErr = c.count(ctx) })
 	return c.total, c.countErr
 }
+
+// CountedBy gives a new page a quicker way to its total than counting the list's rows.
+func (c *Connection[T]) CountedBy(count func(context.Context) (int, error)) { c.count = count }

@@ -14,7 +14,7 @@ import (
 const MaxFirst = 100
 
 // Place is a position in an order: a sort key, and the id that breaks its ties.
-// It stays good whatever happens to the row that it was taken from.
+// It stays valid even if the row that it was taken from changes or is removed.
 type Place struct {
 	Key, ID int64
 }

@@ -2,9 +2,8 @@ package page
 
 import "sync"
 
-// Siblings lets the nodes of one result share a single look-up of some field. It lives and dies with
-// those nodes, so it can go neither stale nor to another caller. Unlike gqlgen's batch resolvers, it
-// also works through edges.
+// Siblings is a data loader for the nodes of one result: the first that asks for a field loads it for all of them.
+// It belongs to those nodes, so it can neither go stale nor reach another caller. Unlike gqlgen's batch resolvers, it also works through edges.
 type Siblings[V any] struct {
 	ids    []string
 	once   sync.Once
@@ -12,13 +11,13 @@ type Siblings[V any] struct {
 	err    error
 }
 
-// Add takes a node in, and returns the Siblings for it to keep.
+// Add registers a node, and returns s for the node to keep.
 func (s *Siblings[V]) Add(id string) *Siblings[V] {
 	s.ids = append(s.ids, id)
 	return s
 }
 
-// Get returns one node's value. A nil Siblings is that of a node that came alone.
+// Get returns one node's value. On a nil Siblings it loads the value for that node alone.
 func (s *Siblings[V]) Get(id string, load func(ids []string) (map[string]V, error)) (V, error) {
 	if s == nil {
 		s = &Siblings[V]{ids: []string{id}}

@@ -12,7 +12,7 @@ import (
 	"github.com/ovation/ovation/internal/ledger"
 )
 
-// pointsPerVote makes 200 votes worth a day's 86,400 seconds. The hot_score column and rules.lua have it too.
+// pointsPerVote makes 200 votes worth one day's 86,400 seconds. The hot_score column and rules.lua repeat the number.
 const pointsPerVote = 432
 
 // Row is an article as SQL and its head hold it.
@@ -54,7 +54,7 @@ func (Row) TableName() string { return "articles" }
 // present is a query for the articles that are not removed.
 func present(db *gorm.DB) *gorm.DB { return db.Model(&Row{}).Where("removed_at IS NULL") }
 
-// gone reports whether there is no article to show.
+// gone reports whether an article is missing or removed.
 func gone(row *Row) bool { return row == nil || row.RemovedAt != nil }
 
 // Key returns the id as the API, Redis and the votes have it.
@@ -66,7 +66,7 @@ func (r *Row) Locked() bool { return r.LockedBy != nil }
 // Score is the points for the votes.
 func (r *Row) Score() int64 { return int64(r.Votes) * pointsPerVote }
 
-// HotScore is the score with a point for every second that the article is newer.
+// HotScore adds the time of posting in seconds, so an older article needs more votes to keep its place.
 func (r *Row) HotScore() int64 { return r.PostedAt.Seconds() + r.Score() }
 
 // Article is an article at one instant.
@@ -79,8 +79,8 @@ type Article struct {
 	voted          *page.Siblings[*vote.Status]
 }
 
-// together returns a maker of articles that share their look-ups.
-func together(at clock.Time) func(*Row) *Article {
+// sharingLookups returns a constructor for the articles of one result. They look up the caller's votes in one query.
+func sharingLookups(at clock.Time) func(*Row) *Article {
 	voted := &page.Siblings[*vote.Status]{}
 	return func(row *Row) *Article {
 		return &Article{Row: row, At: at, voted: voted.Add(row.Key())}

@@ -6,7 +6,7 @@ import (
 	"github.com/ovation/ovation/internal/identity"
 )
 
-// Capacity is as what someone changed an article. It is the schema's Remover.
+// Capacity is the role in which someone changed an article, which decides who may undo the change. It is the schema's Remover.
 type Capacity string
 
 // The capacities.
@@ -16,7 +16,7 @@ const (
 	AsAdmin     Capacity = "ADMIN"
 )
 
-// capacityOf goes by the role alone, so a moderator who removes their own article can undo that too.
+// capacityOf looks only at the actor's role. A moderator who removes their own article acts as a moderator, and so can restore it.
 func capacityOf(actor *identity.Caller) Capacity {
 	switch {
 	case actor.Has(identity.Admin):
@@ -27,7 +27,7 @@ func capacityOf(actor *identity.Caller) Capacity {
 	return AsPoster
 }
 
-// mayUndo reports whether an actor may undo what was done in some capacity, which is nil if it was not done.
+// mayUndo reports whether an actor may undo a change that was made in the capacity done. Nil means that there was no such change.
 func mayUndo(actor *identity.Caller, done *Capacity) bool {
 	return done == nil || actor.Has(identity.Admin) || actor.Has(identity.Moderator) && *done != AsAdmin
 }
@@ -36,7 +36,7 @@ func onlyAnAdmin(did string) error {
 	return fault.New(fault.Forbidden, "an admin has %s this article, and only an admin undoes an admin's act", did)
 }
 
-// act is a change to an article. It is logged unless its actor is only the poster.
-func act(actor *identity.Caller, name, id string, detail any) audit.Action {
+// auditAction describes a change for the audit log, which records it only if the actor is a moderator or an admin.
+func auditAction(actor *identity.Caller, name, id string, detail any) audit.Action {
 	return audit.Action{Actor: actor, Name: name, TargetID: id, Detail: detail, Moderating: actor.Has(identity.Moderator)}
 }

@@ -13,12 +13,12 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-// rivals has, by the digest of their link, the articles that might keep new ones out.
-type rivals map[string][]*Row
+// linkIndex holds, by the digest of their link, the articles that a new one might duplicate.
+type linkIndex map[string][]*Row
 
-// find adds the rivals of some new articles: those with the same link and time, and those whose voting has not ended.
-// The two are looked up apart, so that a link which a file has thousands of times is not searched once for each.
-func (all rivals) find(db *gorm.DB, now clock.Time, posts ...*Row) error {
+// load adds the articles that share a link with one of posts, and either were posted at the same time or still take votes.
+// Those are two queries: a single one would read all of a link's articles for each post, and an import may repeat a link thousands of times.
+func (index linkIndex) load(db *gorm.DB, now clock.Time, posts ...*Row) error {
 	type linkAt struct {
 		Digest string
 		At     clock.Time
@@ -37,32 +37,33 @@ func (all rivals) find(db *gorm.DB, now clock.Time, posts ...*Row) error {
 			return err
 		}
 		for _, row := range found {
-			all.add(row)
+			index.add(row)
 		}
 	}
 	return nil
 }
 
-func (all rivals) add(row *Row) { all[row.LinkDigest] = append(all[row.LinkDigest], row) }
+func (index linkIndex) add(row *Row) { index[row.LinkDigest] = append(index[row.LinkDigest], row) }
 
-// holder returns the article that has a new one's link, or nil. One that readers can see comes first.
-func (all rivals) holder(post *Row, now clock.Time) (holder *Row) {
-	for _, rival := range all[post.LinkDigest] {
-		// An old article is known by its time, so that bringing it in can be repeated too.
-		if !gone(rival) && (rival.isOpen(now) || rival.PostedAt == post.PostedAt) {
-			return rival
+// duplicateOf returns the article that keeps a post's link from being posted, or nil. That is an open article or, failing
+// that, one that was removed after a moderator's act and whose voting has not ended.
+func (index linkIndex) duplicateOf(post *Row, now clock.Time) (removed *Row) {
+	for _, other := range index[post.LinkDigest] {
+		// The same link at the same time is the same article, so an admin can safely repeat the post of an old one.
+		if !gone(other) && (other.isOpen(now) || other.PostedAt == post.PostedAt) {
+			return other
 		}
-		if gone(rival) && (rival.takenDown() || rival.Locked()) && rival.VotingEndsAt > now {
-			holder = rival
+		if gone(other) && (other.takenDown() || other.Locked()) && other.VotingEndsAt > now {
+			removed = other
 		}
 	}
-	return holder
+	return removed
 }
 
 func (r *Row) isOpen(now clock.Time) bool { return !r.Settled && r.VotingEndsAt > now }
 
-// postedAgain returns the article that has taken a removed one's link, or nil. For a moderator, that may be one by whose
-// removal an admin keeps the link out.
+// postedAgain returns the article that keeps this removed one from being restored, or nil: another with its link.
+// A moderator is also stopped by one that an admin has removed, since the restore would undo the admin's act.
 func (r *Row) postedAgain(db *gorm.DB, now clock.Time, actor *identity.Caller) (*Row, error) {
 	var found []*Row
 	err := present(db).Where("link_digest = ? AND (posted_at >= ? OR posted_at = ? OR (? AND NOT settled AND voting_ends_at > ?))",
@@ -84,11 +85,11 @@ func (r *Row) refuseLink() *fault.Refusal {
 	return fault.Refuse(fault.DuplicateLink, "article %d already has this link", r.ID)
 }
 
-// withDuplicate returns the outcome of a hold. If that was refused for another article's link, it has that article.
-func (s *Service) withDuplicate(ctx context.Context, holder *Row, seen ledger.Seen[Row], err error) (*Article, error) {
-	if holder == nil || fault.AsRefusal(err) == nil {
+// withDuplicate returns the changed article. If the change was refused as a duplicate, it returns the article that has the link.
+func (s *Service) withDuplicate(ctx context.Context, original *Row, seen ledger.Seen[Row], err error) (*Article, error) {
+	if original == nil || fault.AsRefusal(err) == nil {
 		return articleOf(seen), err
 	}
-	duplicate, readErr := s.Get(ctx, holder.Key())
+	duplicate, readErr := s.Get(ctx, original.Key())
 	return duplicate, cmp.Or(readErr, err)
 }

@@ -31,7 +31,7 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 	if err := check.Err(); err != nil {
 		return nil, err
 	}
-	return s.edit(ctx, act(actor, "articleUpdate", id, in), (*Row).refuseUpdate, func(hold *ledger.Hold[Row]) error {
+	return s.edit(ctx, auditAction(actor, "articleUpdate", id, in), (*Row).refuseUpdate, func(hold *ledger.Hold[Row]) error {
 		row := hold.Entity
 		if row.Poster != actor.ID {
 			row.LockedBy = new(capacityOf(actor))
@@ -63,7 +63,7 @@ func (r *Row) refuseUpdate(actor *identity.Caller) error {
 
 // Unlock lets the poster edit an article again. The actor is a moderator or an admin.
 func (s *Service) Unlock(ctx context.Context, actor *identity.Caller, id string) (*Article, error) {
-	return s.edit(ctx, act(actor, "articleUnlock", id, nil), (*Row).refuseUnlock, func(hold *ledger.Hold[Row]) error {
+	return s.edit(ctx, auditAction(actor, "articleUnlock", id, nil), (*Row).refuseUnlock, func(hold *ledger.Hold[Row]) error {
 		return hold.Tx.Model(hold.Entity).Update("locked_by", nil).Error
 	})
 }
@@ -75,7 +75,8 @@ func (r *Row) refuseUnlock(actor *identity.Caller) error {
 	return nil
 }
 
-// edit checks the right before it takes the hold too, so that those who lack it cannot stall an article's votes.
+// edit checks the actor's permission twice. The check under the hold decides. The one before it keeps a caller
+// without permission from taking holds, each of which pauses the article's votes.
 func (s *Service) edit(ctx context.Context, action audit.Action, refuse func(*Row, *identity.Caller) error, change ledger.Change[Row]) (*Article, error) {
 	check := func(row *Row) error {
 		if gone(row) {
@@ -86,15 +87,15 @@ func (s *Service) edit(ctx context.Context, action audit.Action, refuse func(*Ro
 		}
 		return refuse(row, action.Actor)
 	}
-	switch before, err := s.Get(ctx, action.TargetID); {
-	case err != nil:
+	before, err := s.Get(ctx, action.TargetID)
+	if err != nil {
 		return nil, err
-	case before == nil:
+	}
+	if before == nil {
 		return nil, errNotFound
-	default:
-		if err := check(before.Row); err != nil {
-			return before, err
-		}
+	}
+	if err := check(before.Row); err != nil {
+		return before, err
 	}
 	seen, err := s.change(ctx, action, check, change)
 	return articleOf(seen), err
@@ -105,7 +106,8 @@ func (s *Service) change(ctx context.Context, action audit.Action, check func(*R
 	var refused error
 	seen, err := feature.Edit(ctx, s.partition, action, errNotFound, func(hold *ledger.Hold[Row]) error {
 		if refused = check(hold.Entity); refused != nil {
-			// Any error but a refusal would leave the article held, and its voters waiting for a takeover.
+			// A hold is released at once only after a refusal. After another error, such as FORBIDDEN, the voters would
+			// wait for a takeover. So the hold gets a stand-in refusal, and the caller gets the real error below.
 			return errNotFound
 		}
 		return change(hold)

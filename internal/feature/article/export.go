@@ -12,7 +12,7 @@ import (
 	"github.com/ovation/ovation/internal/ops/export"
 )
 
-// idColumn is written for readers of the file. An import passes over it, and gives new ids.
+// idColumn is exported for people and programs. An import ignores it, and gives new ids.
 const idColumn = "id"
 
 // exportVotes is the source of all of an article's votes, even after its removal.

@@ -26,7 +26,7 @@ type atomFeed struct {
 	feeds.AtomFeed
 }
 
-// Atom returns the top of a ranking as a feed whose links lead to site. group and poster narrow it, as the public may name them.
+// Atom returns the top of a ranking as a feed whose links lead to site. group and poster narrow it; poster is a public id.
 //
 // It fills the library's Atom types itself, because the library's own conversion would mark users' text as HTML.
 func (s *Service) Atom(ctx context.Context, site url.URL, order Order, group, poster *string) ([]byte, error) {
@@ -56,7 +56,7 @@ func (s *Service) Atom(ctx context.Context, site url.URL, order Order, group, po
 		feed.Entries, updated = append(feed.Entries, s.entry(site, article.Row)), max(updated, article.updatedAt())
 	}
 	if len(feed.Entries) == 0 {
-		// Even an empty feed must give a time. With the start of the day, it keeps its ETag that long.
+		// Atom requires a time even of an empty feed. Using the start of the day keeps its ETag the same all day.
 		updated = clock.Of(time.Now().Truncate(24 * time.Hour))
 	}
 	feed.Updated = updated.String()
@@ -85,7 +85,7 @@ func (s *Service) entry(site url.URL, row *Row) *feeds.AtomEntry {
 	}
 }
 
-// updatedAt passes over votes, for each of which a reader would otherwise show the article as new.
+// updatedAt ignores votes. Otherwise a feed reader would show the article as new after each one.
 func (r *Row) updatedAt() clock.Time {
 	if r.EditedAt != nil {
 		return *r.EditedAt

@@ -21,7 +21,8 @@ type Filter struct {
 	Removed bool
 }
 
-// byGroup reports whether the group's index serves the list. Any other narrowing leaves fewer articles to look at.
+// byGroup reports whether to read the list from the group's index. With a poster, a voter or the removed articles,
+// that filter's own index has fewer rows to read.
 func (f Filter) byGroup() bool {
 	return f.Group != nil && f.Poster == nil && f.VotedBy == nil && !f.Removed
 }
@@ -60,8 +61,8 @@ func (f Filter) narrow(query *gorm.DB, order Order) *gorm.DB {
 	return page.Where(page.Where(query, "poster = ?", f.Poster), "posted_at >= ?", f.PostedSince)
 }
 
-// votedBy looks up the article of each of a user's votes, so its cost does not grow with the number of articles.
-// Both forms leave the planner no way to walk down a whole ranking instead. Only a ballot has options.
+// votedBy starts from a user's votes and looks up the article of each, so its cost does not grow with the number of articles.
+// The CROSS JOIN fixes that order, where the planner might otherwise scan a whole ranking. The CASE skips ballots, whose target is no number.
 func votedBy(query *gorm.DB, user string) *gorm.DB {
 	const voted = `(SELECT CASE WHEN option_ids = '' THEN CAST(target_id AS BIGINT) END AS voted_id
 		FROM votes WHERE voter_id = ? AND NOT guest AND slot IS NOT NULL) AS voted`

@@ -11,8 +11,8 @@ import (
 	"github.com/ovation/ovation/internal/ops/records"
 )
 
-// Import brings in another site's articles from a file. Each batch of rows is one transaction, and a row whose
-// link, time and poster are there already is passed over, so an import that was cut off can be run again.
+// Import brings in another site's articles from a file. Each batch of rows is one transaction, and a row is skipped if an
+// article has its link, time and poster, so an import that was cut off can be run again.
 type Import struct {
 	File         *records.File
 	Times        records.Times
@@ -50,16 +50,16 @@ func (i *Import) Survey(ctx context.Context) error {
 	return cmp.Or(i.File.Check(), i.Times.Check())
 }
 
-// Ignored returns the names of the file's other columns, which may be misspelled ones. Survey comes first.
+// Ignored returns the names of the columns that are not imported, which may be misspelled. Call it after Survey.
 func (i *Import) Ignored() []string {
 	return slices.DeleteFunc(slices.Clone(i.File.Ignored), func(name string) bool { return name == idColumn })
 }
 
-// Run sends the rows to a destination. Survey comes first.
+// Run sends the rows to a destination. Call it after Survey.
 func (i *Import) Run(ctx context.Context, to Destination) error {
 	bar := progress.Start("importing", i.rows)
 	defer bar.Close()
-	earlier, err := i.earlierRuns(ctx)
+	earlier, err := i.earlierRuns(ctx, to.sql)
 	if err != nil {
 		return err
 	}
@@ -83,7 +83,7 @@ func (i *Import) send(ctx context.Context, to Destination, batch *importBatch, b
 		return err
 	}
 	if len(batch.readable) > 0 {
-		if err := to.take(ctx, batch); err != nil {
+		if err := to.write(ctx, batch); err != nil {
 			return err
 		}
 	}

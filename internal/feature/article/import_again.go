@@ -1,7 +1,6 @@
 package article
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,17 +16,26 @@ import (
 // Any two time zones differ by whole quarters of an hour, and by 26 hours at most.
 const zoneStep, widestZoneGap = 15 * time.Minute, 26 * time.Hour
 
-// inAnotherZone matches an article whose time another zone would make of the wanted one. One that is just a day off is more likely a daily post.
+// inAnotherZone matches an article that could be the wanted row, read in another time zone.
+// An article that is exactly a day off does not match, since it is more likely a daily repost.
 var inAnotherZone = fmt.Sprintf(`found.link_digest = wanted.digest AND found.posted_at BETWEEN wanted.at - %[1]d AND wanted.at + %[1]d
 	AND found.poster = wanted.poster AND (found.posted_at - wanted.at) %% %[2]d = 0 AND ABS(found.posted_at - wanted.at) <> %[3]d`,
 	widestZoneGap.Milliseconds(), zoneStep.Milliseconds(), (24 * time.Hour).Milliseconds())
 
-// earlierRuns finds the rows that were imported before with another --zone or --dates.
+// earlierRuns recognises the rows that an earlier import read with another --zone or --dates, and so stored with another
+// time. Without it, importing a file again with the right flags would double its articles.
 type earlierRuns struct {
-	// firstID is that of this run's first article. The run's own articles do not count, or a file's reposts would be lost.
+	// firstID is the first id that was free when this run began. The run's own articles must not match, or the file's reposts would be skipped.
 	firstID int64
-	// exact has a hash of each row of the file. An article that is just one of those is no misreading of a repost.
-	exact map[uint64]bool
+	// inFile has the hash of each row's reading. An article that equals a row exactly came from that row, and is no misreading of another.
+	inFile map[uint64]bool
+}
+
+// reading is one time that a row's date could have been read as.
+type reading struct {
+	Line           int64
+	Digest, Poster string
+	At             clock.Time
 }
 
 var readingSeed = maphash.MakeSeed()
@@ -37,35 +45,32 @@ func (r reading) hash() uint64 {
 	return maphash.Comparable(readingSeed, r)
 }
 
-// earlierRuns returns nil if the run has no --zone or --dates, and so corrects none.
-func (i *Import) earlierRuns(ctx context.Context) (*earlierRuns, error) {
+// earlierRuns returns nil if there is nothing to recognise: the run has no --zone or --dates, or the database has no articles.
+func (i *Import) earlierRuns(ctx context.Context, sql *store.SQL) (*earlierRuns, error) {
 	if i.Times.Zone == nil && i.Times.Order == "" {
 		return nil, nil
 	}
-	runs := &earlierRuns{exact: map[uint64]bool{}}
+	runs := &earlierRuns{inFile: map[uint64]bool{}}
+	if err := sql.Read(ctx, func(db *gorm.DB) (err error) {
+		runs.firstID, err = nextID(db)
+		return err
+	}); err != nil || runs.firstID == 1 {
+		return nil, err
+	}
 	for record, err := range i.File.All() {
 		if err != nil || ctx.Err() != nil {
 			return nil, errors.Join(err, ctx.Err())
 		}
 		if article := i.readRow(record).article; article != nil {
-			runs.exact[reading{Digest: article.LinkDigest, Poster: article.Poster, At: article.PostedAt}.hash()] = true
+			runs.inFile[reading{Digest: article.LinkDigest, Poster: article.Poster, At: article.PostedAt}.hash()] = true
 		}
 	}
 	return runs, nil
 }
 
-// reading is a time that a row may have been given.
-type reading struct {
-	Line           int64
-	Digest, Poster string
-	At             clock.Time
-}
-
-// find returns the lines of such rows. nextID is the id that the next article will get.
-func (e *earlierRuns) find(db *gorm.DB, rows []importedRow, nextID int64) (map[int]bool, error) {
+// find returns the lines of the rows that an earlier run has stored with another time.
+func (e *earlierRuns) find(db *gorm.DB, rows []importedRow) (map[int]bool, error) {
 	if e == nil {
-		return nil, nil
-	} else if e.firstID = cmp.Or(e.firstID, nextID); e.firstID == 1 {
 		return nil, nil
 	}
 	var wanted, found []reading
@@ -78,7 +83,7 @@ func (e *earlierRuns) find(db *gorm.DB, rows []importedRow, nextID int64) (map[i
 		Select("wanted.line, wanted.digest, wanted.poster, found.posted_at AS at").Scan(&found).Error
 	lines := map[int]bool{}
 	for _, match := range found {
-		if !e.exact[match.hash()] {
+		if !e.inFile[match.hash()] {
 			lines[int(match.Line)] = true
 		}
 	}

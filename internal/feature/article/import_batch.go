@@ -37,17 +37,17 @@ func (b *importBatch) add(row importedRow) {
 }
 
 // judge decides each row, and gives ids to those that it admits. It may be called again, if its transaction is.
-// known has any rivals that are not in db.
-func (b *importBatch) judge(db *gorm.DB, now clock.Time, known rivals, firstID int64) error {
+// known starts with any articles that count although db lacks them, as in a dry run.
+func (b *importBatch) judge(db *gorm.DB, now clock.Time, known linkIndex, firstID int64) error {
 	b.admitted = nil
 	erased, err := b.resolvePosters(db)
 	if err != nil {
 		return err
 	}
-	if err := known.find(db, now, b.readable...); err != nil {
+	if err := known.load(db, now, b.readable...); err != nil {
 		return err
 	}
-	misread, err := b.earlier.find(db, b.rows, firstID)
+	misread, err := b.earlier.find(db, b.rows)
 	if err != nil {
 		return err
 	}
@@ -59,7 +59,7 @@ func (b *importBatch) judge(db *gorm.DB, now clock.Time, known rivals, firstID i
 		if row.known, row.refusal = judgeOne(row.article, known, erased, now); misread[row.line] {
 			row.known, row.refusal = true, nil
 		} else if !row.known && row.refusal == nil {
-			// A sweep would otherwise take a hold for each article whose voting has ended.
+			// An article whose voting has ended is stored as settled. Otherwise the sweep would take a hold to settle each one.
 			row.article.ID, row.article.Settled = firstID+int64(len(b.admitted)), row.article.VotingEndsAt <= now
 			b.admitted = append(b.admitted, row.article)
 			known.add(row.article)
@@ -68,27 +68,27 @@ func (b *importBatch) judge(db *gorm.DB, now clock.Time, known rivals, firstID i
 	return nil
 }
 
-func judgeOne(article *Row, known rivals, erased map[string]bool, now clock.Time) (there bool, refusal error) {
+func judgeOne(article *Row, known linkIndex, erased map[string]bool, now clock.Time) (there bool, refusal error) {
 	switch {
 	case erased[article.Poster]:
 		return false, errErasedPoster
 	case article.PostedAt > now:
 		return false, errFuture
 	}
-	for _, rival := range known[article.LinkDigest] {
+	for _, other := range known[article.LinkDigest] {
 		// A removed one counts too, or a second run would bring back what was removed since the first.
-		if rival.PostedAt == article.PostedAt && rival.Poster == article.Poster {
+		if other.PostedAt == article.PostedAt && other.Poster == article.Poster {
 			return true, nil
 		}
 	}
 	if article.VotingEndsAt <= now {
-		// History may come in any order, so a later post of the link does not keep a closed one out.
-		known = rivals{article.LinkDigest: slices.DeleteFunc(slices.Clone(known[article.LinkDigest]), func(rival *Row) bool {
-			return !gone(rival) && rival.PostedAt != article.PostedAt
+		// A file's rows may come in any order, so an open article with the link does not keep an older, closed one out.
+		known = linkIndex{article.LinkDigest: slices.DeleteFunc(slices.Clone(known[article.LinkDigest]), func(other *Row) bool {
+			return !gone(other) && other.PostedAt != article.PostedAt
 		})}
 	}
-	if holder := known.holder(article, now); holder != nil {
-		return false, fmt.Errorf("link is a duplicate: %w", holder.refuseLink())
+	if original := known.duplicateOf(article, now); original != nil {
+		return false, fmt.Errorf("link is a duplicate: %w", original.refuseLink())
 	}
 	return false, nil
 }
@@ -113,7 +113,7 @@ func (b *importBatch) resolvePosters(db *gorm.DB) (map[string]bool, error) {
 func (b *importBatch) pick(tx *gorm.DB, now clock.Time) (ids []string, err error) {
 	firstID, err := nextID(tx)
 	if err == nil {
-		err = b.judge(tx, now, rivals{}, firstID)
+		err = b.judge(tx, now, linkIndex{}, firstID)
 	}
 	for _, article := range b.admitted {
 		ids = append(ids, article.Key())
@@ -125,5 +125,6 @@ func (b *importBatch) insert(tx *gorm.DB) error {
 	return insert(tx, b.admitted, netip.Addr{}, importedVoteID)
 }
 
-// importedVoteID needs no journal, which an import on the embedded stores cannot reach. No partition's records end in 0.
+// importedVoteID makes a vote's id without the journal, which an import beside an embedded server cannot reach.
+// It is unique because the journal's ids end in their partition's digit, which is never 0.
 func importedVoteID(article *Row) int64 { return article.ID * 10 }

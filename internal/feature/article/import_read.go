@@ -23,7 +23,7 @@ const (
 	groupsCell
 )
 
-// importedColumns are what an import reads and an export writes. The time is required, since a second run knows a row by it.
+// importedColumns are what an import reads and an export writes. The time is required, since a second run recognises a row by it.
 var importedColumns = []records.Column{
 	titleCell:      {Names: []string{"title", "headline"}, Required: true},
 	linkCell:       {Names: []string{"link", "url"}, Required: true},

@@ -16,19 +16,20 @@ import (
 const (
 	// rowsPerHold keeps each wait of the voters to about a tenth of a second.
 	rowsPerHold = 500
-	// On SQLite a commit writes a page of each index for nearly every row, unless it has many rows.
+	// Large batches are much faster on SQLite, since rows of one commit share the index pages that it writes.
 	rowsBesideEmbedded, rowsAlone = 1000, 10_000
-	// longestRetry is more than SQLite sleeps between two tries for the lock. It keeps no queue, so
-	// without such a rest the import would take the lock again before the server had noticed that it was free.
-	longestRetry = 110 * time.Millisecond
-	// roomForIndexes is 64 MB of pages. The default of 2 MB would write the same ones many times in a transaction.
-	roomForIndexes = "PRAGMA cache_size = -64000"
+	// yieldToServer is the pause between batches beside a server. SQLite has no queue for its lock: a waiting server polls
+	// every 100 ms at most, and would never find the lock free if the import took it again at once.
+	yieldToServer = 110 * time.Millisecond
+	// largeCache is 64 MB of pages. With the default of 2 MB, a transaction would write the same index pages many times.
+	largeCache = "PRAGMA cache_size = -64000"
 )
 
 // Destination is where an import's rows go.
 type Destination struct {
 	rowsAtOnce int
-	take       func(context.Context, *importBatch) error
+	sql        *store.SQL
+	write      func(context.Context, *importBatch) error
 }
 
 // ToLedger adds articles under holds, as one more server would, so they are in Redis's rankings at once and
@@ -42,10 +43,10 @@ func ToLedger(ctx context.Context, installation ledger.Installation) (to Destina
 	running, cancel := context.WithCancel(context.WithoutCancel(ctx))
 	var background sync.WaitGroup
 	background.Go(func() { partition.Run(running) })
-	return Destination{rowsAtOnce: rowsPerHold, take: func(ctx context.Context, batch *importBatch) error {
+	return Destination{rowsAtOnce: rowsPerHold, sql: installation.SQL, write: func(ctx context.Context, batch *importBatch) error {
 		now := partition.Now(ctx)
 		_, err := partition.Create(ctx, func(tx *gorm.DB) ([]string, error) { return batch.pick(tx, now) }, func(holds *ledger.Holds[Row]) error {
-			// Their members begin incomplete, which spares Redis a member for each poster.
+			// Redis need not be told of each poster's vote: it reads a voter from SQL when it first needs them.
 			holds.Unused = nil
 			return batch.insert(holds.Tx)
 		})
@@ -56,12 +57,12 @@ func ToLedger(ctx context.Context, installation ledger.Installation) (to Destina
 // ToEmbedded writes to SQLite alone. That is enough even beside a server, whose Redis no other process can reach:
 // there rankings come from SQL, and a new article has no head until its first vote loads it.
 func ToEmbedded(sql *store.SQL, besideServer bool) Destination {
-	rows, rest := rowsAlone, time.Duration(0)
+	rows, pause := rowsAlone, time.Duration(0)
 	if besideServer {
-		rows, rest = rowsBesideEmbedded, longestRetry
+		rows, pause = rowsBesideEmbedded, yieldToServer
 	}
-	return Destination{rowsAtOnce: rows, take: func(ctx context.Context, batch *importBatch) error {
-		defer clock.Pause(ctx, rest)
+	return Destination{rowsAtOnce: rows, sql: sql, write: func(ctx context.Context, batch *importBatch) error {
+		defer clock.Pause(ctx, pause)
 		return writeInBulk(ctx, sql, func(tx *gorm.DB) error {
 			if _, err := batch.pick(tx, clock.Of(time.Now())); err != nil {
 				return err
@@ -71,14 +72,14 @@ func ToEmbedded(sql *store.SQL, besideServer bool) Destination {
 	}}
 }
 
-// ToNowhere is for a dry run. It only reads sql. What it would have added goes into scratch, an empty embedded
-// database, so that it finds the duplicates within a file of any length.
-func ToNowhere(sql, scratch *store.SQL) Destination {
+// ToDryRun only reads sql. What it would have added goes into scratch, an empty embedded database, so that it
+// finds the duplicates within a file of any length.
+func ToDryRun(sql, scratch *store.SQL) Destination {
 	var nextFree int64
-	return Destination{rowsAtOnce: rowsAlone, take: func(ctx context.Context, batch *importBatch) error {
+	return Destination{rowsAtOnce: rowsAlone, sql: sql, write: func(ctx context.Context, batch *importBatch) error {
 		return writeInBulk(ctx, scratch, func(tx *gorm.DB) error {
-			now, earlier := clock.Of(time.Now()), rivals{}
-			if err := earlier.find(tx, now, batch.readable...); err != nil {
+			now, earlier := clock.Of(time.Now()), linkIndex{}
+			if err := earlier.load(tx, now, batch.readable...); err != nil {
 				return err
 			}
 			if err := sql.Read(store.Patient(ctx), func(db *gorm.DB) error {
@@ -96,7 +97,7 @@ func ToNowhere(sql, scratch *store.SQL) Destination {
 
 func writeInBulk(ctx context.Context, sqlite *store.SQL, write func(*gorm.DB) error) error {
 	return sqlite.Write(store.Patient(ctx), func(tx *gorm.DB) error {
-		if err := tx.Exec(roomForIndexes).Error; err != nil {
+		if err := tx.Exec(largeCache).Error; err != nil {
 			return err
 		}
 		return write(tx)

@@ -27,7 +27,8 @@ type newRow struct {
 // TableName tells GORM where articles are kept.
 func (newRow) TableName() string { return Row{}.TableName() }
 
-// nextID runs under the partition's lock. A sequence would leave a gap for each failed post.
+// nextID returns the next article's id, which stays free while the caller has the partition's lock on edits.
+// A sequence would leave a gap for each refused post.
 func nextID(tx *gorm.DB) (id int64, err error) {
 	err = tx.Model(&Row{}).Select("COALESCE(MAX(id), 0) + 1").Scan(&id).Error
 	return id, err

@@ -54,10 +54,13 @@ type (
 	}
 )
 
+// addedVotes is a row of the argument of addVotes.
 type addedVotes struct {
 	ArticleID int64
 	Votes     int
 }
+
+const addVotes = "UPDATE articles SET votes = articles.votes + added.votes FROM ? AS added WHERE articles.id = added.article_id"
 
 func archive(tx *gorm.DB, events []journal.Event) ([]store.Statement, error) {
 	var votes []vote.Vote
@@ -84,10 +87,7 @@ func archive(tx *gorm.DB, events []journal.Event) ([]store.Statement, error) {
 		number, _ := input.Number(id)
 		added = append(added, addedVotes{ArticleID: number, Votes: change})
 	}
-	return append(withdraw(tx, withdrawn), store.Insert(votes), store.Statement{
-		SQL:  "UPDATE articles SET votes = articles.votes + added.votes FROM ? AS added WHERE articles.id = added.article_id AND NOT settled",
-		Args: []any{added}, Matches: len(added),
-	}), nil
+	return append(withdraw(tx, withdrawn), store.Insert(votes), store.Statement{SQL: addVotes + " AND NOT settled", Args: []any{added}, Matches: len(added)}), nil
 }
 
 // withdraw runs before the round's other statements, because a vote among them may take a slot that this frees.

@@ -34,8 +34,8 @@ type PostInput struct {
 	Votes      *int        `json:"votes,omitzero"`
 }
 
-// IsHistory reports whether the input has any of the fields that bring in another site's article.
-func (in *PostInput) IsHistory() bool {
+// hasImportFields reports whether the input has any of the fields with which an admin brings in another site's article.
+func (in *PostInput) hasImportFields() bool {
 	return in.PostedAt != nil || in.Poster != nil || in.PosterName != nil || in.Votes != nil
 }
 
@@ -64,7 +64,7 @@ func (in *PostInput) clean(check *input.Check, prefix string) *Row {
 
 // Post adds an article with its poster's vote. A duplicate link is refused, with the article that has it.
 func (s *Service) Post(ctx context.Context, actor *identity.Caller, address netip.Addr, in PostInput) (*Article, error) {
-	if in.IsHistory() && !actor.Has(identity.Admin) {
+	if in.hasImportFields() && !actor.Has(identity.Admin) {
 		return nil, fault.New(fault.Forbidden, "only an admin may set postedAt, poster, posterName or votes")
 	}
 	var check input.Check
@@ -78,7 +78,7 @@ func (s *Service) Post(ctx context.Context, actor *identity.Caller, address neti
 	} else if row.Poster = actor.ID; in.PosterName == nil {
 		row.PosterName = actor.Name
 	}
-	var holder *Row
+	var original *Row
 	pick := func(tx *gorm.DB) (_ []string, err error) {
 		row.ID, err = nextID(tx)
 		return []string{row.Key()}, err
@@ -89,12 +89,12 @@ func (s *Service) Post(ctx context.Context, actor *identity.Caller, address neti
 			return input.Invalid("input.postedAt", "is in the future")
 		}
 		row.VotingEndsAt = row.PostedAt.Add(s.votingWindow)
-		known := rivals{}
-		if err := known.find(hold.Tx, hold.At, row); err != nil {
+		known := linkIndex{}
+		if err := known.load(hold.Tx, hold.At, row); err != nil {
 			return err
 		}
-		if holder = known.holder(row, hold.At); holder != nil {
-			return holder.refuseLink().At("input", "link")
+		if original = known.duplicateOf(row, hold.At); original != nil {
+			return original.refuseLink().At("input", "link")
 		}
 		hold.Altered = ledger.MemberIDs(row.Key(), journal.Voter{ID: row.Poster})
 		if err := insert(hold.Tx, []*Row{row}, address, func(*Row) int64 { return hold.RecordID(0) }); err != nil {
@@ -102,5 +102,5 @@ func (s *Service) Post(ctx context.Context, actor *identity.Caller, address neti
 		}
 		return audit.Action{Actor: actor, Name: "articlePost", TargetID: row.Key(), Detail: in}.Record(hold.Tx, hold.At)
 	})
-	return s.withDuplicate(ctx, holder, found.Seen(row.Key()), err)
+	return s.withDuplicate(ctx, original, found.Seen(row.Key()), err)
 }

@@ -21,7 +21,7 @@ func (r *Row) PublicPoster() string {
 	return r.Poster
 }
 
-// PublicPosterName withholds a name that gives away a contact. Providers use the address for a user who has given no name.
+// PublicPosterName withholds a name with an email address or a phone number. Some providers use those for a user who has given no name.
 func (r *Row) PublicPosterName() *string {
 	if r.PosterName != nil && pseudonym.HasContact(*r.PosterName) {
 		return nil
@@ -34,8 +34,8 @@ func MayKnowPoster(caller *identity.Caller, userID string) bool {
 	return caller.Oversees() || caller != nil && !caller.Guest && caller.ID == userID
 }
 
-// FindPoster returns the user id for a Filter, given a poster as a caller names them. A private id names
-// nobody for a stranger, who thus cannot test a guess at who is behind a pseudonym.
+// FindPoster turns a poster's id or pseudonym into the user id for a Filter. A private id finds nobody unless the
+// caller may know it, so a stranger cannot test a guess at who is behind a pseudonym.
 func (s *Service) FindPoster(ctx context.Context, caller *identity.Caller, poster string) (string, error) {
 	var check input.Check
 	check.Exact("poster", poster, input.MaxUserID)

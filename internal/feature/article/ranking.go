@@ -64,12 +64,13 @@ func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request 
 	if err := check.Err(); err != nil {
 		return nil, err
 	}
-	if _, err := request.Start(string(order)); err != nil {
+	after, err := request.Start(string(order))
+	if err != nil {
 		return nil, err
 	}
 	read := func(ctx context.Context, _ []struct{}) (*rankedPage, error) {
 		if filter == (Filter{}) && s.ranksInRedis() {
-			if ranked, err := s.rankFromRedis(ctx, order, request); ranked != nil || err != nil {
+			if ranked, err := s.rankFromRedis(ctx, order, request, after); ranked != nil || err != nil {
 				return ranked, err
 			}
 		}
@@ -81,7 +82,7 @@ func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request 
 	}
 	var ranked *rankedPage
 	if filter.PostedSince != nil || filter.VotedBy != nil || request.Offset > 0 {
-		// This may take long, and a shared read would go on after its caller had gone.
+		// These reads may be slow, so they are not shared: a shared read cannot be cancelled when its caller leaves.
 		ranked, err = read(ctx, nil)
 	} else {
 		ranked, err = s.pages.Do(ctx, string(key), struct{}{}, read)
@@ -89,10 +90,10 @@ func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request 
 	if err != nil {
 		return nil, err
 	}
-	return page.Map(ranked.rows, together(ranked.at)), nil
+	return page.Map(ranked.rows, sharingLookups(ranked.at)), nil
 }
 
-// rankedPage has nothing of any one caller, so those who ask at once share it.
+// rankedPage holds nothing that depends on the caller, so all who ask for the same page at once share one.
 type rankedPage struct {
 	rows *page.Connection[*Row]
 	at   clock.Time
@@ -110,12 +111,8 @@ func (s *Service) rankFromSQL(ctx context.Context, order Order, filter Filter, r
 	return &rankedPage{rows: rows, at: now}, s.partition.Settle(ctx, now, rows.Nodes...)
 }
 
-// rankFromRedis returns nil where SQL must answer.
-func (s *Service) rankFromRedis(ctx context.Context, order Order, request page.Request) (*rankedPage, error) {
-	after, err := request.Start(string(order))
-	if err != nil {
-		return nil, err
-	}
+// rankFromRedis returns nil if Redis cannot give the page, and SQL must.
+func (s *Service) rankFromRedis(ctx context.Context, order Order, request page.Request, after *page.Place) (*rankedPage, error) {
 	args := journal.Args{"order": order, "offset": request.Offset, "count": request.First + 1}
 	if after != nil {
 		args["after"] = journal.Args{"score": fmt.Sprint(after.Key), "id": fmt.Sprint(after.ID)}

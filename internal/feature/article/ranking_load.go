@@ -32,7 +32,7 @@ func (s *Service) keepRankingsLoaded(ctx context.Context) {
 	}
 }
 
-// loadRankings fills the sorted sets from SQL, unless they are full or another server is at it.
+// loadRankings fills the sorted sets from SQL, unless they are loaded or another server is loading them.
 func (s *Service) loadRankings(ctx context.Context) error {
 	generation, token := s.partition.Generation(), random.ID()
 	var chunk []*Row

@@ -1,18 +1,18 @@
--- One step of loading the rankings from SQL. Step 0 claims the job; a step with no articles ends it.
+-- One step of loading the rankings from SQL. Step 0 takes the lease; a step with no articles ends it.
 --   args.token, args.step  the loader's token, and the step's number
 --   args.articles          {id, HOT, TOP, NEW}, all as text
--- Returns {go_on}, which is false if the rankings are loaded or the job is another loader's.
+-- Returns {go_on}, which is false if the rankings are loaded or another loader has the lease.
 -- From the prelude: usable, now, guarded. From ranking_keys.lua: all of it.
 
--- A loader that has made no step for this long loses the job.
-local LOADER_PATIENCE_MS = 2000
+-- A loader that has made no step for this long loses its lease.
+local LEASE_MS = 2000
 
 if not usable then return false end
 local load = fields_of(redis.call('HGETALL', RANKING_LOAD))
 
 if load.loaded then return {} end
 if args.step == 0 then
-  if load.at and math.abs(now - load.at) < LOADER_PATIENCE_MS then return {} end
+  if load.at and math.abs(now - load.at) < LEASE_MS then return {} end
 elseif load.token ~= args.token or load.step + 1 ~= args.step then
   return {}
 end

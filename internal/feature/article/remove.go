@@ -32,7 +32,7 @@ func (s *Service) Remove(ctx context.Context, actor *identity.Caller, id string,
 	if err := check.Err(); err != nil {
 		return err
 	}
-	_, err := s.edit(ctx, act(actor, "articleRemove", id, detail), (*Row).refuseRemoval, func(hold *ledger.Hold[Row]) error {
+	_, err := s.edit(ctx, auditAction(actor, "articleRemove", id, detail), (*Row).refuseRemoval, func(hold *ledger.Hold[Row]) error {
 		row := hold.Entity
 		row.RemovedAt, row.RemovedBy, row.RemovalReason = &hold.At, new(capacityOf(actor)), detail.Reason
 		row.RemovalReasonShown = detail.ShowReason || (detail.Reason != nil && row.Poster == actor.ID)
@@ -58,7 +58,7 @@ func (s *Service) Restore(ctx context.Context, actor *identity.Caller, id string
 	}
 	var again *Row
 	check := func(row *Row) error { return row.refuseRestore(actor) }
-	seen, err := s.change(ctx, act(actor, "articleRestore", id, nil), check, func(hold *ledger.Hold[Row]) (err error) {
+	seen, err := s.change(ctx, auditAction(actor, "articleRestore", id, nil), check, func(hold *ledger.Hold[Row]) (err error) {
 		row := hold.Entity
 		if again, err = row.postedAgain(hold.Tx, hold.At, actor); err != nil {
 			return err

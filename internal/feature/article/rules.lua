@@ -22,7 +22,7 @@ function rules.decide(head, command, member)
   return effect
 end
 
--- Scores are written whole, whether or not the rankings are loaded, so the loader need only fill gaps.
+-- Scores are set and never incremented, even before the rankings are loaded, so the loader only adds the missing articles.
 function rules.changed(article, head)
   local member = padded(article)
   if head and not head.terms.removed then

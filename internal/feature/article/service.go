@@ -71,7 +71,7 @@ func (s *Service) Get(ctx context.Context, id string) (*Article, error) {
 // GetAll returns articles in the order asked, with nil for one that is missing or removed.
 func (s *Service) GetAll(ctx context.Context, ids []string) ([]*Article, error) {
 	found, err := s.partition.ReadAll(ctx, slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return !isID(id) }))
-	articles, article := make([]*Article, len(ids)), together(found.At)
+	articles, article := make([]*Article, len(ids)), sharingLookups(found.At)
 	for i, id := range ids {
 		if row := found.Entities[id]; !gone(row) {
 			articles[i] = article(row)

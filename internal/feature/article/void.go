@@ -32,6 +32,6 @@ func (s *Service) FlipVotes(ctx context.Context, ids []string, named bool, flip 
 		for id, row := range holds.Entities {
 			added = append(added, addedVotes{ArticleID: row.ID, Votes: changes[id]})
 		}
-		return holds.Tx.Exec("UPDATE articles SET votes = articles.votes + added.votes FROM ? AS added WHERE articles.id = added.article_id", added).Error
+		return holds.Tx.Exec(addVotes, added).Error
 	})
 }

@@ -43,8 +43,8 @@ func (s *Service) send(ctx context.Context, command journal.Command, action deta
 	return article, nil
 }
 
-// HasVoted reports whether the caller has a vote on an article, voided or not. It asks SQL, since a
-// vote that is only in Redis may yet be lost, and a client that saw it there would not send it again.
+// HasVoted reports whether the caller has a vote on an article, voided or not. It asks SQL, because a vote that is
+// only in Redis may still be lost, and a client that had been told of it would not send it again.
 func (s *Service) HasVoted(ctx context.Context, callerID string, article *Article) (bool, error) {
 	if article.callerHasVoted != nil {
 		return *article.callerHasVoted, nil

@@ -9,7 +9,7 @@ import (
 	"github.com/ovation/ovation/internal/base/input"
 )
 
-// These stand where an address stood. With no network at all, a filter would read as one for every vote.
+// These replace an address in the audit log. Blanking a filter's network instead would make it look like a void of every vote.
 const (
 	erased = "erased"
 	hidden = "hidden"
@@ -18,7 +18,7 @@ const (
 // addressLike finds what may be an IPv4 or an IPv6 address in a sentence.
 var addressLike = regexp.MustCompile(`\d+(\.\d+){3}|(?i)(\b[\da-f]{1,4})?(:[\da-f]{0,4}){1,7}:(\d+(\.\d+){3}|[\da-f]{1,4})?`)
 
-// withoutAddressesOf erases a network's addresses from a reason, where an admin may well have repeated them.
+// withoutAddressesOf erases a network's addresses from the reason for a void, where an admin may have repeated them.
 func withoutAddressesOf(network, reason string) string {
 	lowest, highest, _ := networkEnds(input.Trim(network))
 	return replaceAddresses(reason, erased, func(address netip.Addr) bool {
@@ -33,7 +33,7 @@ func HideAddresses(reason string) string {
 
 func replaceAddresses(text, with string, chosen func(netip.Addr) bool) string {
 	return addressLike.ReplaceAllStringFunc(text, func(found string) string {
-		// The pattern takes in the sentence's own colon, as in "2001:db8::7: bots" and "from:2001:db8::7".
+		// The match may include a colon of the sentence, as in "2001:db8::7: bots" and "from:2001:db8::7".
 		for _, written := range []string{found, strings.TrimSuffix(found, ":"), strings.TrimPrefix(found, ":")} {
 			if address, err := netip.ParseAddr(written); err == nil && chosen(address) {
 				return strings.Replace(found, written, with, 1)

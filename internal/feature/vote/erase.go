@@ -2,7 +2,7 @@ package vote
 
 import "github.com/ovation/ovation/internal/feature"
 
-// Columns is where an erasure finds a user among the ballots, or among the votes on articles. A guest with that id goes too.
+// Columns tells an erasure where a user's id is in the ballots, or in the votes on articles. A guest with that id is erased too.
 func Columns(e *feature.Erasure, ballots bool) []feature.Column {
 	kind := "NOT " + isBallot
 	if ballots {

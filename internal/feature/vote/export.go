@@ -10,7 +10,7 @@ import (
 )
 
 // Table is all of a target's votes, oldest first. labels has its options' labels by id.
-// Only withChanges does it have the column replaces, so that the files of other targets keep the columns that programs expect.
+// The column "replaces" is added only if withChanges is set, so other targets' files keep the columns that programs expect.
 func Table(db *gorm.DB, targetID string, labels map[string]string, withChanges bool) export.Table {
 	columns := []string{"id", "target_id", "voter_id", "guest", "option_ids", "option_labels", "ip", "cast_at", "status", "void_reason"}
 	if withChanges {

@@ -49,17 +49,17 @@ type Search struct {
 	// lowest and highest are the ends of the network, if one was given.
 	lowest, highest []byte
 	voidID          *int64
-	// everywhere is set if it names voters and no target, and moderating if it is for a moderator, who sees only articles.
+	// everywhere is set if the filter has voters and no target. moderating is set for a moderator, who sees only articles.
 	everywhere, moderating bool
-	// followsReplacements also finds the vote that stands in place of a matching one. A void and a restore need that, and so
-	// does their preview, which asks for one status. Any other search is for the records as they were cast.
+	// followsReplacements makes the search also find the vote that has replaced a matching one. Voids and restores need that,
+	// and so do their previews, which filter by status. Any other search finds the records as they were cast.
 	followsReplacements bool
 }
 
 // Check refuses a filter that makes no sense.
 func (f Filter) Check() (*Search, error) {
 	var check input.Check
-	f.ArticleID, f.PollID, f.OptionID = pasted(f.ArticleID), pasted(f.PollID), pasted(f.OptionID)
+	f.ArticleID, f.PollID, f.OptionID = cleanID(f.ArticleID), cleanID(f.PollID), cleanID(f.OptionID)
 	search := &Search{Filter: f, followsReplacements: f.Status != nil && *f.Status != Withdrawn}
 	if f.OptionID != nil && !random.IsID(*f.OptionID) {
 		check.Fail("filter.optionId", "is not the id of an option")
@@ -114,8 +114,8 @@ func (f Filter) checkFor(ctx context.Context, sql *store.SQL, moderating bool) (
 	return search, err
 }
 
-// pasted cleans an id that a person may have copied. Ids have no capitals and no spaces.
-func pasted(id *string) *string {
+// cleanID undoes what copying and pasting may add to an id. Ids have no capitals and no spaces.
+func cleanID(id *string) *string {
 	if id == nil {
 		return nil
 	}
@@ -142,7 +142,7 @@ func networkEnds(text string) (lowest, highest []byte, ok bool) {
 func (s *Search) Matching(db *gorm.DB) *gorm.DB {
 	query := db.Model(&Vote{})
 	if s.everywhere {
-		// A void by voter has an entry for each target, and the id of any of them stands for all.
+		// A void by voter has one audit entry for each target. The id of any of those entries finds the votes of all.
 		query = page.Where(query, `EXISTS (SELECT 1 FROM audit_entries AS own, audit_entries AS named
 			WHERE own.id = votes.void_id AND named.id = ? AND (own.id = named.id OR own.first_id = named.first_id))`, s.voidID)
 	} else {
@@ -157,7 +157,7 @@ func (s *Search) Matching(db *gorm.DB) *gorm.DB {
 	if s.namesOnlyAnOption() {
 		query = query.Where(s.hasOption())
 	}
-	switch cast := s.castAsAsked(); {
+	switch cast := s.castConditions(); {
 	case len(cast) == 0:
 	case s.followsReplacements:
 		query = query.Where(orReplacing(clause.And(cast...)))
@@ -167,19 +167,19 @@ func (s *Search) Matching(db *gorm.DB) *gorm.DB {
 	return page.Where(query, "status = ?", s.Status)
 }
 
-// namesOnlyAnOption reports whether the search is about an option, and not about those who once chose it.
-// A voter who has since chosen another is then left alone. Until does not count, since a preview adds it to any filter.
+// namesOnlyAnOption reports whether the search is for an option's present votes, rather than for particular voters.
+// It then skips a voter who has since chosen another option. Until is ignored here, since a preview adds it to every filter.
 func (s *Search) namesOnlyAnOption() bool {
 	return s.OptionID != nil && s.VoterIDs == nil && s.Network == nil && s.From == nil
 }
 
 func (s *Search) hasOption() clause.Expression {
-	// Option ids have one length and no wildcard among their letters, so a match is a whole id.
+	// Option ids all have one length and no wildcard characters, so LIKE can only match a whole id.
 	return gorm.Expr("option_ids LIKE ?", "%"+*s.OptionID+"%")
 }
 
-// castAsAsked returns the conditions on what a voter can change by voting again: the choice, the address and the time.
-func (s *Search) castAsAsked() (conditions []clause.Expression) {
+// castConditions returns the conditions on what a voter can change by voting again: the choice, the address and the time.
+func (s *Search) castConditions() (conditions []clause.Expression) {
 	if s.OptionID != nil {
 		conditions = append(conditions, s.hasOption())
 	}

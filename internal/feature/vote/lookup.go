@@ -22,16 +22,16 @@ type Lookup struct {
 
 type votesByMember = map[journal.MemberID][]*Vote
 
-// Of returns a voter's standing votes on some targets, each target's oldest first, with their ids, choices, times and statuses.
+// Of returns a voter's counted and voided votes on some targets, each target's oldest first. They have only their ids, choices, times and statuses.
 func (l *Lookup) Of(ctx context.Context, sql *store.SQL, voter journal.Voter, targetIDs []string) (votes []*Vote, err error) {
 	var found votesByMember
 	if len(targetIDs) == 1 {
-		// This is what a vote's reply asks, and one query answers it for any number of targets.
+		// A vote's reply asks about one target. All such callers share one query, whatever their targets.
 		found, err = l.ofOne.Do(ctx, "", journal.MemberID{Entity: targetIDs[0], Voter: voter}, func(ctx context.Context, members []journal.MemberID) (votesByMember, error) {
 			return findVotes(ctx, sql.ForVotes(), members, Standing)
 		})
 	} else {
-		// A ranking's order changes much more often than the articles on its page.
+		// Callers share a query if they ask about the same articles. The key is sorted, since a ranking's order changes more often than its articles.
 		key := strings.Join(slices.Sorted(slices.Values(targetIDs)), " ")
 		found, err = l.ofPage.Do(ctx, key, voter, func(ctx context.Context, voters []journal.Voter) (votesByMember, error) {
 			return findVotes(ctx, sql, voters, func(db *gorm.DB, voters []journal.Voter) *gorm.DB { return standingOn(db, targetIDs, voters) })
@@ -52,7 +52,8 @@ func findVotes[W comparable](ctx context.Context, sql *store.SQL, wanted []W, qu
 		}); err != nil {
 			return nil, err
 		}
-		// A guest and a user with the same id may be in two chunks, and both find the votes of both.
+		// A guest and a user with the same id may fall in different chunks, each of which finds the votes of both.
+		// So a chunk replaces what was found earlier, and does not add to it.
 		ofChunk := votesByMember{}
 		for _, vote := range votes {
 			ofChunk[vote.MemberID()] = append(ofChunk[vote.MemberID()], vote)
@@ -62,7 +63,7 @@ func findVotes[W comparable](ctx context.Context, sql *store.SQL, wanted []W, qu
 	return found, nil
 }
 
-// standingOn is for a page of targets, where a look-up of each pair would cost many times what this does.
+// standingOn finds some voters' votes on a page of targets. That costs far less than looking up each pair of voter and target.
 func standingOn(db *gorm.DB, targetIDs []string, voters []journal.Voter) *gorm.DB {
 	ids := make([]string, len(voters))
 	for i, voter := range voters {

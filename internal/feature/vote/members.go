@@ -10,8 +10,8 @@ import (
 
 // ofMember finds a member's votes.
 //
-// BETWEEN stands for "=". The planner takes a target that is newer than its statistics to have one vote, and
-// would as soon read all of that target's votes as look the voter up. It expects more of a range.
+// BETWEEN is used in place of "=" for PostgreSQL's planner. With "=", it estimates one vote for a target that is newer than
+// its statistics, and may scan all of that target's votes. For a range it estimates more, and uses the index by voter.
 const ofMember = `found.voter_id = wanted.voter_id AND found.target_id BETWEEN wanted.entity AND wanted.entity
 	AND found.guest = wanted.voter_guest`
 

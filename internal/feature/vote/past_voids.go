@@ -40,11 +40,11 @@ func (v *Void) hideAddressesFrom(reader *identity.Caller) {
 // Voids returns a page of the voids that have changed a target's votes, newest first.
 // A moderator sees those of an article, without their addresses.
 func Voids(ctx context.Context, sql *store.SQL, reader *identity.Caller, targetID string, request page.Request) (*page.Connection[*Void], error) {
-	if _, isArticle := input.Number(*pasted(&targetID)); !isArticle && !reader.IsStaff() {
+	if _, isArticle := input.Number(*cleanID(&targetID)); !isArticle && !reader.IsStaff() {
 		return nil, errPollsClosedToModerators
 	}
-	entries, err := audit.Matching(ctx, sql, pasted(&targetID), request, func(query *gorm.DB) *gorm.DB {
-		// The count is the last field of a Correction.
+	entries, err := audit.Matching(ctx, sql, cleanID(&targetID), request, func(query *gorm.DB) *gorm.DB {
+		// This skips the voids that changed nothing. The pattern relies on count being the last field of a Correction.
 		return query.Where("action = ? AND detail NOT LIKE ?", voidAction, `%"count":0}`)
 	})
 	if err != nil {
@@ -60,7 +60,7 @@ func Voids(ctx context.Context, sql *store.SQL, reader *identity.Caller, targetI
 	return voids, err
 }
 
-// countVoided passes over all of the target's votes. An index would spare it that, at a cost to every vote that is cast.
+// countVoided scans all of the target's votes. An index on void_id would avoid the scan, but would slow every vote that is cast.
 func countVoided(ctx context.Context, sql *store.SQL, voids []*audit.Entry) (map[int64]int, error) {
 	if len(voids) == 0 {
 		return nil, nil
@@ -74,9 +74,9 @@ func countVoided(ctx context.Context, sql *store.SQL, voids []*audit.Entry) (map
 	}); err != nil {
 		return nil, err
 	}
-	voided, passed := map[int64]int{}, 0
+	voided, scanned := map[int64]int{}, 0
 	for _, count := range counts {
-		voided[count.VoidID], passed = count.Votes, passed+count.Votes
+		voided[count.VoidID], scanned = count.Votes, scanned+count.Votes
 	}
-	return voided, share.Scanned(ctx, passed)
+	return voided, share.Scanned(ctx, scanned)
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // VoterVoids returns a page of the voids that named no target, newest first, each summed over its targets.
-// For a moderator those are only the articles, which a void takes first.
+// A moderator sees only the part on articles. A void changes articles before polls, so its first entry is visible if any is.
 func VoterVoids(ctx context.Context, sql *store.SQL, reader *identity.Caller, request page.Request) (*page.Connection[*Void], error) {
 	visible := func(query *gorm.DB) *gorm.DB {
 		if reader.IsStaff() {

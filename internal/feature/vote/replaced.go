@@ -10,14 +10,14 @@ import (
 )
 
 // A changed ballot takes the slot of the one that it replaces, and so does a vote on an article that is taken back and cast
-// again. A void goes by that slot, or a bot would escape it by voting once more.
+// again. A void follows that slot. Otherwise a bot could escape it by voting once more.
 
-// tookItsSlot is the condition that the vote named votes has the slot of the withdrawn one named earlier.
-// Its users compare the targets with BETWEEN, for the reason given at ofMember.
+// tookItsSlot is the condition that the row "votes" has the slot that the withdrawn row "earlier" had.
+// Queries that use it compare the targets with BETWEEN, for the reason given at ofMember.
 const tookItsSlot = `earlier.voter_id = votes.voter_id AND earlier.guest = votes.guest AND earlier.slot IS NULL
 	AND COALESCE(earlier.withdrawn_slot, 0) = votes.slot`
 
-// orReplacing widens a condition to the votes that stand in place of one which meets it. A first ballot needs no look-up.
+// orReplacing widens a condition to the votes that have replaced one which meets it. A first ballot has replaced none, and is not looked up.
 func orReplacing(condition clause.Expression) clause.Expression {
 	return gorm.Expr(`(? OR ((replaces IS NOT NULL OR NOT `+isBallot+`) AND EXISTS (SELECT 1 FROM votes AS earlier
 		WHERE earlier.target_id BETWEEN votes.target_id AND votes.target_id AND `+tookItsSlot+` AND ?)))`, condition, condition)
@@ -32,7 +32,7 @@ func (s *Search) followReplacements(tx *gorm.DB, chosen map[*target][]int64) err
 	var wanted []place
 	byID := map[string]*target{}
 	for each, ids := range chosen {
-		// A hold may run again, so the plan's own list stays as it is.
+		// Clip makes the append below copy the list. The plan's own list must not change, since a hold may run again.
 		byID[each.id], chosen[each] = each, slices.Clip(ids)
 		for _, id := range ids {
 			wanted = append(wanted, place{each.id, id})

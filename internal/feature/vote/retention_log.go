@@ -12,8 +12,8 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-// entriesPerPass is small because one entry can list 10,000 voters.
-const entriesPerPass = 10
+// entriesPerBatch is small because one entry can list 10,000 voters.
+const entriesPerBatch = 10
 
 // eraseLoggedNetworks erases the network of each void and restore that was made before a time.
 func eraseLoggedNetworks(ctx context.Context, sql *store.SQL, madeBefore clock.Time) (more bool, err error) {
@@ -21,15 +21,15 @@ func eraseLoggedNetworks(ctx context.Context, sql *store.SQL, madeBefore clock.T
 	// Inside a JSON string a quote has a backslash before it, so no reason or voter's id can match these patterns.
 	err = sql.Read(ctx, func(db *gorm.DB) error {
 		return db.Where("action IN ('votesVoid', 'votesRestore') AND at < ? AND detail LIKE ? AND detail NOT LIKE ?",
-			madeBefore, `%"network":"%`, `%"network":"`+erased+`"%`).Limit(entriesPerPass).Find(&entries).Error
+			madeBefore, `%"network":"%`, `%"network":"`+erased+`"%`).Limit(entriesPerBatch).Find(&entries).Error
 	})
 	for i := 0; err == nil && i < len(entries); i++ {
 		err = eraseLoggedNetwork(ctx, sql, &entries[i])
 	}
-	return err == nil && len(entries) == entriesPerPass, err
+	return err == nil && len(entries) == entriesPerBatch, err
 }
 
-// eraseLoggedNetwork changes the entry last, so that the next pass takes up work that was cut off.
+// eraseLoggedNetwork changes the entry last, so that the next batch finds it again if this one is cut off.
 func eraseLoggedNetwork(ctx context.Context, sql *store.SQL, entry *audit.Entry) error {
 	var logged Correction
 	if err := json.Unmarshal([]byte(entry.Detail), &logged); err != nil || logged.Filter.Network == nil {
@@ -54,13 +54,13 @@ func replaceVoidReason(ctx context.Context, sql *store.SQL, targetID, old, reaso
 	if err := sql.Read(store.Patient(ctx), func(db *gorm.DB) error { return holding(db).Pluck("id", &ids).Error }); err != nil {
 		return err
 	}
-	for chunk := range slices.Chunk(ids, addressesPerPass) {
+	for chunk := range slices.Chunk(ids, addressesPerBatch) {
 		if err := sql.Write(ctx, func(tx *gorm.DB) error {
 			return holding(tx).Where("id IN ?", chunk).Update("void_reason", reason).Error
 		}); err != nil {
 			return err
 		}
-		if !clock.Pause(ctx, passesApart) {
+		if !clock.Pause(ctx, batchPause) {
 			return ctx.Err()
 		}
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-// networkOfAddress is the first 15 bytes of an IPv4 address's 16, its /24, or the first 6 of an IPv6 one, its /48.
+// networkOfAddress cuts a stored address of 16 bytes to its network: 15 bytes are an IPv4 /24, and 6 are an IPv6 /48.
 const networkOfAddress = "substr(address, 1, CASE WHEN address >= ? AND address <= ? THEN 15 ELSE 6 END)"
 
 var lowestIPv4, highestIPv4, _ = networkEnds("0.0.0.0/0")
@@ -47,7 +47,8 @@ func Sources(ctx context.Context, sql *store.SQL, filter Filter, first int) ([]*
 	err = sql.Snapshot(ctx, func(db *gorm.DB) error {
 		votes := search.Matching(db).Where("address IS NOT NULL").
 			Select(networkOfAddress+" AS prefix, voter_id, guest, slot", lowestIPv4, highestIPv4)
-		// A vote in slot 0 is its voter's only one in its target, which spares most polls a count of distinct voters.
+		// A vote in slot 0 is its voter's only one in its target. Where all of a network's votes are, as in most polls, there are
+		// as many voters as votes. Only the other networks need the slower count of distinct voters.
 		if err := db.Raw(`SELECT prefix, COUNT(*) AS votes, COUNT(*) FILTER (WHERE slot = 0 AND NOT ?) AS voters FROM (?) AS matching
 			GROUP BY prefix ORDER BY votes DESC, prefix LIMIT ?`, search.everywhere, votes, first).Scan(&sources).Error; err != nil {
 			return err

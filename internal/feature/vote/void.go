@@ -13,16 +13,16 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-// holdsApart is time enough for the commands that one hold declined to get through before the next.
-const holdsApart = 60 * time.Millisecond
+// holdPause lets the commands that were declined during one hold get through before the next.
+const holdPause = 60 * time.Millisecond
 
-// Flip changes the status of some votes in the open targets, and returns them with what each now adds to the counts: 1 or -1.
+// Flip changes the status of the chosen votes in the targets whose ids are in open. It returns those votes, and what each adds to the counts: 1 or -1.
 type Flip func(tx *gorm.DB, now clock.Time, open []string) (flipped []Vote, weight int, err error)
 
 // Target is the articles or the polls.
 type Target interface {
-	// FlipVotes calls flip under one hold on some of them, and brings their counts into line. One whose votes
-	// cannot change is refused if the filter has named it, and otherwise passed over.
+	// FlipVotes calls flip under one hold on the targets in ids, and updates their counts. A target whose votes cannot
+	// change is refused if named is set, which means that the filter named it, and is otherwise skipped.
 	FlipVotes(ctx context.Context, ids []string, named bool, flip Flip) error
 }
 
@@ -43,7 +43,7 @@ type Correction struct {
 	VoidID *int64 `json:"-"`
 }
 
-// Void stops counting the matching votes. One that is cut off has changed Count of them, and can be repeated.
+// Void stops counting the matching votes. If it is cut off, it has changed Count of them, and can be repeated.
 func (c *Correction) Void(ctx context.Context, in Stores, actor *identity.Caller) error {
 	f := &flipper{Correction: c, action: audit.Action{Actor: actor, Name: voidAction}, from: Counted, to: Voided}
 	err := f.run(ctx, in)
@@ -62,7 +62,7 @@ type flipper struct {
 	action   audit.Action
 	from, to Status
 	search   *Search
-	// firstID is that of its first entry in the log.
+	// firstID is the id of its first entry in the audit log.
 	firstID *int64
 }
 
@@ -73,14 +73,14 @@ func (f *flipper) run(ctx context.Context, in Stores) error {
 		return err
 	}
 	for i, next := range steps {
-		if i > 0 && !clock.Pause(ctx, holdsApart) {
+		if i > 0 && !clock.Pause(ctx, holdPause) {
 			return fault.Outage(ctx.Err())
 		}
 		target := in.Articles
 		if next.inPolls {
 			target = in.Polls
 		}
-		if err := f.take(ctx, target, next); err != nil {
+		if err := f.apply(ctx, target, next); err != nil {
 			return err
 		}
 	}

@@ -17,7 +17,7 @@ import (
 
 const (
 	maxReason = 500
-	// These keep each stop of the voting to about a tenth of a second.
+	// These keep each hold, during which its targets take no votes, to about a tenth of a second.
 	votesPerHold   = 2500
 	targetsPerHold = 100
 )
@@ -66,7 +66,7 @@ func (f *flipper) plan(ctx context.Context, sql *store.SQL) (_ []*step, err erro
 		return nil, err
 	}
 	if len(chosen) == 0 && !f.search.everywhere {
-		// Even so, the target must exist and not be final, and the log shows the attempt.
+		// With no votes to change there is still one step, which refuses a missing or final target and logs the attempt.
 		return []*step{{inPolls: f.search.PollID != nil, targets: map[*target][]int64{{id: f.search.TargetID}: nil}}}, nil
 	}
 	return f.divide(chosen), nil
@@ -86,8 +86,8 @@ func (f *flipper) choose(db *gorm.DB) (chosen []chosenVote, err error) {
 	case len(chosen) > 0 || !f.search.moderating:
 		return chosen, nil
 	}
-	var passedOver []int64
-	if err := f.search.Matching(db).Where("status = ?", f.from).Limit(1).Pluck("id", &passedOver).Error; len(passedOver) == 0 {
+	var protected []int64
+	if err := f.search.Matching(db).Where("status = ?", f.from).Limit(1).Pluck("id", &protected).Error; len(protected) == 0 {
 		return nil, err
 	}
 	if f.from == Counted {

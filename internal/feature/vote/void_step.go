@@ -13,8 +13,8 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-// take makes one step. Its change works on copies, which count only once it has committed.
-func (f *flipper) take(ctx context.Context, kind Target, next *step) error {
+// apply runs one step. It changes copies of the targets and keeps them only after the commit, since a hold may run again.
+func (f *flipper) apply(ctx context.Context, kind Target, next *step) error {
 	byID := map[string]*target{}
 	for each := range next.targets {
 		byID[each.id] = each
@@ -27,7 +27,7 @@ func (f *flipper) take(ctx context.Context, kind Target, next *step) error {
 			copied := new(*byID[id])
 			after, votes[copied] = append(after, copied), next.targets[byID[id]]
 		}
-		// A void is known by its entry in the log, so the entry must have its id before any vote can name it.
+		// Each voided vote refers to the void's audit entry, so a new entry is written first, to get its id.
 		if err := f.log(tx, now, slices.DeleteFunc(slices.Clone(after), func(each *target) bool { return each.entry.ID != 0 })); err != nil {
 			return nil, 0, err
 		}
@@ -77,8 +77,8 @@ func (f *flipper) flip(tx *gorm.DB, votes map[*target][]int64) (flipped []Vote, 
 	return flipped, weight, err
 }
 
-// log writes the targets' entries, which are all new or all written before. Each lists only its own voters: a ring of
-// thousands that has voted on thousands of articles would otherwise fill the log with millions of ids.
+// log inserts the targets' audit entries or updates them; one call never mixes the two. Each entry lists only the voters in its own
+// target. Otherwise a void of thousands of voters on thousands of articles would put millions of ids in the log.
 func (f *flipper) log(tx *gorm.DB, now clock.Time, targets []*target) error {
 	actions, entries := make([]audit.Action, len(targets)), make([]*audit.Entry, len(targets))
 	for i, each := range targets {

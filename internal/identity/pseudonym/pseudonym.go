@@ -1,7 +1,7 @@
 // Package pseudonym gives a public id to each user whose own id must stay private.
 //
 // A pseudonym is random and is kept in SQL. So every server gives the same one, no change of a
-// secret alters it, and guessing at addresses tells nobody whose it is.
+// secret alters it, and nobody can find its owner by trying email addresses.
 package pseudonym
 
 import (

@@ -23,7 +23,7 @@ type Table struct {
 	InPeriod string
 	// Cells reads a record. A cell is nil, a bool, an int, a list of strings, a money.Decimal, or a string or a clock.Time or a pointer to one.
 	Cells func(*sql.Rows) ([]any, error)
-	// Records stands in for Query and Cells where the records are few, and have been read already.
+	// Records is used in place of Query and Cells where the records are few, and have been read already.
 	Records [][]any
 }
 
@@ -39,7 +39,7 @@ type Kind struct {
 	// AdminOnly keeps the download from the rest of the staff.
 	AdminOnly bool
 	Source    func(id string) Source
-	// During stands in for Source where the records are sums over a period.
+	// During is used in place of Source where the records are sums over a period.
 	During func(id string, period Period) Source
 }
 
@@ -50,42 +50,42 @@ type Job struct {
 	Format Format
 }
 
-// follower is told how a job goes on. Its error ends the job.
-type follower interface {
-	// begin comes before the first record, step after every rowsPerStep, and read once the snapshot has ended.
+// observer follows a job's progress. An error from it ends the job.
+type observer interface {
+	// begin comes before the first record, step after every rowsPerStep, and snapshotEnded after the last record.
 	begin(Table) error
 	step() error
-	read()
+	snapshotEnded()
 }
 
-// Serve writes the records for a server, which has other work too. It calls rest between steps.
-func (j Job) Serve(ctx context.Context, out io.Writer, rest func() error) error {
-	return j.write(ctx, out, resting(rest))
+// Serve writes the records for a download. It calls throttle after every rowsPerStep, which lets the server's other work go first.
+func (j Job) Serve(ctx context.Context, out io.Writer, throttle func() error) error {
+	return j.write(ctx, out, throttled(throttle))
 }
 
-type resting func() error
+type throttled func() error
 
-func (resting) begin(Table) error { return nil }
-func (r resting) step() error     { return r() }
-func (resting) read()             {}
+func (throttled) begin(Table) error { return nil }
+func (t throttled) step() error     { return t() }
+func (throttled) snapshotEnded()    {}
 
-func (j Job) write(ctx context.Context, out io.Writer, follow follower) error {
+func (j Job) write(ctx context.Context, out io.Writer, observe observer) error {
 	to := encoders[j.Format](out)
 	err := j.From.Snapshot(store.Patient(ctx), func(db *gorm.DB) error {
 		table, err := j.Source(db)
 		if err != nil {
 			return err
 		}
-		if err := follow.begin(table); err != nil {
+		if err := observe.begin(table); err != nil {
 			return err
 		}
 		if err := to.begin(table); err != nil {
 			return err
 		}
-		return table.each(to.add, follow.step)
+		return table.each(to.add, observe.step)
 	})
 	if err == nil {
-		follow.read()
+		observe.snapshotEnded()
 		err = to.finish()
 	}
 	return errors.Join(err, to.discard())

@@ -15,7 +15,8 @@ func (j Job) Print(ctx context.Context, out io.Writer) error {
 	return j.write(ctx, io.MultiWriter(output.Impatient(ctx, out), shown), shown)
 }
 
-// bars counts records while they are read, and then the bytes that are left to write, which for a workbook are all.
+// bars shows one bar for the records while they are read, and then another for the bytes that are still to be written.
+// The second matters for a workbook, which is written only after the snapshot has ended.
 type bars struct {
 	bar         *progress.Bar
 	countsBytes bool
@@ -32,7 +33,7 @@ func (b *bars) step() error {
 	return nil
 }
 
-func (b *bars) read() {
+func (b *bars) snapshotEnded() {
 	b.close()
 	b.bar, b.countsBytes = new(progress.StartBytes("writing the file")), true
 }

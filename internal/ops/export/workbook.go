@@ -143,7 +143,7 @@ func (w *workbook) finish() error {
 	if err := w.sheet.Flush(); err != nil {
 		return err
 	}
-	// excelize would build the whole archive in memory. This one passes its buffer by, and goes straight to out.
+	// excelize would build the whole archive in a buffer. This writer bypasses the buffer, and streams to out.
 	archive := zip.NewWriter(w.out)
 	archive.RegisterCompressor(zip.Deflate, func(out io.Writer) (io.WriteCloser, error) { return flate.NewWriter(out, flate.BestSpeed) })
 	return w.file.SetZipWriter(func(io.Writer) excelize.ZipWriter { return archive }).Write(io.Discard)

@@ -78,8 +78,8 @@ func (f *File) placesIn(header []string) (places []int, err error) {
 	return places, err
 }
 
-// note takes note of which columns a header has.
-func (f *File) note(header []string, places []int) {
+// noteHeader records which of the wanted columns a header has, and which other columns.
+func (f *File) noteHeader(header []string, places []int) {
 	for i, name := range header {
 		ignored := !slices.Contains(places, i) && !input.Blank(name)
 		if ignored && len(f.Ignored) < maxIgnored && !slices.Contains(f.Ignored, name) {
@@ -105,7 +105,7 @@ func (f *File) lacking(places []int) (names []string) {
 	return names
 }
 
-func (r Record) checked() Record {
+func (r Record) checkEncoding() Record {
 	if r.Err == nil && slices.ContainsFunc(r.Cells, func(cell string) bool { return !utf8.ValidString(cell) }) {
 		r.Err = errEncoding
 	}

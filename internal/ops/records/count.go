@@ -9,8 +9,8 @@ import (
 	"github.com/ovation/ovation/internal/base/input"
 )
 
-// quoted is how much of a cell a message repeats.
-const quoted = 40
+// maxQuoted is how much of a cell a message repeats.
+const maxQuoted = 40
 
 var (
 	// A spreadsheet may group the thousands, as India does too, and may add a fraction of zeros.
@@ -46,7 +46,7 @@ func (c *Counts) Read(record Record, column int) (int, error) {
 		value, _ := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 		text = strconv.FormatFloat(value, 'f', -1, 64)
 		if strings.Contains(text, ".") {
-			return 0, fmt.Errorf("%.*q is not a whole number", quoted, text)
+			return 0, fmt.Errorf("%.*q is not a whole number", maxQuoted, text)
 		}
 	}
 	if parts := wholeNumber.FindStringSubmatch(text); parts != nil {
@@ -54,14 +54,14 @@ func (c *Counts) Read(record Record, column int) (int, error) {
 			return count, nil
 		}
 	}
-	return 0, fmt.Errorf("%.*q is not a whole number", quoted, text)
+	return 0, fmt.Errorf("%.*q is not a whole number", maxQuoted, text)
 }
 
 // ID reads an id in one of the record's cells.
 func (r Record) ID(column int) (string, error) {
 	id := input.Trim(r.Cells[column])
 	if withExponent.MatchString(id) {
-		return "", fmt.Errorf("%.*q is an id that a spreadsheet has rounded; open the original again with that column as text", quoted, id)
+		return "", fmt.Errorf("%.*q is an id that a spreadsheet has rounded; open the original again with that column as text", maxQuoted, id)
 	}
 	return id, nil
 }

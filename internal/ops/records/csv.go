@@ -64,7 +64,7 @@ func (f *File) findHeader(head string) (header, error) {
 }
 
 func (f *File) csvRows(top header, text io.Reader) func() (Record, error) {
-	f.note(top.names, top.places)
+	f.noteHeader(top.names, top.places)
 	top.guarded = top.hasAll(f.Exported)
 	// The limit is renewed for each row.
 	limited := &io.LimitedReader{R: text}

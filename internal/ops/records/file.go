@@ -53,7 +53,7 @@ func (f *File) All() iter.Seq2[Record, error] {
 		next, err := f.open()
 		for err == nil {
 			var record Record
-			if record, err = next(); err == nil && !yield(record.checked(), nil) {
+			if record, err = next(); err == nil && !yield(record.checkEncoding(), nil) {
 				return
 			}
 		}

@@ -37,7 +37,7 @@ func (f *File) jsonLines(text io.Reader) func() (Record, error) {
 			if sorted := slices.Sorted(maps.Keys(object)); places == nil || !slices.Equal(sorted, keys) {
 				keys = sorted
 				places, ambiguous = f.placesIn(keys)
-				f.note(keys, places)
+				f.noteHeader(keys, places)
 			}
 			record := Record{Line: number, Cells: make([]string, len(places)), Err: ambiguous}
 			for i, place := range places {

@@ -8,8 +8,9 @@ import (
 	"strings"
 )
 
-// joinedLines returns how many lines some cells span, if several of those are rows in their own right, and otherwise 0. A cell that
-// opens a quote and a later one that ends in a sign for inches make valid CSV, which only this can tell from a text of several lines.
+// joinedLines detects rows that a stray quote has joined into one, and returns how many lines they span, or 0.
+// A cell that begins with a quote and a later one that ends in one, as 27" does, make valid CSV. What tells them from
+// a real text of several lines is that at least two of the lines have a time where a row has it.
 func (f *File) joinedLines(top header, cells []string) int {
 	timeColumn := slices.IndexFunc(f.Columns, func(c Column) bool { return c.IsTime })
 	if timeColumn < 0 || !slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") }) {

@@ -26,10 +26,11 @@ func (f *File) Rename(column, name string) error {
 		}
 		return nil
 	}
-	return fmt.Errorf("%.*q is none of %s", quoted, column, strings.Join(known, ", "))
+	return fmt.Errorf("%.*q is none of %s", maxQuoted, column, strings.Join(known, ", "))
 }
 
-// Check fails for a file that seems to call a column by a name that is not known. All comes first, since each line of JSON has its own keys.
+// Check fails if the file lacks a required column, or seems to have a column under an unknown name.
+// Call it after All, since each line of JSON has its own keys.
 func (f *File) Check() error {
 	var lacking []string
 	for _, c := range f.Columns {

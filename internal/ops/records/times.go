@@ -43,7 +43,7 @@ func (t *Times) Read(cell string) (clock.Time, error) {
 	}
 	at, err := t.readSpelled(text)
 	if err != nil {
-		return 0, fmt.Errorf("%.*q %w", quoted, cell, err)
+		return 0, fmt.Errorf("%.*q %w", maxQuoted, cell, err)
 	}
 	return at, nil
 }
@@ -88,18 +88,19 @@ func (t *Times) readSpelled(text string) (clock.Time, error) {
 func (t *Times) offsetAt(wall time.Time, hasTimeOfDay bool) (string, error) {
 	const day, layout = 24 * time.Hour, "Z07:00"
 	before, after := wall.Add(-day).In(t.Zone), wall.Add(day).In(t.Zone)
-	held := func(sample time.Time) bool {
+	// An offset applies if the zone has it at the instant that it makes of wall. Around a change of clocks, both or neither may.
+	applies := func(sample time.Time) bool {
 		_, offset := sample.Zone()
 		_, then := wall.Add(-time.Duration(offset) * time.Second).In(t.Zone).Zone()
 		return then == offset
 	}
 	earlier, later := before.Format(layout), after.Format(layout)
 	switch {
-	case held(after) && !held(before):
+	case applies(after) && !applies(before):
 		return later, nil
-	case earlier == later || held(before) != held(after) || !hasTimeOfDay:
+	case earlier == later || applies(before) != applies(after) || !hasTimeOfDay:
 		return earlier, nil
-	case held(before):
+	case applies(before):
 		return "", fmt.Errorf("came twice in %s, when the clocks went back; write %s or %s after it", t.Zone, earlier, later)
 	}
 	return "", fmt.Errorf("never came in %s, since the clocks went forward then; check --zone, or write an offset after it", t.Zone)

@@ -54,7 +54,7 @@ func CompareRedis[T any](ctx context.Context, run *Run, kind Kind[T], more ...fu
 	return err
 }
 
-// compareEntities goes by what Redis has: an entity with no head is read from SQL, and cannot be wrong.
+// compareEntities checks only the entities that have a head. Any other is read from SQL, so Redis cannot have it wrong.
 func (p *Partition[T]) compareEntities(ctx context.Context) error {
 	// The first read learns the generation.
 	if err := p.Observe(ctx, headsInspection, journal.Args{"entities": []string{}}, func(View[T]) ([]Difference, error) { return nil, nil }); err != nil {
@@ -114,7 +114,7 @@ func compareFields(subject, hasJSON, wantJSON string) (found []Difference) {
 	return found
 }
 
-// EachInRedis hands over, some at a time, the names in one of the generation's hashes or sorted sets.
+// EachInRedis calls visit with batches of the names in one of the generation's hashes or sorted sets.
 func (p *Partition[T]) EachInRedis(ctx context.Context, key string, visit func([]string) error) error {
 	for cursor := "0"; ; {
 		reply, err := p.journal.Run(ctx, namesScript, p.generation, journal.Args{"key": key, "cursor": cursor, "count": namesPerRead})
@@ -132,7 +132,7 @@ func (p *Partition[T]) EachInRedis(ctx context.Context, key string, visit func([
 	}
 }
 
-// EachInSQL hands over, some at a time, the names that list reads from SQL.
+// EachInSQL calls visit with batches of the names that list reads from SQL.
 func (r *Run) EachInSQL(ctx context.Context, list func(db *gorm.DB, add func(string) error) error, visit func([]string) error) error {
 	var names []string
 	err := r.SQL.Read(store.Patient(ctx), func(db *gorm.DB) error {

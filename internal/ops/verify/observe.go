@@ -14,11 +14,11 @@ import (
 )
 
 const (
-	// alignWithin bounds the tries for an instant at which the journal still has all that a snapshot lacks.
+	// alignWithin bounds the retries of a comparison. One is retried if the journal was trimmed after SQL's snapshot began.
 	alignWithin = 10 * time.Second
-	// sightings is how often a difference must show. It can show once by chance: a hold's change is
-	// in no event, so one that ends between the two reads, and whose entry stays untrimmed, looks like damage.
-	sightings = 3
+	// confirmations is how often a difference must be seen before it is reported. A hold's change is not in the journal, so
+	// a hold that ends between the read of SQL and that of Redis can look like damage once.
+	confirmations = 3
 )
 
 var (
@@ -43,7 +43,7 @@ type Partition[T any] struct {
 	generation string
 }
 
-// View is Redis and SQL at one instant: Redis must be SQL and the pending events.
+// View is Redis and SQL at one instant. Redis must equal SQL plus what the journal has not yet archived.
 type View[T any] struct {
 	// Found is what the inspection returned.
 	Found   []journal.Reply
@@ -69,7 +69,7 @@ type Comparison[T any] func(View[T]) ([]Difference, error)
 // Observe runs an inspection, and names the differences that compare finds every time.
 func (p *Partition[T]) Observe(ctx context.Context, inspection *redis.Script, args journal.Args, compare Comparison[T]) error {
 	lasting, err := p.observeOnce(ctx, inspection, args, compare)
-	for seen := 1; err == nil && len(lasting) > 0 && seen < sightings; seen++ {
+	for seen := 1; err == nil && len(lasting) > 0 && seen < confirmations; seen++ {
 		earlier := map[string]bool{}
 		for _, difference := range lasting {
 			earlier[difference.Subject] = true

@@ -22,21 +22,21 @@ type Run struct {
 	Out, Notes io.Writer
 	Bar        progress.Bar
 
-	named map[string]bool
+	reported map[string]bool
 }
 
 // Difference is one disagreement. Its subject names what is counted, such as "poll x: ballots".
 type Difference struct{ Subject, Detail string }
 
-// Differ names a difference, once however often it is found.
+// Differ prints a difference, unless one with its subject has been printed.
 func (r *Run) Differ(difference Difference) {
-	if r.named[difference.Subject] {
+	if r.reported[difference.Subject] {
 		return
 	}
-	if r.named == nil {
-		r.named = map[string]bool{}
+	if r.reported == nil {
+		r.reported = map[string]bool{}
 	}
-	r.named[difference.Subject] = true
+	r.reported[difference.Subject] = true
 	r.Bar.Clear()
 	fmt.Fprintf(r.Out, "%s: %s\n", difference.Subject, difference.Detail)
 }
@@ -48,8 +48,8 @@ func (r *Run) Counter(subject string, counter, recount int) {
 	}
 }
 
-// Differences returns how many have been named.
-func (r *Run) Differences() int { return len(r.named) }
+// Differences returns how many have been printed.
+func (r *Run) Differences() int { return len(r.reported) }
 
 // Note says what was left out, and why.
 func (r *Run) Note(format string, args ...any) {

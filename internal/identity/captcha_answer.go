@@ -11,7 +11,7 @@ import (
 // reCAPTCHA v3 reports success for a bot too, with a low score.
 const minRecaptchaScore = 0.5
 
-// The three services' error codes, by who must act. Any other code is the service's own trouble.
+// The three services' error codes, by whose fault they are. Any other code is the service's own trouble.
 var (
 	guestsFaults = []string{
 		"missing-input-response", "invalid-input-response", "expired-input-response", "already-seen-response",
@@ -23,36 +23,36 @@ var (
 	}
 )
 
-// verdict is siteverify's answer.
-type verdict struct {
+// captchaAnswer is what the CAPTCHA service's siteverify returns.
+type captchaAnswer struct {
 	Success    *bool    `json:"success"`
 	Score      *float64 `json:"score"`
 	ErrorCodes []string `json:"error-codes"`
 	status     int
 }
 
-// judge returns nil if the guest has passed.
-func (v verdict) judge(provider string) error {
+// check returns nil if the guest has passed.
+func (a captchaAnswer) check(provider string) error {
 	switch {
-	case v.status == http.StatusOK && *v.Success && len(v.ErrorCodes) == 0:
-		if provider != "recaptcha" || v.Score == nil || *v.Score >= minRecaptchaScore {
+	case a.status == http.StatusOK && *a.Success && len(a.ErrorCodes) == 0:
+		if provider != "recaptcha" || a.Score == nil || *a.Score >= minRecaptchaScore {
 			return nil
 		}
-	case slices.ContainsFunc(v.ErrorCodes, func(code string) bool { return slices.Contains(operatorsFaults, code) }):
-		cause := fmt.Errorf("check OVATION_CAPTCHA_SECRET and OVATION_CAPTCHA_SITE_KEY: siteverify answered %q", v.ErrorCodes)
+	case slices.ContainsFunc(a.ErrorCodes, func(code string) bool { return slices.Contains(operatorsFaults, code) }):
+		cause := fmt.Errorf("check OVATION_CAPTCHA_SECRET and OVATION_CAPTCHA_SITE_KEY: siteverify answered %q", a.ErrorCodes)
 		return &fault.Error{Code: fault.Internal, Message: "the server's CAPTCHA is set up wrongly", Cause: cause}
-	case !v.blamesGuest():
+	case !a.blamesGuest():
 		// This includes a success with a note: once its quota is spent, reCAPTCHA passes everyone unchecked.
-		return unchecked(fmt.Errorf("siteverify answered %d with %q", v.status, v.ErrorCodes))
+		return captchaUnavailable(fmt.Errorf("siteverify answered %d with %q", a.status, a.ErrorCodes))
 	}
 	return fault.New(fault.Forbidden, "the CAPTCHA's answer is wrong, expired or already used; solve it again")
 }
 
-func (v verdict) blamesGuest() bool {
-	return !*v.Success && (v.status == http.StatusOK || v.status == http.StatusBadRequest) &&
-		!slices.ContainsFunc(v.ErrorCodes, func(code string) bool { return !slices.Contains(guestsFaults, code) })
+func (a captchaAnswer) blamesGuest() bool {
+	return !*a.Success && (a.status == http.StatusOK || a.status == http.StatusBadRequest) &&
+		!slices.ContainsFunc(a.ErrorCodes, func(code string) bool { return !slices.Contains(guestsFaults, code) })
 }
 
-func unchecked(cause error) error {
+func captchaUnavailable(cause error) error {
 	return &fault.Error{Code: fault.Unavailable, Message: "the CAPTCHA cannot be checked now; solve it again", Cause: cause}
 }

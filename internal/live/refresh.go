@@ -10,11 +10,11 @@ import (
 	"github.com/ovation/ovation/internal/identity"
 )
 
-// roundTimeout keeps a store that hangs from holding an execution slot.
-const roundTimeout = 10 * time.Second
+// refreshTimeout keeps a store that hangs from holding an execution slot.
+const refreshTimeout = 10 * time.Second
 
-// round brings a feed's watchers up to date: one execution, or two if a gate divides them.
-type round struct {
+// refresh brings a feed's watchers up to date: one execution, or two if a gate divides them.
+type refresh struct {
 	feed      *feed
 	watchers  []*Watcher
 	hintCount uint64
@@ -24,20 +24,20 @@ type round struct {
 	deliveries int
 	// sendingBegan is the time of the first delivery.
 	sendingBegan time.Time
-	abandoned    atomic.Bool
+	needsUser    atomic.Bool
 }
 
-func (r *round) play() {
-	ctx, cancel := context.WithTimeout(r.feed.ctx, roundTimeout)
+func (r *refresh) run() {
+	ctx, cancel := context.WithTimeout(r.feed.ctx, refreshTimeout)
 	defer cancel()
 	if r.feed.audience.shared {
-		ctx = identity.Shared(ctx, r.feed.audience.sight, func() { r.abandoned.Store(true) })
+		ctx = identity.Shared(ctx, r.feed.audience.sight, func() { r.needsUser.Store(true) })
 	} else {
 		ctx = identity.With(ctx, r.feed.caller, r.feed.address)
 	}
 
 	result, run := r.execute(ctx, false)
-	if r.abandoned.Load() {
+	if r.needsUser.Load() {
 		return
 	}
 	if !result.Failed {
@@ -60,12 +60,12 @@ func (r *round) play() {
 	}
 	result, again := r.execute(ctx, true)
 	// What was run for one gate is not for those who passed another.
-	if !r.abandoned.Load() && (again.lookup == nil || again.gate == run.gate) {
+	if !r.needsUser.Load() && (again.lookup == nil || again.gate == run.gate) {
 		r.send(result, passed.has)
 	}
 }
 
-func (r *round) execute(ctx context.Context, hasPassed bool) (Result, *execution) {
+func (r *refresh) execute(ctx context.Context, hasPassed bool) (Result, *execution) {
 	run := &execution{shared: r.feed.audience.shared, passed: hasPassed}
 	if !slices.ContainsFunc(r.watchers, func(watcher *Watcher) bool { return watcher.hasValue }) {
 		run.opener = r.watchers[0]
@@ -76,7 +76,7 @@ func (r *round) execute(ctx context.Context, hasPassed bool) (Result, *execution
 	return result, run
 }
 
-func (r *round) send(result Result, to func(*Watcher) bool) {
+func (r *refresh) send(result Result, to func(*Watcher) bool) {
 	if r.deliveries == 0 {
 		r.sendingBegan = time.Now()
 	}

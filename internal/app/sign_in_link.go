@@ -17,8 +17,8 @@ import (
 
 const adminLinkLifetime = 24 * time.Hour
 
-// printAdminLink shows the way in to someone who is trying Ovation out. Output that is not a
-// terminal is probably a log, which more people read than should be admins.
+// printAdminLink prints a link to the console for someone who is trying Ovation out. It prints only to a terminal:
+// other output is probably a log, whose readers should not all become admins.
 func printAdminLink(server *Server, settings *Settings) error {
 	if !settings.embedded() || !term.IsTerminal(int(os.Stdout.Fd())) {
 		return nil
