@@ -1,5 +1,8 @@
 // One article, and its votes. Those of an article that has been removed can still be read.
+/** @import { ArticleDetails } from "#graphql" */
+
 import { byId, setText, showOnly } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { watch } from "../lib/live.js";
 import { showInstead } from "../lib/messages.js";
@@ -10,27 +13,29 @@ import { showSettings } from "./settings.js";
 import { read, setTitle, staff } from "./staff.js";
 import { votesPanel } from "./votes.js";
 
-const FIELDS = "title link poster: posterId groups postedAt votingEndsAt votes locked";
+const DETAILS = gql(
+  "fragment ArticleDetails on Article { title link poster: posterId groups postedAt votingEndsAt votes locked }",
+);
+/** @type {(keyof ArticleDetails)[]} */
 const SETTINGS = ["link", "poster", "groups", "postedAt", "votingEndsAt", "votes", "locked"];
-const LIVE = `subscription($id: ID!) { liveArticles(ids: [$id]) { ${FIELDS} } }`;
-const ARTICLE = `query($id: ID!) { article(id: $id) { ${FIELDS} } }`;
+const LIVE = gql(
+  "subscription($id: ID!) { liveArticles(ids: [$id]) { ...ArticleDetails } }",
+  DETAILS,
+);
+const ARTICLE = gql("query($id: ID!) { article(id: $id) { ...ArticleDetails } }", DETAILS);
 // A removed article is no longer returned, but its votes are, and every article has at least its poster's.
-const FIRST_VOTE = `query($id: ID!) {
+const FIRST_VOTE = gql(`query($id: ID!) {
   votes(filter: {articleId: $id}, first: 1) { nodes { targetName } }
-}`;
+}`);
 
 /** @param {string} id */
 export async function showArticle(id) {
   const { article } = await read(ARTICLE, { id });
-  let title = article?.title;
-  if (!article) {
-    const found = /^\d{1,15}$/.test(id) && (await read(FIRST_VOTE, { id }));
-    if (!found?.votes?.nodes.length) return showInstead(t("ranked.missing"));
-    title = found.votes.nodes[0].targetName ?? `#${id}`;
-  }
+  let title = article?.title ?? (await titleOfRemoved(id));
+  if (!title) return showInstead(t("ranked.missing"));
   const showVotes = votesPanel({ articleId: id });
 
-  /** @param {any} latest Null once it has been removed. */
+  /** @param {ArticleDetails | null} latest Null once it has been removed. */
   function show(latest) {
     title = latest?.title ?? title;
     setTitle(title);
@@ -51,4 +56,11 @@ export async function showArticle(id) {
   show(article);
   watch(LIVE, { id }, ({ liveArticles }) => show(liveArticles[0]));
   if (isStaff(staff)) offerDownloads(["votes"], { article: id });
+}
+
+/** Returns "" if there has never been such an article. @param {string} id */
+async function titleOfRemoved(id) {
+  if (!/^\d{1,15}$/.test(id)) return "";
+  const [vote] = (await read(FIRST_VOTE, { id })).votes.nodes;
+  return vote ? (vote.targetName ?? `#${id}`) : "";
 }

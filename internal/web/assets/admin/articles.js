@@ -1,30 +1,34 @@
 // The list of articles, and the form that adds one with an earlier date.
-/** @import { Article } from "../lib/types.js" */
+/** @import { ListedArticle } from "#graphql" */
+
 import { onPress } from "../lib/action.js";
-import { REFUSALS, Refusal } from "../lib/api.js";
+import { Refusal } from "../lib/api.js";
 import { byId, showOnly } from "../lib/dom.js";
 import { namesIn, toCount, toInstant } from "../lib/fields.js";
 import { moment } from "../lib/format.js";
 import { onSubmit } from "../lib/forms.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
-import { PAGE_INFO } from "../lib/pages.js";
 import { isStaff } from "../parts/account.js";
+import { POST } from "../parts/article.js";
 import { offerDownloads } from "./downloads.js";
 import { filteredList } from "./filter.js";
 import { addressOf, facts, headline, linkTo, recordRows } from "./records.js";
 import { read, send, staff } from "./staff.js";
 
-export const LISTED_FIELDS = "id title poster: posterId postedAt votes locked";
+export const LISTED_ARTICLE = gql(
+  "fragment ListedArticle on Article { id title posterId postedAt votes locked }",
+);
 
 const REFRESH_MS = 10_000;
-const ARTICLES = `query($order: ArticleOrder!, $group: String, $poster: ID, $postedSince: Time, $after: String) {
+const ARTICLES = gql(
+  `query($order: ArticleOrder! = NEW, $group: String, $poster: ID, $postedSince: Time, $after: String) {
   articles(order: $order, group: $group, poster: $poster, postedSince: $postedSince, after: $after) {
-    nodes { ${LISTED_FIELDS} } ${PAGE_INFO}
+    nodes { ...ListedArticle } pageInfo { hasNextPage endCursor }
   }
-}`;
-const POST = `mutation($input: ArticlePostInput!) {
-  articlePost(input: $input) { article { id title } ${REFUSALS} }
-}`;
+}`,
+  LISTED_ARTICLE,
+);
 
 export function showArticles() {
   showOnly({ "articles-view": true });
@@ -39,13 +43,13 @@ export function showArticles() {
   );
 }
 
-/** @param {Article} article */
-export function drawArticle({ id, title, poster, postedAt, votes, locked }) {
+/** @param {ListedArticle} article */
+export function drawArticle({ id, title, posterId, postedAt, votes, locked }) {
   return [
     headline("article", id, title),
     facts(
       t("count.votes", { count: votes }),
-      linkTo("person", poster, poster),
+      posterId && linkTo("person", posterId, posterId),
       moment(postedAt),
       locked && t("setting.locked"),
     ),
@@ -56,14 +60,18 @@ function offerOlderArticle() {
   const dialog = onSubmit(
     byId("older-form", HTMLFormElement),
     async (fields, { attempt }) => {
+      const { title = "", link = "", poster, posterName } = fields;
       const input = {
-        ...fields,
+        title,
+        link,
+        poster,
+        posterName,
         groups: namesIn(fields.groups),
         postedAt: toInstant(fields.postedAt),
-        votes: fields.votes && toCount(fields, "votes"),
+        votes: fields.votes ? toCount(fields, "votes") : undefined,
       };
       const { article } = (await send(POST, { input })).articlePost;
-      if (!attempt.signal.aborted) location.assign(addressOf("article", article.id));
+      if (article && !attempt.signal.aborted) location.assign(addressOf("article", article.id));
     },
     (error) => {
       const first = error instanceof Refusal && error.payload?.article;

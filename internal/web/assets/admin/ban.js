@@ -1,12 +1,15 @@
 // Bans users, and lists the bans in force.
+/** @import { Ban } from "#graphql" */
+
 import { perform } from "../lib/action.js";
-import { ApiError, REFUSALS } from "../lib/api.js";
+import { ApiError } from "../lib/api.js";
 import { byId, h, setText } from "../lib/dom.js";
 import { toInstant, toLocal } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
-import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { pagedList } from "../lib/pages.js";
 import { isAdmin } from "../parts/account.js";
 import { idsIn, withLine } from "./id-field.js";
 import { formatIds } from "./id-list.js";
@@ -14,16 +17,20 @@ import { showLookalikes } from "./lookalikes.js";
 import { badge, facts, instant, line, linkTo, message, recordRows } from "./records.js";
 import { mayUndo, read, send, sendStep, staff } from "./staff.js";
 
-/** @typedef {Record<"id" | "reason" | "bannedAt", string> & {until: string | null, byAdmin: boolean}} Ban */
-
 const REFRESH_MS = 10_000;
-const BANS = `query($userId: ID, $after: String) {
-  bans(userId: $userId, after: $after) { nodes { id: userId reason bannedAt until byAdmin } ${PAGE_INFO} }
-}`;
-const BAN = `mutation($userId: ID!, $reason: String!, $until: Time) {
-  userBan(userId: $userId, reason: $reason, until: $until) { ${REFUSALS} }
-}`;
-const UNBAN = `mutation($userId: ID!) { userUnban(userId: $userId) { ${REFUSALS} } }`;
+const BAN = gql("fragment Ban on Ban { id: userId reason bannedAt until byAdmin }");
+const BANS = gql(
+  `query($userId: ID, $after: String) {
+  bans(userId: $userId, after: $after) { nodes { ...Ban } pageInfo { hasNextPage endCursor } }
+}`,
+  BAN,
+);
+const ADD_BAN = gql(`mutation($userId: ID!, $reason: String!, $until: Time) {
+  userBan(userId: $userId, reason: $reason, until: $until) { userErrors { code message field } }
+}`);
+const UNBAN = gql(
+  "mutation($userId: ID!) { userUnban(userId: $userId) { userErrors { code message field } } }",
+);
 
 /**
  * Returns a function that opens the dialog with some users filled in, and the ban that it is to replace.
@@ -45,7 +52,7 @@ export function banDialog(afterChange) {
       const end = { until: currentUntil, ...changed({ until: toInstant(until) }) };
       try {
         for (const userId of userIds) {
-          await sendStep(BAN, { userId, reason, ...end }, attempt);
+          await sendStep(ADD_BAN, { userId, reason, ...end }, attempt);
           banned++;
         }
       } catch (error) {

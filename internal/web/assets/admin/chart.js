@@ -1,6 +1,8 @@
 // A column chart of a poll's votes over time.
+
 import { serverNow } from "../lib/clock.js";
 import { byId, h, setText } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { locale, t } from "../lib/language.js";
 import { COLOURS, colourOf } from "../parts/bars.js";
 import { read } from "./staff.js";
@@ -24,20 +26,20 @@ const BUCKET_SECONDS = [
   21_600,
   DAY_SECONDS,
 ];
-const FIRST_BALLOT =
-  "query($id: ID!) { votes(filter: {pollId: $id}, first: 1) { nodes { castAt } } }";
-const TIMELINE = `query($id: ID!, $seconds: Int!) {
+const FIRST_BALLOT = gql(
+  "query($id: ID!) { votes(filter: {pollId: $id}, first: 1) { nodes { castAt } } }",
+);
+const TIMELINE = gql(`query($id: ID!, $seconds: Int!) {
   poll(id: $id) { timeline(bucketSeconds: $seconds) { start votes } }
-}`;
+}`);
 
-/** @param {import("../lib/types.js").Poll} poll */
+/** @param {import("#graphql").Poll} poll */
 export async function showChart({ id, status, closesAt }) {
   const chart = byId("chart");
   const [firstBallot] = (await read(FIRST_BALLOT, { id })).votes.nodes;
   const end = status === "CLOSED" && closesAt ? Date.parse(closesAt) : serverNow();
   const seconds = bucketFor(firstBallot ? end - Date.parse(firstBallot.castAt) : 0);
-  /** @type {{start: string, votes: number[]}[]} */
-  const buckets = (await read(TIMELINE, { id, seconds })).poll.timeline;
+  const buckets = (await read(TIMELINE, { id, seconds })).poll?.timeline ?? [];
   chart.classList.add("loaded");
   if (buckets.length === 0) {
     chart.replaceChildren();

@@ -1,51 +1,63 @@
 // Who has claimed and who has redeemed: of one coupon, or of all.
-/** @import { Money } from "../lib/types.js" */
+/** @import { ClaimOwner, ListedClaim, Redemption } from "#graphql" */
+
 import { byId, h, showOnly } from "../lib/dom.js";
 import { fill, toInstant } from "../lib/fields.js";
 import { price } from "../lib/format.js";
+import { gql } from "../lib/gql.js";
 import { phrase, t } from "../lib/language.js";
-import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { pagedList } from "../lib/pages.js";
 import { offerDownloads } from "./downloads.js";
 import { filteredList, onlyPage } from "./filter.js";
 import { badge, facts, instant, line, linkTo, message, recordRows } from "./records.js";
 import { read } from "./staff.js";
 import { showTotals } from "./totals.js";
 
-/**
- * @typedef {{userId: string, coupon: {id: string, name: string, paused: boolean}}} Owned
- * @typedef {Owned & Record<"id" | "status" | "claimedAt", string> &
- *   {releasesAt: string | null, redemption: {orderId: string, redeemedAt: string} | null}} Claim
- * @typedef {Record<"id" | "orderId" | "redeemedAt", string> & Record<"subtotal" | "discount" | "total", Money> &
- *   {refundedAt: string | null, claim: Owned, adjustments: Adjustment[]}} Redemption
- * @typedef {{at: string} & Record<"subtotal" | "discount" | "change", Money>} Adjustment
- */
-
 export const CLAIM_RECORDS = ["claims", "redemptions", "adjustments"];
 
 const REFRESH_MS = 5000;
-const OWNED = "userId coupon { id name paused }";
-const CLAIMS = `nodes { id ${OWNED} status claimedAt releasesAt redemption { orderId redeemedAt } } ${PAGE_INFO}`;
-const OF_COUPON = `query($id: ID!, $after: String) {
-  coupon(id: $id) { claims(first: 10, after: $after) { ${CLAIMS} } }
-}`;
-const OF_USER = `query($userId: ID!, $status: ClaimStatus, $after: String) {
-  claims(userId: $userId, status: $status, first: 10, after: $after) { ${CLAIMS} }
-}`;
-const REDEMPTIONS = `query($couponId: ID, $orderId: String, $from: Time, $until: Time, $after: String) {
+const OWNER = gql("fragment ClaimOwner on Claim { userId coupon { id name paused } }");
+const CLAIM = gql(
+  `fragment ListedClaim on Claim {
+  ...ClaimOwner id status claimedAt releasesAt redemption { orderId redeemedAt }
+}`,
+  OWNER,
+);
+const REDEMPTION = gql(
+  `fragment Redemption on Redemption {
+  id orderId redeemedAt refundedAt claim { ...ClaimOwner }
+  subtotal { amount currency } discount { amount currency } total { amount currency }
+  adjustments { at subtotal { amount currency } discount { amount currency } change { amount currency } }
+}`,
+  OWNER,
+);
+const OF_COUPON = gql(
+  `query($id: ID!, $after: String) {
+  coupon(id: $id) { claims(first: 10, after: $after) { nodes { ...ListedClaim } pageInfo { hasNextPage endCursor } } }
+}`,
+  CLAIM,
+);
+const OF_USER = gql(
+  `query($userId: ID!, $status: ClaimStatus, $after: String) {
+  claims(userId: $userId, status: $status, first: 10, after: $after) { nodes { ...ListedClaim } pageInfo { hasNextPage endCursor } }
+}`,
+  CLAIM,
+);
+const REDEMPTIONS = gql(
+  `query($couponId: ID, $orderId: String, $from: Time, $until: Time, $after: String) {
   redemptions(couponId: $couponId, orderId: $orderId, from: $from, until: $until, first: 10, after: $after) {
-    nodes { id orderId redeemedAt refundedAt claim { ${OWNED} }
-      subtotal { amount currency } discount { amount currency } total { amount currency }
-      adjustments { at subtotal { amount currency } discount { amount currency } change { amount currency } } }
-    ${PAGE_INFO}
+    nodes { ...Redemption } pageInfo { hasNextPage endCursor }
   }
-}`;
+}`,
+  REDEMPTION,
+);
 
 /** @param {string} id */
 export function showClaimsOfCoupon(id) {
   showOnly({ "claims-filter": false });
   pagedList({
     ...claimListing(false),
-    read: async (after) => (await read(OF_COUPON, { id, after })).coupon.claims,
+    read: async (after) => (await read(OF_COUPON, { id, after })).coupon?.claims ?? onlyPage([]),
   });
   showRedemptions(id);
 }
@@ -57,8 +69,8 @@ export function showAllClaims(userId) {
   if (!userId) byId("claims").dataset.empty = t("claims.needsUser");
   filteredList(
     form,
-    async (fields, after) =>
-      fields.userId ? (await read(OF_USER, { ...fields, after })).claims : onlyPage([]),
+    async ({ userId, ...fields }, after) =>
+      userId ? (await read(OF_USER, { ...fields, userId, after })).claims : onlyPage([]),
     claimListing(true),
   );
   showRedemptions();
@@ -66,7 +78,7 @@ export function showAllClaims(userId) {
   offerDownloads(CLAIM_RECORDS);
 }
 
-/** @param {Owned} claim @param {boolean} showsCoupon @param {Node | string} status */
+/** @param {ClaimOwner} claim @param {boolean} showsCoupon @param {Node | string} status */
 function ownerLine({ userId, coupon }, showsCoupon, status) {
   const owner = h("strong", {}, linkTo("user", userId, userId));
   return line(owner, showsCoupon && linkTo("coupon", coupon.id, coupon.name), status);
@@ -74,7 +86,9 @@ function ownerLine({ userId, coupon }, showsCoupon, status) {
 
 /** @param {boolean} showsCoupon */
 function claimListing(showsCoupon) {
-  const draw = (/** @type {Claim} */ { status, claimedAt, releasesAt, redemption, ...claim }) => [
+  const draw = (
+    /** @type {ListedClaim} */ { status, claimedAt, releasesAt, redemption, ...claim },
+  ) => [
     ownerLine(claim, showsCoupon, badge(status, t(`claim.${status}`))),
     facts(
       message("claims.claimed", { time: instant(claimedAt) }),
@@ -90,7 +104,7 @@ function claimListing(showsCoupon) {
   return { list: byId("claims"), createRow: recordRows(draw), everyMs: REFRESH_MS };
 }
 
-/** @param {Adjustment} adjustment */
+/** @param {Redemption["adjustments"][number]} adjustment */
 function adjustmentLine({ at, subtotal, discount, change }) {
   const amounts = { subtotal: price(subtotal), discount: price(discount), change: price(change) };
   return facts(message("redemptions.adjusted", { time: instant(at), ...amounts }));

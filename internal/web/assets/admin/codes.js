@@ -1,12 +1,13 @@
 // Single-use codes: making a coupon's, who has used each, and looking one up.
+/** @import { Code } from "#graphql" */
 /** @import { Attempt } from "../lib/action.js" */
+
 import { onPress } from "../lib/action.js";
-import { REFUSALS } from "../lib/api.js";
 import { byId, h, setText, showOnly } from "../lib/dom.js";
 import { toCount } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
-import { PAGE_INFO } from "../lib/pages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { saveFile } from "./downloads.js";
 import { filteredList, onlyPage } from "./filter.js";
@@ -14,25 +15,28 @@ import { badge, facts, instant, line, linkTo, message, recordRows } from "./reco
 import { read, sendStep } from "./staff.js";
 import { whenChanged } from "./when-changed.js";
 
-/**
- * @typedef {Record<"userId" | "status" | "claimedAt", string> & {redemption: {orderId: string} | null}} Use
- * @typedef {{id: string, code: string | null, createdAt: string, claim: Use | null, coupon?: {id: string, name: string}}} Code
- */
-
 const MAX_CODES_IN_CALL = 10_000;
 const REFRESH_MS = 5000;
-const FIELDS = "code createdAt claim { userId status claimedAt redemption { orderId } }";
-const LOOK_UP = `query($code: String!) { singleUseCode(code: $code) { ${FIELDS} coupon { id name } } }`;
-const CREATE = `mutation($id: ID!, $count: Int!, $key: String!) {
-  made: couponCodesCreate(id: $id, count: $count, idempotencyKey: $key) { codes ${REFUSALS} }
-}`;
-const CODES = `query($id: ID!, $used: Boolean, $after: String, $counting: Boolean!) {
+const CODE = gql(`fragment Code on CouponCode {
+  code createdAt claim { userId status claimedAt redemption { orderId } }
+}`);
+const LOOK_UP = gql(
+  "query($code: String!) { singleUseCode(code: $code) { ...Code coupon { id name } } }",
+  CODE,
+);
+const CREATE = gql(`mutation($id: ID!, $count: Int!, $key: String!) {
+  made: couponCodesCreate(id: $id, count: $count, idempotencyKey: $key) { codes userErrors { code message field } }
+}`);
+const CODES = gql(
+  `query($id: ID!, $used: Boolean, $after: String, $counting: Boolean!) {
   coupon(id: $id) { codes(used: $used, first: 10, after: $after) {
     totalCount @include(if: $counting)
-    edges { cursor node { ${FIELDS} } }
-    ${PAGE_INFO}
+    edges { cursor node { ...Code } }
+    pageInfo { hasNextPage endCursor }
   } }
-}`;
+}`,
+  CODE,
+);
 
 /** @param {string} id The coupon's. @param {() => unknown} counts Returns its live counts of claims. When they change, the list is read again. */
 export function showCodes(id, counts) {
@@ -40,11 +44,13 @@ export function showCodes(id, counts) {
   const list = filteredList(
     byId("codes-filter", HTMLFormElement),
     async ({ used }, after) => {
-      const variables = { id, used: used && used === "yes", after, counting: !after };
-      const { totalCount, edges, pageInfo } = (await read(CODES, variables)).coupon.codes;
-      if (!after) setText("codes-found", t("codes.count", { count: totalCount }));
+      const variables = { id, used: used ? used === "yes" : undefined, after, counting: !after };
+      const page = (await read(CODES, variables)).coupon?.codes;
+      if (!page) return onlyPage([]);
+      const { totalCount, edges, pageInfo } = page;
+      if (totalCount !== undefined) setText("codes-found", t("codes.count", { count: totalCount }));
       // An observer is not told an unspent code, so a row's key is its cursor.
-      const nodes = edges.map((/** @type {any} */ edge) => ({ id: edge.cursor, ...edge.node }));
+      const nodes = edges.map((edge) => ({ id: edge.cursor, ...edge.node }));
       return { nodes, pageInfo };
     },
     // Codes that another admin makes change none of the counts, so the list is also read on a timer.
@@ -61,7 +67,7 @@ export function offerCodeLookUp() {
     async ({ code }) => {
       const found = code && (await read(LOOK_UP, { code })).singleUseCode;
       setText("code-missing", code && !found ? t("lookup.missing") : "");
-      return onlyPage(found ? [{ id: code, ...found }] : []);
+      return onlyPage(code && found ? [{ id: code, ...found }] : []);
     },
     { list: byId("code-found"), createRow: recordRows(drawCode) },
   );
@@ -70,7 +76,7 @@ export function offerCodeLookUp() {
   keepRefreshing(REFRESH_MS, async () => byId("code-found").hasChildNodes() && list.sync());
 }
 
-/** @param {Code} code */
+/** @param {Code & {id: string, coupon?: {id: string, name: string}}} code */
 function drawCode({ code, createdAt, claim, coupon }) {
   const use = claim
     ? [linkTo("user", claim.userId, claim.userId), badge(claim.status, t(`claim.${claim.status}`))]
@@ -118,7 +124,7 @@ async function makeCodes(id, total, { attempt, key }) {
     setText("codes-progress", t("codes.progress", { done, total }));
     const count = Math.min(MAX_CODES_IN_CALL, total - done);
     const { made } = await sendStep(CREATE, { id, count, key: `${key}-${done}-${count}` }, attempt);
-    batches.push(made.codes);
+    batches.push(made.codes ?? []);
   }
   return batches.flat();
 }

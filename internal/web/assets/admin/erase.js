@@ -1,14 +1,17 @@
 // Erases a user, once the admin has typed their id again.
+
 import { onPress } from "../lib/action.js";
-import { REFUSALS } from "../lib/api.js";
 import { byId, setText } from "../lib/dom.js";
 import { Mistake } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { showLookalikes } from "./lookalikes.js";
 import { LONG_CHANGE_MS, send } from "./staff.js";
 
-const ERASE = `mutation($userId: ID!) { userErase(userId: $userId) { ${REFUSALS} } }`;
+const ERASE = gql(
+  "mutation($userId: ID!) { userErase(userId: $userId) { userErrors { code message field } } }",
+);
 
 /** @param {string} userId */
 export function offerErasure(userId) {

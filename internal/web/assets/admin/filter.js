@@ -1,7 +1,6 @@
 // A paged list with a form that filters it.
 /** @import { Fields } from "../lib/fields.js" */
-/** @import { Listing } from "../lib/pages.js" */
-/** @import { Page } from "../lib/types.js" */
+/** @import { Listing, Page } from "../lib/pages.js" */
 import { ApiError, hasCode, Refusal } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { controlsOf, enter, fieldsOf, Mistake } from "../lib/fields.js";

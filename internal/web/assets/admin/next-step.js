@@ -1,16 +1,19 @@
 // The one button that takes a show through each poll: present, open, close, reveal, and on to the next.
-/** @import { ManagedShow } from "./show.js" */
+/** @import { ManagedShow } from "#graphql" */
+
 import { onPress } from "../lib/action.js";
-import { REFUSALS } from "../lib/api.js";
 import { byId, enable, setText } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
-import { settle } from "../lib/list.js";
+import { ignorePresses } from "../lib/list.js";
 import { send, update } from "./staff.js";
-import { steer } from "./steering.js";
+import { CLOSE, OPEN } from "./steering.js";
 
 /** @typedef {{label: string, poll?: {id: string, question: string}, run?: () => Promise<unknown>}} Step */
 
-const PRESENT = `mutation($id: ID!, $pollId: ID) { showPresent(id: $id, pollId: $pollId) { ${REFUSALS} } }`;
+const PRESENT = gql(
+  "mutation($id: ID!, $pollId: ID) { showPresent(id: $id, pollId: $pollId) { userErrors { code message field } } }",
+);
 
 /** @param {string} id The show's. @param {string | null} pollId Null has the audience wait. */
 export function present(id, pollId) {
@@ -18,17 +21,19 @@ export function present(id, pollId) {
 }
 
 /** @param {ManagedShow} show @returns {Step} */
-function nextStepOf({ id, current, polls }) {
+function nextStepOf(show) {
+  const { id, current } = show;
+  const polls = show.polls ?? [];
   if (!current) {
     const poll = polls.find(({ status }) => status !== "CLOSED");
     if (poll) return { label: t("step.present"), poll, run: () => present(id, poll.id) };
     return { label: polls.length > 0 ? t("step.over") : t("step.empty") };
   }
   if (current.status === "OPEN") {
-    return { label: t("step.close"), poll: current, run: () => steer("pollClose", current.id) };
+    return { label: t("step.close"), poll: current, run: () => send(CLOSE, { id: current.id }) };
   }
   if (current.status !== "CLOSED") {
-    return { label: t("step.open"), poll: current, run: () => steer("pollOpen", current.id) };
+    return { label: t("step.open"), poll: current, run: () => send(OPEN, { id: current.id }) };
   }
   if (current.resultsVisibility === "HIDDEN") {
     // Unlike ALWAYS, this hides the counts again if the poll is reopened.
@@ -50,7 +55,8 @@ export function offerNextStep() {
     const next = nextStepOf(show);
     // A deadline or another admin can change the step just before a press that was meant for the
     // last one. A press meant to close a poll must not reveal its result.
-    if (step && (next.label !== step.label || next.poll?.id !== step.poll?.id)) settle(button);
+    if (step && (next.label !== step.label || next.poll?.id !== step.poll?.id))
+      ignorePresses(button);
     step = next;
     setText(button, step.label);
     setText("step-subject", step.poll?.question ?? "");

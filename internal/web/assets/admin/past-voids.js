@@ -1,27 +1,28 @@
 // The voids that a poll or an article has had, or those by voter, each of which can be undone alone.
+/** @import { PastVoid } from "#graphql" */
 /** @import { Option, Target } from "./vote-filter.js" */
+
 import { byId, h, setText } from "../lib/dom.js";
 import { onSubmit } from "../lib/forms.js";
+import { gql } from "../lib/gql.js";
 import { phrase, t } from "../lib/language.js";
-import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { pagedList } from "../lib/pages.js";
 import { actorOf, facts, instant, recordRows } from "./records.js";
 import { mayUndo, read } from "./staff.js";
 import { changeVotes } from "./void.js";
 import { describeChange, tally } from "./vote-filter.js";
 
-/**
- * @typedef {Record<"id" | "at" | "actorId" | "reason", string> &
- *   {actorName: string | null, filter: {voterIds: string[] | null}, count: number, voidedCount: number, byAdmin: boolean}} PastVoid
- */
-
 const REFRESH_MS = 30_000;
+const VOID = gql(`fragment PastVoid on Void {
+  id at actorId actorName reason count voidedCount byAdmin filter { network optionId voterIds from until }
+}`);
 // A page is short because one void can list 10,000 voters.
-const VOIDS = `query($id: ID, $after: String) {
-  voids(targetId: $id, first: 5, after: $after) {
-    nodes { id at actorId actorName reason count voidedCount byAdmin filter { network optionId voterIds from until } }
-    ${PAGE_INFO}
-  }
-}`;
+const VOIDS = gql(
+  `query($id: ID, $after: String) {
+  voids(targetId: $id, first: 5, after: $after) { nodes { ...PastVoid } pageInfo { hasNextPage endCursor } }
+}`,
+  VOID,
+);
 
 /**
  * @param {HTMLElement} list @param {Target} target

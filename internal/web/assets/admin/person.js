@@ -1,10 +1,12 @@
 // One user: their ban, their articles and their votes, and what can be done about each.
+/** @import { Ban, UsersVote } from "#graphql" */
+
 import { onPress, perform } from "../lib/action.js";
-import { REFUSALS } from "../lib/api.js";
 import { byId, setText, showOnly } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
-import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { pagedList } from "../lib/pages.js";
 import { banDialog, banList } from "./ban.js";
 import { askFirst } from "./dialogs.js";
 import { offerErasure } from "./erase.js";
@@ -16,19 +18,21 @@ import { mayUndo, read, send, setTitle, staff } from "./staff.js";
 import { voidDialog } from "./void.js";
 import { EVERYWHERE, tally } from "./vote-filter.js";
 
-/**
- * @typedef {Record<"id" | "targetId" | "targetType" | "castAt" | "status", string> &
- *   Record<"targetName" | "ip" | "voidReason", string | null>} Vote
- */
-
 const REFRESH_MS = 10_000;
-const REVOKE = `mutation($userId: ID!) { tokensRevoke(userId: $userId) { ${REFUSALS} } }`;
-const VOTES = `query($userId: ID!, $after: String) {
+const REVOKE = gql(
+  "mutation($userId: ID!) { tokensRevoke(userId: $userId) { userErrors { code message field } } }",
+);
+const VOTE = gql(`fragment UsersVote on Vote {
+  id targetId targetType targetName castAt status ip voidReason
+}`);
+const VOTES = gql(
+  `query($userId: ID!, $after: String) {
   votes(filter: {voterIds: [$userId]}, first: 10, after: $after) {
-    totalCount
-    nodes { id targetId targetType targetName castAt status ip voidReason } ${PAGE_INFO}
+    totalCount nodes { ...UsersVote } pageInfo { hasNextPage endCursor }
   }
-}`;
+}`,
+  VOTE,
+);
 
 /** @param {string} userId Or a poster's pseudonym. */
 export function showPerson(userId) {
@@ -40,7 +44,7 @@ export function showPerson(userId) {
 
   perform(() => showLookalikes("person-alike", [userId]));
 
-  /** @type {import("./ban.js").Ban | undefined} */
+  /** @type {Ban | undefined} */
   let ban;
   const bans = banList(byId("person-ban"), userId, (found) => {
     [ban] = found;
@@ -76,7 +80,7 @@ function showVotes(userId) {
   onPress(byId("void-person"), () => openVoid({ voterIds: formatIds([userId]) }));
 }
 
-/** @param {Vote} vote */
+/** @param {UsersVote} vote */
 function drawVote({ targetId, targetType, targetName, castAt, status, ip, voidReason }) {
   return [
     line(

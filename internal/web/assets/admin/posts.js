@@ -1,30 +1,33 @@
 // One poster's articles, a button that removes all of a spammer's at once, and its undo.
-/** @import { Article } from "../lib/types.js" */
+/** @import { Page } from "../lib/pages.js" */
+
 import { onPress } from "../lib/action.js";
-import { hasCode, REFUSALS } from "../lib/api.js";
+import { hasCode } from "../lib/api.js";
 import { byId, setText, showOnly } from "../lib/dom.js";
 import { onSubmit } from "../lib/forms.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
-import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { pagedList } from "../lib/pages.js";
 import { recall, remember } from "../lib/place.js";
-import { drawArticle, LISTED_FIELDS } from "./articles.js";
+import { REMOVE } from "../parts/article.js";
+import { drawArticle, LISTED_ARTICLE } from "./articles.js";
 import { recordRows } from "./records.js";
 import { RESTORE } from "./removed.js";
 import { read, sendStep } from "./staff.js";
 
 const REFRESH_MS = 10_000;
-const POSTS = `query($poster: ID!, $after: String) {
+const POSTS = gql(
+  `query($poster: ID!, $after: String) {
   articles(order: NEW, poster: $poster, first: 10, after: $after) {
-    totalCount nodes { ${LISTED_FIELDS} } ${PAGE_INFO}
+    totalCount nodes { ...ListedArticle } pageInfo { hasNextPage endCursor }
   }
-}`;
-const IDS = `query($poster: ID!, $after: String) {
-  articles(order: NEW, poster: $poster, first: 100, after: $after) { nodes { id } ${PAGE_INFO} }
-}`;
-const REMOVE = `mutation($id: ID!, $reason: String, $showReason: Boolean!) {
-  articleRemove(id: $id, reason: $reason, showReason: $showReason) { ${REFUSALS} }
-}`;
+}`,
+  LISTED_ARTICLE,
+);
+const IDS = gql(`query($poster: ID!, $after: String) {
+  articles(order: NEW, poster: $poster, first: 100, after: $after) { nodes { id } pageInfo { hasNextPage endCursor } }
+}`);
 
 /** @param {string} poster */
 export function showPosts(poster) {
@@ -37,7 +40,7 @@ export function showPosts(poster) {
     },
     createRow: recordRows(drawArticle),
     everyMs: REFRESH_MS,
-    onShow: (/** @type {Article[]} */ shown) => showOnly({ "remove-posts": shown.length > 0 }),
+    onShow: (shown) => showOnly({ "remove-posts": shown.length > 0 }),
   });
   offerRemoval(poster, list.refresh);
 }
@@ -125,6 +128,7 @@ function offerUndo(afterChange) {
 async function idsOfPosts(poster) {
   /** @type {string[]} */
   const ids = [];
+  /** @type {Page<unknown>["pageInfo"]} */
   let pageInfo = { hasNextPage: true, endCursor: null };
   while (pageInfo.hasNextPage) {
     const { articles } = await read(IDS, { poster, after: pageInfo.endCursor });

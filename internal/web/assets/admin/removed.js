@@ -1,32 +1,38 @@
 // The articles that have been removed, and the button that brings one back.
-import { REFUSALS } from "../lib/api.js";
+/** @import { RemovedArticle } from "#graphql" */
+
 import { byId, h, showOnly } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
-import { PAGE_INFO } from "../lib/pages.js";
-import { drawArticle, LISTED_FIELDS } from "./articles.js";
+import { drawArticle, LISTED_ARTICLE } from "./articles.js";
 import { filteredList } from "./filter.js";
 import { facts, instant, message, recordRows } from "./records.js";
 import { mayUndo, read, send } from "./staff.js";
 
-/**
- * @typedef {import("../lib/types.js").Article &
- *   {removedAt: string, removalReason: string | null, removalReasonShown: boolean,
- *   removedBy: "POSTER" | "MODERATOR" | "ADMIN"}} Removed
- */
-
 const REFRESH_MS = 10_000;
-const REMOVED = `query($poster: ID, $group: String, $after: String) {
+const ARTICLE = gql(
+  `fragment RemovedArticle on Article {
+  ...ListedArticle link removedAt removalReason removalReasonShown removedBy
+}`,
+  LISTED_ARTICLE,
+);
+const REMOVED = gql(
+  `query($poster: ID, $group: String, $after: String) {
   articles(removed: true, order: REMOVED, poster: $poster, group: $group, after: $after) {
-    nodes { ${LISTED_FIELDS} link removedAt removalReason removalReasonShown removedBy } ${PAGE_INFO}
+    nodes { ...RemovedArticle } pageInfo { hasNextPage endCursor }
   }
-}`;
-export const RESTORE = `mutation($id: ID!) { articleRestore(id: $id) { ${REFUSALS} } }`;
+}`,
+  ARTICLE,
+);
+export const RESTORE = gql(
+  "mutation($id: ID!) { articleRestore(id: $id) { userErrors { code message field } } }",
+);
 
 export function showRemoved() {
   showOnly({ "removed-view": true });
 
-  /** @param {Removed} article */
+  /** @param {RemovedArticle} article */
   async function restore({ id, title }) {
     await send(RESTORE, { id });
     toast(message("removed.restored", { title }));
@@ -44,12 +50,12 @@ export function showRemoved() {
   );
 }
 
-/** @param {Removed} article */
+/** @param {RemovedArticle} article */
 function isOffered({ removedBy }) {
   return removedBy !== "POSTER" && mayUndo({ byAdmin: removedBy === "ADMIN" });
 }
 
-/** @param {Removed} article */
+/** @param {RemovedArticle} article */
 function draw(article) {
   const { link, removedAt, removalReason: reason, removalReasonShown, removedBy } = article;
   const why = removalReasonShown ? "removed.shownReason" : "vote.reason";
@@ -57,7 +63,7 @@ function draw(article) {
     ...drawArticle(article),
     // The link cannot be followed, since it may well be spam.
     facts(link),
-    h("p", {}, message(`removed.${removedBy}`, { time: instant(removedAt) })),
+    removedAt ? h("p", {}, message(`removed.${removedBy}`, { time: instant(removedAt) })) : "",
     reason ? h("p", {}, message(why, { reason })) : "",
   ];
 }

@@ -9,7 +9,7 @@ import { sharedList } from "./shared-list.js";
 import { create, update } from "./staff.js";
 
 /** @param {import("../lib/fields.js").Fields} fields */
-function editableOf({ title, pollIds }) {
+function editableOf({ title = "", pollIds }) {
   return { title, pollIds: unpackOrder(pollIds).map(({ id }) => id) };
 }
 
@@ -28,7 +28,7 @@ export function offerNewShow() {
 /**
  * Returns a function to call with each value of the show.
  * @param {string} id @param {() => Promise<unknown>} readShow Brings the show up to date.
- * @returns {(show: import("./show.js").ManagedShow) => void}
+ * @returns {(show: import("#graphql").ManagedShow) => void}
  */
 export function offerShowEdit(id, readShow) {
   const form = byId("edit-show-form", HTMLFormElement);
@@ -57,7 +57,7 @@ export function offerShowEdit(id, readShow) {
 
   const showValues = editDialog("edit-show", id, save, draw);
   return ({ title, polls }) => {
-    ifPollIds = polls.map(keyOf);
-    showValues({ title, pollIds: packOrder(polls) });
+    ifPollIds = polls?.map(keyOf) ?? [];
+    showValues({ title, pollIds: packOrder(polls ?? []) });
   };
 }

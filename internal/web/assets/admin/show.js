@@ -1,14 +1,16 @@
 // One show: what its audience sees, its next step and its running order.
-/** @import { Poll, Show } from "../lib/types.js" */
+/** @import { ManagedShow, Poll } from "#graphql" */
+
 import { onPress } from "../lib/action.js";
 import { hasCode } from "../lib/api.js";
 import { byId, enable, h, setContent, setText, showOnly } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { keyedList } from "../lib/list.js";
 import { watch } from "../lib/live.js";
 import { showInstead } from "../lib/messages.js";
 import { bars } from "../parts/bars.js";
-import { countdownIn, POLL_FIELDS, showStatus, showVerdict } from "../parts/poll.js";
+import { countdownIn, POLL, showStatus, showVerdict } from "../parts/poll.js";
 import { askFirst } from "./dialogs.js";
 import { offerDownloads } from "./downloads.js";
 import { offerFeeds } from "./feeds.js";
@@ -19,17 +21,22 @@ import { offerShowEdit } from "./show-forms.js";
 import { leaveRemoved, read, remove, setTitle, update } from "./staff.js";
 import { totalOf, turnoutOf } from "./turnout.js";
 
-/** @typedef {Show & {current: (Poll & {voterCount: number}) | null, polls: Poll[]}} ManagedShow */
-
-const FIELDS = `id code title current { ${POLL_FIELDS} voterCount }
-  polls { id question status finalizedAt resultsVisibility eligibleCount ballotCount }`;
-const SHOW = `query($id: ID!) { showById(id: $id) { ${FIELDS} } }`;
-const LIVE = `subscription($code: String!) { liveShow(code: $code) { ${FIELDS} } }`;
+const MANAGED_SHOW = gql(
+  `fragment ManagedShow on Show {
+  id code title current { ...Poll voterCount }
+  polls { id question status finalizedAt resultsVisibility eligibleCount ballotCount }
+}`,
+  POLL,
+);
+const SHOW = gql("query($id: ID!) { showById(id: $id) { ...ManagedShow } }", MANAGED_SHOW);
+const LIVE = gql(
+  "subscription($code: String!) { liveShow(code: $code) { ...ManagedShow } }",
+  MANAGED_SHOW,
+);
 
 /** @param {string} id */
 export async function showShow(id) {
-  /** @type {ManagedShow} */
-  let show = (await read(SHOW, { id })).showById;
+  const show = (await read(SHOW, { id })).showById;
   if (!show) return showInstead(t("show.missing"));
   const readShow = async () => render((await read(SHOW, { id })).showById);
   const parts = [offerNextStep(), currentPoll(), runningOrder(id), offerShowEdit(id, readShow)];
@@ -38,11 +45,10 @@ export async function showShow(id) {
   function render(latest) {
     // The code of a removed show may have passed to another.
     if (latest?.id !== id) return leaveRemoved("Show");
-    show = latest;
-    setTitle(show.title);
-    setText("show-title", show.title);
-    enable(byId("clear-stage"), show.current !== null);
-    for (const part of parts) part(show);
+    setTitle(latest.title);
+    setText("show-title", latest.title);
+    enable(byId("clear-stage"), latest.current !== null);
+    for (const part of parts) part(latest);
   }
 
   onPress(byId("clear-stage"), () => present(id, null));
@@ -64,7 +70,6 @@ export async function showShow(id) {
 /** A compare-and-swap: it is tried again if another admin changes the order between the read and the update. @param {string} id @param {string} pollId */
 async function addToOrder(id, pollId) {
   for (;;) {
-    /** @type {ManagedShow | null} */
     const latest = (await read(SHOW, { id })).showById;
     const ifPollIds = (latest?.polls ?? []).map((poll) => poll.id);
     try {
@@ -104,7 +109,7 @@ function noteOn(current) {
 
 /** @param {string} id @returns {(show: ManagedShow) => void} */
 function runningOrder(id) {
-  /** @param {Poll & {isCurrent: boolean}} poll */
+  /** @param {NonNullable<ManagedShow["polls"]>[number] & {isCurrent: boolean}} poll */
   function draw(poll) {
     const status = h("span");
     showStatus(status, poll);
@@ -128,5 +133,5 @@ function runningOrder(id) {
     }),
   );
   return ({ polls, current }) =>
-    showRows(polls.map((poll) => ({ ...poll, isCurrent: poll.id === current?.id })));
+    showRows((polls ?? []).map((poll) => ({ ...poll, isCurrent: poll.id === current?.id })));
 }

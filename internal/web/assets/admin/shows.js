@@ -1,17 +1,19 @@
 // The list of shows.
-/** @import { Show } from "../lib/types.js" */
+/** @import { ResultOf } from "../lib/operation.js" */
+
 import { byId, h, showOnly } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
-import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { pagedList } from "../lib/pages.js";
 import { facts, headline, recordRows } from "./records.js";
 import { offerNewShow } from "./show-forms.js";
 import { read } from "./staff.js";
 
 const REFRESH_MS = 5000;
-const SHOWS = `query($after: String) {
-  shows(after: $after) { nodes { id code title createdAt } ${PAGE_INFO} }
-}`;
+const SHOWS = gql(`query($after: String) {
+  shows(after: $after) { nodes { id code title createdAt } pageInfo { hasNextPage endCursor } }
+}`);
 
 export function showShows() {
   showOnly({ "shows-view": true });
@@ -24,7 +26,7 @@ export function showShows() {
   });
 }
 
-/** @param {Show & {createdAt: string}} show */
+/** @param {ResultOf<typeof SHOWS>["shows"]["nodes"][number]} show */
 function drawShow({ id, code, title, createdAt }) {
   return [
     headline("show", id, title),

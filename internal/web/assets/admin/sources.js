@@ -1,20 +1,22 @@
 // The networks that sent the most votes.
+/** @import { VoteFilter } from "#schema" */
+/** @import { ResultOf } from "../lib/operation.js" */
 /** @import { Fields } from "../lib/fields.js" */
+
 import { onPress } from "../lib/action.js";
 import { byId, h, setText, showOnly } from "../lib/dom.js";
 import { count } from "../lib/format.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { keyedList } from "../lib/list.js";
 import { read } from "./staff.js";
 
-/** @typedef {{id: string, votes: number, voters: number}} Source */
-/** @typedef {Source & {search: Fields}} SourceRow Its search finds just the row's votes. */
+/** @typedef {ResultOf<typeof SOURCES>["voteSources"][number] & {search: Fields}} SourceRow Its search finds just the row's votes. */
 
 const ROWS_AT_FIRST = 10;
-const MAX_ROWS = 100;
-const SOURCES = `query($filter: VoteFilter!) {
-  voteSources(filter: $filter, first: ${MAX_ROWS}) { id: network votes voters }
-}`;
+const SOURCES = gql(`query($filter: VoteFilter!) {
+  voteSources(filter: $filter, first: 100) { id: network votes voters }
+}`);
 
 /**
  * A search for one address counts only that address's votes, though the server names their whole network.
@@ -28,7 +30,7 @@ function narrower(network, searched) {
 /**
  * Returns a function that shows the sources of a search's votes: the counted ones, if it names no status.
  * @param {(fields: Fields) => void} openVoid
- * @returns {(filter: object, fields: Fields, now: boolean) => Promise<void>}
+ * @returns {(filter: VoteFilter, fields: Fields, now: boolean) => Promise<void>}
  */
 export function topSources(openVoid) {
   /** @type {SourceRow[]} */
@@ -64,13 +66,12 @@ export function topSources(openVoid) {
   }
 
   onPress(byId("more-sources"), () => {
-    shown = MAX_ROWS;
+    shown = Infinity;
     show(true);
   });
   return async (filter, fields, now) => {
     const mine = ++latest;
-    const status = fields.status ?? "COUNTED";
-    /** @type {{voteSources: Source[]}} */
+    const status = filter.status ?? "COUNTED";
     const { voteSources } = await read(SOURCES, { filter: { ...filter, status } });
     if (mine !== latest) return;
     sources = voteSources.map((source) => {

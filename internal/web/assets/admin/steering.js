@@ -1,18 +1,25 @@
 // The buttons that open, close, finalize and remove a poll, and set its deadline.
-/** @import { Poll } from "../lib/types.js" */
+/** @import { Poll } from "#graphql" */
+
 import { onPress } from "../lib/action.js";
-import { ApiError, hasCode, REFUSALS } from "../lib/api.js";
+import { ApiError, hasCode } from "../lib/api.js";
 import { serverNow } from "../lib/clock.js";
 import { byId, enable, showOnly } from "../lib/dom.js";
 import { onSubmit } from "../lib/forms.js";
+import { gql } from "../lib/gql.js";
 import { complain } from "../lib/messages.js";
 import { askFirst } from "./dialogs.js";
 import { remove, send, update } from "./staff.js";
 
-/** @param {"pollOpen" | "pollClose" | "pollFinalize"} mutation @param {string} id */
-export function steer(mutation, id) {
-  return send(`mutation($id: ID!) { ${mutation}(id: $id) { ${REFUSALS} } }`, { id });
-}
+export const OPEN = gql(
+  "mutation($id: ID!) { pollOpen(id: $id) { userErrors { code message field } } }",
+);
+export const CLOSE = gql(
+  "mutation($id: ID!) { pollClose(id: $id) { userErrors { code message field } } }",
+);
+const FINALIZE = gql(
+  "mutation($id: ID!) { pollFinalize(id: $id) { userErrors { code message field } } }",
+);
 
 /** @param {string} id */
 async function removePoll(id) {
@@ -31,22 +38,23 @@ async function removePoll(id) {
 export function offerSteering(id) {
   /** @type {Poll} */
   let poll;
-  const close = () => steer("pollClose", id);
+  const close = () => send(CLOSE, { id });
 
-  onPress(byId("open"), () => steer("pollOpen", id));
+  onPress(byId("open"), () => send(OPEN, { id }));
   onPress(byId("close"), () => (poll.status === "OPEN" ? close() : askFirst("steer.close", close)));
-  onPress(byId("finalize"), () => askFirst("steer.finalize", () => steer("pollFinalize", id)));
+  onPress(byId("finalize"), () => askFirst("steer.finalize", () => send(FINALIZE, { id })));
   onPress(byId("remove-poll"), () => askFirst("steer.remove", () => removePoll(id)));
   onPress(byId("no-deadline"), () => update("Poll", id, { closesAt: null }));
-  onSubmit(byId("deadline", HTMLFormElement), ({ minutes }) =>
-    update("Poll", id, { closesAt: new Date(serverNow() + Number(minutes) * 60_000) }).catch(
-      (error) => {
-        // The form is hidden once the poll has closed, so this refusal is shown as a toast instead.
-        if (!hasCode(error, "VOTING_CLOSED")) throw error;
-        complain(error);
-      },
-    ),
-  );
+  onSubmit(byId("deadline", HTMLFormElement), async ({ minutes }) => {
+    const closesAt = new Date(serverNow() + Number(minutes) * 60_000).toISOString();
+    try {
+      await update("Poll", id, { closesAt });
+    } catch (error) {
+      // The form is hidden once the poll has closed, so this refusal is shown as a toast instead.
+      if (!hasCode(error, "VOTING_CLOSED")) throw error;
+      complain(error);
+    }
+  });
 
   return (latest) => {
     poll = latest;

@@ -1,26 +1,28 @@
 // The totals of a period: each coupon's redemptions, refunds and discount, and the sum in each currency.
-/** @import { Money } from "../lib/types.js" */
+/** @import { ResultOf } from "../lib/operation.js" */
 /** @import { Fields } from "../lib/fields.js" */
+
 import { onPress } from "../lib/action.js";
 import { serverNow } from "../lib/clock.js";
 import { byId, h, setContent, showOnly } from "../lib/dom.js";
 import { enter, fieldsOf, fill, toLocal } from "../lib/fields.js";
 import { count, price } from "../lib/format.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { fileRow } from "./downloads.js";
 import { filteredList, onlyPage } from "./filter.js";
 import { linkTo } from "./records.js";
 import { read } from "./staff.js";
 
-/** @typedef {{redeemed: number, refunded: number, discount: Money}} Figures */
-/** @typedef {Figures & {id: string, coupon: {id: string, name: string}}} Total */
+/** @typedef {ResultOf<typeof TOTALS>["totals"][number] & {id: string}} Total */
+/** @typedef {Omit<Total, "id" | "coupon">} Figures */
 
 const REFRESH_MS = 30_000;
-const TOTALS = `query($from: Time!, $until: Time!) {
+const TOTALS = gql(`query($from: Time!, $until: Time!) {
   totals: redemptionTotals(from: $from, until: $until) {
     coupon { id name } redeemed refunded discount { amount currency }
   }
-}`;
+}`);
 
 export function showTotals() {
   const form = byId("totals-filter", HTMLFormElement);
@@ -29,7 +31,6 @@ export function showTotals() {
   const list = filteredList(
     form,
     async (fields) => {
-      /** @type {{totals: Total[]}} */
       const { totals } = await read(TOTALS, periodOf(fields));
       return onlyPage(totals.map((total) => ({ ...total, id: total.coupon.id })));
     },

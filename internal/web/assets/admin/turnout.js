@@ -2,7 +2,7 @@
 import { share } from "../lib/format.js";
 import { t } from "../lib/language.js";
 
-/** @typedef {{ballotCount: number, voterCount: number, eligibleCount: number | null}} Counts */
+/** @typedef {Pick<import("#schema").Poll, "ballotCount" | "voterCount" | "eligibleCount">} Counts */
 
 /** @param {Counts} poll */
 export function totalOf({ ballotCount, voterCount }) {

@@ -1,10 +1,13 @@
 // Voids or restores votes, after a preview of how many.
+/** @import { VoteFilter } from "#schema" */
 /** @import { Fields } from "../lib/fields.js" */
 /** @import { Target } from "./vote-filter.js" */
-import { ApiError, hasCode, REFUSALS, request, sleep } from "../lib/api.js";
+
+import { ApiError, hasCode, request, sleep } from "../lib/api.js";
 import { byId, enable, setText } from "../lib/dom.js";
 import { controlsOf, fieldsOf } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
 import { validate } from "../lib/problems.js";
@@ -16,27 +19,33 @@ import { EVERYWHERE, tally, voteFilter } from "./vote-filter.js";
 const TYPING_PAUSE_MS = 300;
 // Votes cast in the same millisecond can reach SQL in two commits. The count waits for the second.
 const ARCHIVE_PAUSE_MS = 250;
-const NEWEST = `query($filter: VoteFilter!) {
+const NEWEST = gql(`query($filter: VoteFilter!) {
   votes(filter: $filter, newestFirst: true, first: 1) { nodes { castAt } }
-}`;
-const PREVIEW = "query($filter: VoteFilter!) { votes(filter: $filter, first: 1) { totalCount } }";
-const MUTATIONS = { void: "votesVoid", restore: "votesRestore" };
+}`);
+const PREVIEW = gql(
+  "query($filter: VoteFilter!) { votes(filter: $filter, first: 1) { totalCount } }",
+);
+const MUTATIONS = {
+  void: gql(`mutation($filter: VoteFilter!, $atMost: Int!, $reason: String!) {
+    change: votesVoid(filter: $filter, atMost: $atMost, reason: $reason) { count userErrors { code message field } }
+  }`),
+  restore: gql(`mutation($filter: VoteFilter!, $atMost: Int!, $reason: String!) {
+    change: votesRestore(filter: $filter, atMost: $atMost, reason: $reason) { count userErrors { code message field } }
+  }`),
+};
 
-/** @typedef {{verb: keyof typeof MUTATIONS, filter: object, atMost: number}} Change */
+/** @typedef {{verb: keyof typeof MUTATIONS, filter: VoteFilter, atMost: number}} Change */
 
 /** Carries a change out, and says how many votes it has changed. @param {Change} change */
 export async function changeVotes({ verb, filter, atMost }, reason = "") {
-  const mutation = `mutation($filter: VoteFilter!, $atMost: Int!, $reason: String!) {
-    change: ${MUTATIONS[verb]}(filter: $filter, atMost: $atMost, reason: $reason) { count ${REFUSALS} }
-  }`;
-  const { change } = await send(mutation, { filter, atMost, reason }, LONG_CHANGE_MS);
-  toast(t(`${verb}.done`, { votes: tally(change.count, "pollId" in filter) }));
+  const { change } = await send(MUTATIONS[verb], { filter, atMost, reason }, LONG_CHANGE_MS);
+  toast(t(`${verb}.done`, { votes: tally(change.count ?? 0, "pollId" in filter) }));
 }
 
 /**
  * Ends a filter at its newest vote, which keeps those that arrive later out of both the count and the
  * change. Ending it by the browser's clock would let later votes in if that clock were ahead.
- * @param {{until?: string}} open
+ * @param {VoteFilter} open
  */
 async function countUpToNewest(open) {
   const options = { token: staff.token };
@@ -46,7 +55,7 @@ async function countUpToNewest(open) {
     Date.parse(newest.castAt) + 1,
     open.until ? Date.parse(open.until) : Infinity,
   );
-  const filter = { ...open, until: new Date(end) };
+  const filter = { ...open, until: new Date(end).toISOString() };
   await sleep(ARCHIVE_PAUSE_MS);
   return { filter, atMost: (await request(PREVIEW, { filter }, options)).votes.totalCount };
 }

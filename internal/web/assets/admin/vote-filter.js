@@ -1,4 +1,5 @@
 // The fields that choose among a target's votes, which the search and the void dialog both have.
+/** @import { PollOption, VoidFilter, VoteFilter, VoteStatus } from "#schema" */
 /** @import { Fields } from "../lib/fields.js" */
 import { h } from "../lib/dom.js";
 import { toInstant } from "../lib/fields.js";
@@ -7,16 +8,18 @@ import { idsIn } from "./id-field.js";
 import { settingsLine } from "./settings.js";
 
 /** @typedef {{pollId?: string, articleId?: string}} Target */
-/** @typedef {{id: string, label: string}} Option */
+/** @typedef {Pick<PollOption, "id" | "label">} Option */
 
 /** @type {Target} With no target, a filter matches its voters' votes on every article and in every poll. */
 export const EVERYWHERE = {};
 
 /**
- * Returns a VoteFilter.
  * @param {Target} target @param {Fields} fields @param {HTMLFormElement} form The one that has the fields.
+ * @returns {VoteFilter}
  */
-export function voteFilter(target, { status, network, optionId, voterIds, from, until }, form) {
+export function voteFilter(target, fields, form) {
+  const { network, optionId, voterIds, from, until } = fields;
+  const status = /** @type {VoteStatus | undefined} */ (fields.status);
   const ids = voterIds ? idsIn(form, "voterIds", voterIds) : undefined;
   const period = { from: toInstant(from), until: toInstant(until) };
   return { ...target, status, network, optionId, voterIds: ids, ...period };
@@ -39,7 +42,7 @@ export function labelOf(options, id) {
 
 /**
  * Says why a void or a restore was made, and which votes it was for.
- * @param {{reason: string, filter: Record<string, any>}} change @param {Option[]} options
+ * @param {{reason: string, filter: Partial<VoidFilter>}} change @param {Option[]} options
  */
 export function describeChange({ reason, filter }, options) {
   const { network, optionId, voterIds, from, until } = filter;

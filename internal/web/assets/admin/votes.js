@@ -1,9 +1,11 @@
 // The votes of a poll or an article: their search, their sources and their voids.
+/** @import { ListedVote } from "#graphql" */
 /** @import { Option, Target } from "./vote-filter.js" */
+
 import { onPress, perform } from "../lib/action.js";
 import { byId, h, setText, showOnly } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
-import { PAGE_INFO } from "../lib/pages.js";
 import { recall, remember } from "../lib/place.js";
 import { isStaff } from "../parts/account.js";
 import { filteredList } from "./filter.js";
@@ -17,21 +19,22 @@ import { voidDialog } from "./void.js";
 import { labelOf, offerOptions, tally, voteFilter } from "./vote-filter.js";
 import { whenChanged } from "./when-changed.js";
 
-/**
- * @typedef {{options: Option[], counts: unknown[], final: boolean}} TargetState
- * @typedef {Record<"id" | "voterId" | "castAt" | "status", string> &
- *   {guest: boolean, optionIds: string[], ip: string | null, voidReason: string | null,
- *   replaces: string | null}} Vote
- */
+/** @typedef {{options: Option[], counts: unknown[], final: boolean}} TargetState */
 
 // The list is read again when a count changes. This timer catches what changes none, such as an erasure.
 const REFRESH_MS = 30_000;
-const VOTES = `query($filter: VoteFilter!, $after: String, $counting: Boolean!) {
+const VOTE = gql(`fragment ListedVote on Vote {
+  id voterId guest optionIds ip castAt status voidReason replaces
+}`);
+const VOTES = gql(
+  `query($filter: VoteFilter!, $after: String, $counting: Boolean!) {
   votes(filter: $filter, first: 10, after: $after) {
     totalCount @include(if: $counting)
-    nodes { id voterId guest optionIds ip castAt status voidReason replaces } ${PAGE_INFO}
+    nodes { ...ListedVote } pageInfo { hasNextPage endCursor }
   }
-}`;
+}`,
+  VOTE,
+);
 
 /**
  * Returns a function to call with each value of the target. The first call shows the panel.
@@ -72,7 +75,7 @@ export function votesPanel(target, refreshChart) {
     async function readVotes(fields, after) {
       const filter = voteFilter(target, fields, form);
       const page = (await read(VOTES, { filter, after, counting: !after })).votes;
-      if (after) return page;
+      if (page.totalCount === undefined) return page;
       setText("votes-found", t("votes.found", { votes: tally(page.totalCount, inPoll) }));
       const isNew = JSON.stringify(fields) !== JSON.stringify(searched);
       searched = fields;
@@ -99,7 +102,7 @@ export function votesPanel(target, refreshChart) {
     if (refreshChart) perform(whenChanged(() => state, refreshChart, false));
   }
 
-  /** @param {Vote} vote */
+  /** @param {ListedVote} vote */
   function drawVote({ voterId, guest, optionIds, ip, castAt, status, voidReason, replaces }) {
     const choices = optionIds.map((id) => labelOf(state.options, id));
     const voter = guest ? voterId : linkTo("person", voterId, voterId);

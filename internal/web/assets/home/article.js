@@ -1,23 +1,36 @@
 // An article's row, with the button that votes and takes the vote back.
-/** @import { Account, Article } from "../lib/types.js" */
+/** @import { Article } from "#graphql" */
+/** @import { Account } from "../lib/session.js" */
+
 import { onPress } from "../lib/action.js";
-import { hasCode, insist, REFUSALS } from "../lib/api.js";
+import { hasCode, insist } from "../lib/api.js";
 import { enable, h, setContent, setText } from "../lib/dom.js";
 import { ago, count } from "../lib/format.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
 import { howToSignIn } from "../parts/account.js";
 import { groupLink } from "./browse.js";
 import { articleControls } from "./controls.js";
 import { articleDialogs } from "./post.js";
-import { VIEWER_FIELDS } from "./viewer-state.js";
+import { VIEWER_STATE } from "./viewer-state.js";
 
-export const ARTICLE_FIELDS =
-  "id title link poster posterName groups postedAt votingOpen votes locked";
+export const ARTICLE = gql(`fragment Article on Article {
+  id title link poster posterName groups postedAt votingOpen votes locked
+}`);
 
-/** @param {string} name */
-const mutation = (name) =>
-  `mutation($id: ID!) { vote: ${name}(id: $id) { article { ${VIEWER_FIELDS} } ${REFUSALS} } }`;
+const VOTE = gql(
+  `mutation($id: ID!) {
+  vote: articleVote(id: $id) { article { ...ViewerState } userErrors { code message field } }
+}`,
+  VIEWER_STATE,
+);
+const UNVOTE = gql(
+  `mutation($id: ID!) {
+  vote: articleUnvote(id: $id) { article { ...ViewerState } userErrors { code message field } }
+}`,
+  VIEWER_STATE,
+);
 
 /**
  * @param {Account | undefined} user @param {ReturnType<typeof import("./viewer-state.js").viewerStates>} states
@@ -29,14 +42,14 @@ export function articleRows(user, states) {
   /** @param {string} id @param {import("../lib/action.js").Attempt} attempt */
   async function toggle(id, attempt) {
     if (!user) return toast(t("article.needsSignIn"), " ", howToSignIn());
-    const name = states.of(id)?.viewerVoteStatus ? "articleUnvote" : "articleVote";
+    const mutation = states.of(id)?.viewerVoteStatus ? UNVOTE : VOTE;
     try {
-      const { vote } = await insist(mutation(name), { id }, { token: user.token, ...attempt });
+      const { vote } = await insist(mutation, { id }, { token: user.token, ...attempt });
       await states.afterVote(id, vote.article);
     } catch (error) {
       // These two mean that the button was out of date, perhaps after an attempt with no answer.
       if (!hasCode(error, "ALREADY_VOTED", "NOT_VOTED")) throw error;
-      await states.afterVote(id, undefined);
+      await states.afterVote(id, null);
     }
   }
 

@@ -1,15 +1,19 @@
 // The links that choose which articles to read: an order, a group, a poster's, or the reader's own posts or votes.
-/** @import { Account, Article } from "../lib/types.js" */
+/** @import { Article } from "#graphql" */
+/** @import { ArticleOrder } from "#schema" */
+/** @import { Account } from "../lib/session.js" */
+
 import { perform } from "../lib/action.js";
 import { byId, h, setContent, showOnly } from "../lib/dom.js";
 import { count } from "../lib/format.js";
+import { gql } from "../lib/gql.js";
 import { phrase, t } from "../lib/language.js";
 import { load } from "../lib/session.js";
 import { howToSignIn, oversees, takesPart } from "../parts/account.js";
 
 /**
  * @typedef {object} Selection
- * @property {string} order
+ * @property {ArticleOrder} order
  * @property {string} [group]
  * @property {string} [poster]
  * @property {boolean} postedByViewer The poster is the reader, whose id stays out of the address.
@@ -17,8 +21,9 @@ import { howToSignIn, oversees, takesPart } from "../parts/account.js";
  * @property {string} [only] One article's id.
  */
 
+/** @type {ArticleOrder[]} */
 const ORDERS = ["HOT", "TOP", "NEW"];
-const GROUPS = "{ groups(first: 100) { name articleCount } }";
+const GROUPS = gql("{ groups(first: 100) { name articleCount } }");
 
 /** Shows the links, and returns what the address has chosen. @param {Account | undefined} user */
 export function showSelection(user) {
@@ -96,8 +101,7 @@ function offerFeed({ order, group, poster, postedByViewer, votedByViewer, only }
 
 async function showGroups() {
   if (!byId("all-groups", HTMLDetailsElement).open) return;
-  /** @type {{groups: {name: string, articleCount: number}[]}} */
-  const { groups } = await load(GROUPS);
+  const { groups } = await load(GROUPS, {});
   const links = groups.map(({ name, articleCount }) =>
     h("li", {}, groupLink(name, " ", h("small", {}, count(articleCount)))),
   );

@@ -1,14 +1,19 @@
 // What an article's poster, a moderator or the staff can do from its row.
-/** @import { Account, Article } from "../lib/types.js" */
+/** @import { Article } from "#graphql" */
+/** @import { Account } from "../lib/session.js" */
+
 import { onPress } from "../lib/action.js";
-import { REFUSALS, request } from "../lib/api.js";
+import { request } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
 import { moderates, oversees, takesPart } from "../parts/account.js";
 import { reviewAddress } from "./browse.js";
 
-const UNLOCK = `mutation($id: ID!) { articleUnlock(id: $id) { ${REFUSALS} } }`;
+const UNLOCK = gql(
+  "mutation($id: ID!) { articleUnlock(id: $id) { userErrors { code message field } } }",
+);
 
 /**
  * @param {Article} article @param {Account | undefined} user

@@ -1,29 +1,48 @@
 // The coupons that are on offer, the one that a code finds, and the wallet.
-/** @import { Account, Claim, Coupon } from "../lib/types.js" */
+/** @import { Offer, WalletClaim } from "#graphql" */
+/** @import { Account } from "../lib/session.js" */
+
 import { insist, Refusal } from "../lib/api.js";
 import { byId, h, setText, showOnly } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { onSubmit } from "../lib/forms.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { keyedList } from "../lib/list.js";
 import { watch } from "../lib/live.js";
 import { toast } from "../lib/messages.js";
-import { PAGE_INFO } from "../lib/pages.js";
 import { load } from "../lib/session.js";
 import { howToSignIn, takesPart } from "../parts/account.js";
-import { claimableTicket, OFFER_FIELDS } from "../parts/claim.js";
-import { COUPON_FIELDS, ticket } from "../parts/coupon.js";
+import { claimableTicket, OFFER } from "../parts/claim.js";
+import { COUPON, ticket } from "../parts/coupon.js";
 import { liveList } from "./live-list.js";
 
-const CLAIM_FIELDS = `id status releasesAt usableUntil singleUseCode coupon { ${COUPON_FIELDS} }`;
-const WALLET = `query($after: String) { claims(after: $after) { nodes { ${CLAIM_FIELDS} } ${PAGE_INFO} } }`;
-const ON_OFFER = "statuses: [ACTIVE, SOLD_OUT, SCHEDULED]";
-const OFFERS = `query($after: String) {
-  coupons(${ON_OFFER}, after: $after) { nodes { ${OFFER_FIELDS} } ${PAGE_INFO} }
-}`;
-const BY_CODE = `query($code: String!) { couponByCode(code: $code) { ${OFFER_FIELDS} } }`;
-const SINGLE_USE = "query($code: String!) { singleUseCode(code: $code) { used } }";
-const COUPON = `subscription($id: ID!) { liveCoupon(id: $id) { ${OFFER_FIELDS} } }`;
+const CLAIM = gql(
+  `fragment WalletClaim on Claim {
+  id status releasesAt usableUntil singleUseCode coupon { ...Coupon }
+}`,
+  COUPON,
+);
+const WALLET = gql(
+  `query($after: String) {
+  claims(after: $after) { nodes { ...WalletClaim } pageInfo { hasNextPage endCursor } }
+}`,
+  CLAIM,
+);
+const LIVE_WALLET = gql("subscription { items: liveClaims { ...WalletClaim } }", CLAIM);
+const OFFERS = gql(
+  `query($after: String) {
+  coupons(statuses: [ACTIVE, SOLD_OUT, SCHEDULED], after: $after) { nodes { ...Offer } pageInfo { hasNextPage endCursor } }
+}`,
+  OFFER,
+);
+const LIVE_OFFERS = gql(
+  "subscription { items: liveCoupons(statuses: [ACTIVE, SOLD_OUT, SCHEDULED]) { ...Offer } }",
+  OFFER,
+);
+const BY_CODE = gql("query($code: String!) { couponByCode(code: $code) { ...Offer } }", OFFER);
+const SINGLE_USE = gql("query($code: String!) { singleUseCode(code: $code) { used } }");
+const LIVE_OFFER = gql("subscription($id: ID!) { liveCoupon(id: $id) { ...Offer } }", OFFER);
 
 /** @param {Account | undefined} user */
 export function showCoupons(user) {
@@ -31,9 +50,9 @@ export function showCoupons(user) {
   const wallet = { claims: [] };
   const offers = liveList({
     list: byId("coupons"),
-    subscription: `subscription { items: liveCoupons(${ON_OFFER}) { ${OFFER_FIELDS} } }`,
+    subscription: LIVE_OFFERS,
     read: async (after) => (await load(OFFERS, { after })).coupons,
-    createRow: (/** @type {Coupon} */ coupon) => claimableTicket(coupon, user, wallet),
+    createRow: (coupon) => claimableTicket(coupon, user, wallet),
   });
   const renderFound = offerCodes(user, wallet);
   showOnly({ "code-form": !user || takesPart(user), "wallet-sign-in": !user });
@@ -41,7 +60,7 @@ export function showCoupons(user) {
 
   wallet.reload = liveList({
     list: byId("wallet"),
-    subscription: `subscription { items: liveClaims { ${CLAIM_FIELDS} } }`,
+    subscription: LIVE_WALLET,
     read: async (after) => (await load(WALLET, { after }, user.token)).claims,
     createRow: claimRow,
     onShow(items) {
@@ -61,18 +80,18 @@ function offerCodes(user, wallet) {
   const token = user?.token;
   /** @type {{code: string, used: boolean} | undefined} */
   let single;
-  /** @type {Coupon[]} */
+  /** @type {Offer[]} */
   let shown = [];
-  const showRows = keyedList(byId("found"), (/** @type {Coupon} */ coupon) =>
+  const showRows = keyedList(byId("found"), (/** @type {Offer} */ coupon) =>
     claimableTicket(coupon, user, wallet, single),
   );
-  /** @param {Coupon[]} coupons */
+  /** @param {Offer[]} coupons */
   function show(coupons) {
     shown = coupons;
     showRows(shown, true);
   }
   let stopWatching = () => {};
-  onSubmit(byId("code-form", HTMLFormElement), async ({ code }, { attempt }) => {
+  onSubmit(byId("code-form", HTMLFormElement), async ({ code = "" }, { attempt }) => {
     if (!user) return toast(t("claim.needsSignIn"), " ", howToSignIn());
     stopWatching();
     show([]);
@@ -84,12 +103,14 @@ function offerCodes(user, wallet) {
       (await insist(SINGLE_USE, { code }, { token, ...attempt })).singleUseCode;
     single = state ? { ...state, code } : undefined;
     show([found]);
-    stopWatching = watch(COUPON, { id: found.id }, ({ liveCoupon }) => show([liveCoupon]));
+    stopWatching = watch(LIVE_OFFER, { id: found.id }, ({ liveCoupon }) =>
+      show(liveCoupon ? [liveCoupon] : []),
+    );
   }).open();
   return () => show(shown);
 }
 
-/** Returns "" for a claim with no time limit, since its ticket already shows the coupon's end. @param {Claim} claim */
+/** Returns "" for a claim with no time limit, since its ticket already shows the coupon's end. @param {WalletClaim} claim */
 function deadlineOf({ status, releasesAt, usableUntil }) {
   if (status === "RELEASED") return t("wallet.released");
   if (!releasesAt || !usableUntil) return "";
@@ -99,7 +120,7 @@ function deadlineOf({ status, releasesAt, usableUntil }) {
     : t("wallet.useBy", { time });
 }
 
-/** @returns {import("../lib/list.js").Row<Claim>} */
+/** @returns {import("../lib/list.js").Row<WalletClaim>} */
 function claimRow() {
   const badge = h("span");
   const deadline = h("p", { class: "hint" });

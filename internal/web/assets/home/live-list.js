@@ -1,5 +1,6 @@
 // A newest-first list whose first page is a subscription. Further pages are read now and then.
-/** @import { Page } from "../lib/types.js" */
+/** @import { Operation } from "../lib/operation.js" */
+/** @import { Page } from "../lib/pages.js" */
 import { keyedList } from "../lib/list.js";
 import { watch } from "../lib/live.js";
 import { pagedList } from "../lib/pages.js";
@@ -13,7 +14,7 @@ const REFRESH_MS = 10_000;
  * @template {{id: string}} Item
  * @param {object} listing
  * @param {HTMLElement} listing.list
- * @param {string} listing.subscription Its one field has the alias items.
+ * @param {Operation<{items: Item[]}, {}>} listing.subscription
  * @param {(after: string | null) => Promise<Page<Item>>} listing.read
  * @param {(item: Item) => import("../lib/list.js").Row<Item>} listing.createRow
  * @param {(items: Item[]) => void} [listing.onShow]

@@ -1,14 +1,18 @@
 // The listed polls that are open.
-/** @import { Poll } from "../lib/types.js" */
+/** @import { ResultOf } from "../lib/operation.js" */
+
 import { byId, h, setText } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
-import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { pagedList } from "../lib/pages.js";
 import { load } from "../lib/session.js";
 
+/** @typedef {ResultOf<typeof OPEN_POLLS>["polls"]["nodes"][number]} Poll */
+
 const REFRESH_MS = 15_000;
-const OPEN_POLLS = `query($after: String) {
-  polls(status: OPEN, first: 10, after: $after) { nodes { id question ballotCount } ${PAGE_INFO} }
-}`;
+const OPEN_POLLS = gql(`query($after: String) {
+  polls(status: OPEN, first: 10, after: $after) { nodes { id question ballotCount } pageInfo { hasNextPage endCursor } }
+}`);
 
 export function showOpenPolls() {
   pagedList({

@@ -1,29 +1,27 @@
 // The forms that post, correct and remove an article.
-/** @import { Account, Article } from "../lib/types.js" */
+/** @import { Article } from "#graphql" */
+/** @import { Account } from "../lib/session.js" */
+
 import { onPress } from "../lib/action.js";
-import { hasCode, insist, REFUSALS, Refusal, request } from "../lib/api.js";
+import { hasCode, insist, Refusal, request } from "../lib/api.js";
 import { byId, h, setText, showOnly } from "../lib/dom.js";
 import { namesIn } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
+import { gql } from "../lib/gql.js";
 import { phrase, t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
 import { howToSignIn, moderates } from "../parts/account.js";
+import { POST, REMOVE } from "../parts/article.js";
 
-const POST = `mutation($input: ArticlePostInput!) {
-  articlePost(input: $input) { article { id title } ${REFUSALS} }
-}`;
-const UPDATE = `mutation($id: ID!, $input: ArticleUpdateInput!) {
-  articleUpdate(id: $id, input: $input) { ${REFUSALS} }
-}`;
-const REMOVE = `mutation($id: ID!, $reason: String, $showReason: Boolean!) {
-  articleRemove(id: $id, reason: $reason, showReason: $showReason) { ${REFUSALS} }
-}`;
+const UPDATE = gql(`mutation($id: ID!, $input: ArticleUpdateInput!) {
+  articleUpdate(id: $id, input: $input) { userErrors { code message field } }
+}`);
 
 /** @param {Account | undefined} user */
 export function offerPosting(user) {
   const form = onSubmit(
     byId("post-form", HTMLFormElement),
-    async ({ title, link, groups }, { attempt }) => {
+    async ({ title = "", link = "", groups }, { attempt }) => {
       // Sent once: it has no key, and a repeat would be refused as a duplicate of itself.
       const input = { title, link, groups: namesIn(groups) };
       await request(POST, { input }, { token: user?.token }).catch(nameCause);

@@ -1,13 +1,16 @@
 // The live ranking. Counts always update, but rows are reordered only while the user is not about to press one.
-/** @import { Account, Article } from "../lib/types.js" */
+/** @import { Article } from "#graphql" */
+/** @import { Account } from "../lib/session.js" */
+
 import { onPress } from "../lib/action.js";
 import { byId } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { isUnderMouse, keyedList } from "../lib/list.js";
 import { watch } from "../lib/live.js";
-import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { pagedList } from "../lib/pages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { load } from "../lib/session.js";
-import { ARTICLE_FIELDS, articleRows } from "./article.js";
+import { ARTICLE, articleRows } from "./article.js";
 import { showSelection, showTitle } from "./browse.js";
 import { showRemoved } from "./removed.js";
 import { viewerStates } from "./viewer-state.js";
@@ -17,16 +20,25 @@ const PAGE_SIZE = 25;
 const MAX_IDS_WATCHED_TOGETHER = 100;
 const PAGES_EVERY_MS = 10_000;
 const AGES_EVERY_MS = 20_000;
-const PAGE = `query($order: ArticleOrder!, $group: String, $poster: ID, $votedByViewer: Boolean, $after: String) {
+const PAGE = gql(
+  `query($order: ArticleOrder!, $group: String, $poster: ID, $votedByViewer: Boolean, $after: String) {
   articles(order: $order, group: $group, poster: $poster, votedByViewer: $votedByViewer, after: $after) {
-    nodes { ${ARTICLE_FIELDS} } ${PAGE_INFO}
+    nodes { ...Article } pageInfo { hasNextPage endCursor }
   }
-}`;
-const ONE = `query($id: ID!) { article(id: $id) { ${ARTICLE_FIELDS} } }`;
-const LEADERS = `subscription($order: ArticleOrder!, $group: String) {
-  liveRanking(order: $order, group: $group) { ${ARTICLE_FIELDS} }
-}`;
-const OTHERS = `subscription($ids: [ID!]!) { liveArticles(ids: $ids) { ${ARTICLE_FIELDS} } }`;
+}`,
+  ARTICLE,
+);
+const ONE = gql("query($id: ID!) { article(id: $id) { ...Article } }", ARTICLE);
+const LEADERS = gql(
+  `subscription($order: ArticleOrder!, $group: String) {
+  liveRanking(order: $order, group: $group) { ...Article }
+}`,
+  ARTICLE,
+);
+const OTHERS = gql(
+  "subscription($ids: [ID!]!) { liveArticles(ids: $ids) { ...Article } }",
+  ARTICLE,
+);
 
 // A touch screen has no hover to show that a press is coming, so its order changes only on request.
 const touchOnly = matchMedia("(hover: none)");

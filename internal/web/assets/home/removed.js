@@ -1,28 +1,23 @@
 // The reader's own removed articles, shown where they would look for one: among their posts, or at its link.
-/** @import { Account } from "../lib/types.js" */
+/** @import { ResultOf } from "../lib/operation.js" */
+/** @import { Account } from "../lib/session.js" */
+
 import { byId, h, setContent, setText, showOnly } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
+import { gql } from "../lib/gql.js";
 import { phrase, t } from "../lib/language.js";
-import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { pagedList } from "../lib/pages.js";
 import { load } from "../lib/session.js";
 import { takesPart } from "../parts/account.js";
 
-/**
- * @typedef {object} Removed
- * @property {string} id
- * @property {string} title
- * @property {string} poster
- * @property {string} removedAt
- * @property {"POSTER" | "MODERATOR" | "ADMIN"} removedBy
- * @property {string | null} removalReason
- */
+/** @typedef {ResultOf<typeof REMOVED>["articles"]["nodes"][number]} Removed */
 
 const REFRESH_MS = 10_000;
-const REMOVED = `query($poster: ID!, $after: String) {
+const REMOVED = gql(`query($poster: ID!, $after: String) {
   articles(removed: true, poster: $poster, order: REMOVED, first: 100, after: $after) {
-    nodes { id title poster removedAt removedBy removalReason } ${PAGE_INFO}
+    nodes { id title poster removedAt removedBy removalReason } pageInfo { hasNextPage endCursor }
   }
-}`;
+}`);
 
 /** @param {import("./browse.js").Selection} selection @param {Account | undefined} user */
 export function showRemoved({ poster, only }, user) {
@@ -51,7 +46,7 @@ function removedRow() {
   return {
     element: h("li", { class: "card" }, heading, removal, why),
     update({ title, removedAt, removedBy, removalReason: reason }) {
-      const time = moment(removedAt);
+      const time = removedAt ? moment(removedAt) : "";
       setText(heading, title);
       setText(
         removal,

@@ -1,13 +1,14 @@
 // Whether this user has voted for each article, and whether they posted it. That is read by queries,
 // since a subscription with such fields could not be shared between users.
-/** @import { Account, Article } from "../lib/types.js" */
+/** @import { Article, ViewerState } from "#graphql" */
+/** @import { Operation } from "../lib/operation.js" */
+/** @import { Account } from "../lib/session.js" */
+import { gql } from "../lib/gql.js";
 import { complain } from "../lib/messages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { load } from "../lib/session.js";
 
-/** @typedef {{viewerVoteStatus: "COUNTED" | "VOIDED" | null, posterId: string | null}} ViewerState */
-
-export const VIEWER_FIELDS = "viewerVoteStatus posterId";
+export const VIEWER_STATE = gql("fragment ViewerState on Article { viewerVoteStatus posterId }");
 
 // More would make the query count as costly work.
 const MAX_IDS_IN_QUERY = 15;
@@ -15,7 +16,7 @@ const REFRESH_MS = 10_000;
 
 /** @param {Account | undefined} user @param {() => void} changed */
 export function viewerStates(user, changed) {
-  /** @type {Map<string, ViewerState | undefined>} */
+  /** @type {Map<string, ViewerState | null>} */
   const states = new Map();
   /** @type {Map<string, Article>} Each article as it was last seen. */
   const seen = new Map();
@@ -29,12 +30,14 @@ export function viewerStates(user, changed) {
       const ids = all.slice(start, start + MAX_IDS_IN_QUERY);
       const before = ids.map((id) => states.get(id));
       const declared = ids.map((_, i) => `$a${i}: ID!`).join();
-      const fields = ids.map((_, i) => `a${i}: article(id: $a${i}) { ${VIEWER_FIELDS} }`).join(" ");
+      const fields = ids.map((_, i) => `a${i}: article(id: $a${i}) { ...ViewerState }`).join(" ");
       const variables = Object.fromEntries(ids.map((id, i) => [`a${i}`, id]));
-      const data = await load(`query(${declared}) { ${fields} }`, variables, user?.token);
+      /** @type {Operation<Record<string, ViewerState | null>, Record<string, string>>} */
+      const query = `query(${declared}) { ${fields} } ${VIEWER_STATE}`;
+      const data = await load(query, variables, user?.token);
       for (const [i, id] of ids.entries()) {
         // A vote's own reply, if one came meanwhile, is newer than this.
-        if (states.get(id) === before[i]) states.set(id, data[`a${i}`] ?? undefined);
+        if (states.get(id) === before[i]) states.set(id, data[`a${i}`]);
       }
       changed();
     }
@@ -64,7 +67,7 @@ export function viewerStates(user, changed) {
       }
       read(unknown.map(({ id }) => id)).catch(complain);
     },
-    /** Takes the state from a vote's reply, or reads it if the reply had none. @param {string} id @param {ViewerState | undefined} state */
+    /** Takes the state from a vote's reply, or reads it if the reply had none. @param {string} id @param {ViewerState | null} state */
     async afterVote(id, state) {
       otherTabs.postMessage(id);
       if (!state) return read([id]);

@@ -55,7 +55,7 @@ export function keyedList(container, createRow) {
     else frozen.delete(container);
     rows = freeze ? new Map([...rows, ...wanted]) : wanted;
     for (const [id, row] of rows) {
-      // Safari 15.4 ignores inert. There, the CSS of the class "gone" keeps the mouse off the row.
+      // Newer browsers only: in the others, the CSS of the class "gone" keeps the mouse off the row.
       row.element.inert = !wanted.has(id);
       if (row.element.classList.toggle("gone", !wanted.has(id))) row.leave?.();
     }
@@ -76,13 +76,13 @@ function rearrange(container, before, after) {
   container.replaceChildren(...after);
   // A list that grows or shrinks also moves the lists below it.
   for (const [i, list] of others.entries()) {
-    if (list.getBoundingClientRect().top !== tops[i]) settle(list);
+    if (list.getBoundingClientRect().top !== tops[i]) ignorePresses(list);
   }
   if (focused instanceof HTMLElement && container.contains(focused)) {
     focused.focus({ preventScroll: true });
   }
   for (const [i, element] of after.entries()) {
-    if (before[i] && before[i] !== element) settle(element);
+    if (before[i] && before[i] !== element) ignorePresses(element);
   }
   if (reducedMotion.matches) return;
   for (const element of after) for (const slide of element.getAnimations()) slide.cancel();
@@ -99,7 +99,7 @@ function rearrange(container, before, after) {
  * Has an element ignore presses for a moment, since it has just taken the place of what the user aimed at.
  * @param {Element} row
  */
-export function settle(row) {
+export function ignorePresses(row) {
   row.classList.add("moved");
   clearTimeout(movedTimers.get(row));
   movedTimers.set(
@@ -107,3 +107,5 @@ export function settle(row) {
     window.setTimeout(() => row.classList.remove("moved"), IGNORE_PRESSES_MS),
   );
 }
+
+export const settle = ignorePresses;

@@ -1,6 +1,8 @@
 // The playground's tabs. Each is offered only where it runs as it is.
-/** @import { Account, Poll } from "../lib/types.js" */
+/** @import { Account } from "../lib/session.js" */
 import { isAdmin, takesPart } from "../parts/account.js";
+
+/** @typedef {{id: string, options: {id: string}[]}} OpenPoll */
 
 const OVERVIEW = `# Press the play button, or Ctrl-Enter.
 # Open a link from \`ovation token --user alice --role admin --link\`,
@@ -44,7 +46,7 @@ const CREATE_POLL = `mutation CreatePoll {
   }
 }`;
 
-/** @param {Poll} poll */
+/** @param {OpenPoll} poll */
 const livePoll = ({ id }) => `subscription LivePoll {
   livePoll(id: "${id}") {
     ballotCount
@@ -52,7 +54,7 @@ const livePoll = ({ id }) => `subscription LivePoll {
   }
 }`;
 
-/** @param {Poll} poll */
+/** @param {OpenPoll} poll */
 const vote = ({ id, options }) => `# Run it twice: the key makes the repeat return the first ballot.
 mutation Vote {
   pollVote(
@@ -66,7 +68,7 @@ mutation Vote {
 }`;
 
 /**
- * @param {Account | undefined} account @param {Poll | undefined} openPoll
+ * @param {Account | undefined} account @param {OpenPoll | undefined} openPoll
  * @param {boolean} guestsNeedCaptcha
  */
 export function examplesFor(account, openPoll, guestsNeedCaptcha) {

@@ -1,15 +1,17 @@
 // /playground: GraphiQL, signed in as this browser is.
+
 import { byId, h } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { run, showInstead } from "../lib/messages.js";
 import { load, signIn } from "../lib/session.js";
 import { createClient } from "../third_party/graphql-ws/client.js";
 import { examplesFor } from "./examples.js";
 
-const START = `{
+const START = gql(`{
   polls(status: OPEN, first: 1) { nodes { id options { id } } }
   captcha { provider }
-}`;
+}`);
 
 run(async () => {
   document.title = `${t("playground.title")} · Ovation`;
@@ -18,7 +20,7 @@ run(async () => {
   if (!GraphiQL) {
     return showInstead(t("playground.offline"), h("p", {}, t("playground.offlineReason")));
   }
-  const { polls, captcha } = await load(START);
+  const { polls, captcha } = await load(START, {});
   new MutationObserver(labelEditors).observe(byId("main"), { childList: true, subtree: true });
   ReactDOM.createRoot(byId("main")).render(
     React.createElement(GraphiQL, {
