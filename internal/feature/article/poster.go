@@ -3,8 +3,6 @@ package article
 import (
 	"context"
 
-	"gorm.io/gorm"
-
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/identity/pseudonym"
@@ -42,14 +40,8 @@ func (s *Service) FindPoster(ctx context.Context, caller *identity.Caller, poste
 	if err := check.Err(); err != nil {
 		return nobody, err
 	}
-	if pseudonym.Is(poster) {
-		var owner string
-		if err := s.sql.Read(ctx, func(db *gorm.DB) (err error) {
-			owner, err = pseudonym.Owner(db, poster)
-			return err
-		}); owner != nobody || err != nil {
-			return owner, err
-		}
+	if owner, err := pseudonym.Resolve(ctx, s.sql, poster); owner != poster || err != nil {
+		return owner, err
 	}
 	if pseudonym.Needed(poster) && !MayKnowPoster(caller, poster) {
 		return nobody, nil
