@@ -22,17 +22,17 @@ linters:
       rules:
         no-kit:
           list-mode: lax
-          files: ['$all', '!**/internal/e2e/kit/**', '!$test']
+          files: ['$all', '!**/internal/e2e/**', '!$test']
           deny:
-            - { pkg: github.com/ovation/ovation/internal/e2e/kit, desc: it is for tests }
+            - { pkg: github.com/ovation/ovation/internal/e2e, desc: it is for tests }
         below-app:
           list-mode: lax
-          files: ['**/graph/**', '**/internal/**', '!**/internal/app/**', '!**/internal/e2e/kit/**', '!$test']
+          files: ['**/graph/**', '**/internal/**', '!**/internal/app/**', '!**/internal/e2e/**', '!$test']
           deny:
             - { pkg: github.com/ovation/ovation/internal/app, desc: only main starts the app }
         below-graph:
           list-mode: lax
-          files: ['**/internal/**', '!**/internal/app/**', '!**/internal/feature/show/**', '!**/internal/e2e/kit/**', '!$test']
+          files: ['**/internal/**', '!**/internal/app/**', '!**/internal/feature/show/**', '!**/internal/e2e/**', '!$test']
           deny:
             - { pkg: github.com/ovation/ovation/graph, desc: only app and graph name a feature }
             - { pkg: github.com/ovation/ovation/internal/feature/article, desc: only app and graph name a feature }
