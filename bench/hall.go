@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"time"
 
@@ -10,88 +9,56 @@ import (
 	"github.com/ovation/ovation/bench/load"
 )
 
-const (
-	hallPhones = 5000
-	// An Audience goes by the last ballotCount that it is sent. Here that is the last option's votes, which only a voter sees.
-	watchResults = `subscription { liveShow(code: "` + showCode + `") { current { id options { id ballotCount: votes } } } }`
-)
+// hall has phones behind one address sign in at once, as the ballot page does while it waits, and then tap at once in two polls.
+func hall(s *site) {
+	guests := make([]string, scaled(5000))
+	signIn := &crowd{site: s, token: always(""), body: always(operation("mutation { guestSignIn { token } }", nil))}
+	s.reportTime("All are signed in after", signIn.send(load.Plan{
+		Connections: len(guests), Requests: len(guests),
+		Reply: func(phone int, body []byte) { guests[phone] = gjson.GetBytes(body, "data.guestSignIn.token").String() },
+	}).Span())
 
-// guestHall has phones behind one address sign in at once, as the ballot does while it waits, and then tap at once in two polls.
-func guestHall(ctx context.Context, r *rig) error {
-	return r.with(ctx, ovation.far(), func(s *server) error {
-		guests, signIn := make([]string, scaled(r, hallPhones)), operation("mutation { guestSignIn { token } }", nil)
-		signIns, err := s.run(ctx, load.Plan{
-			Connections: len(guests), Requests: len(guests),
-			Request: func(int) (string, []byte) { return "", signIn },
-			Reply:   func(phone int, body []byte) { guests[phone] = gjson.GetBytes(body, "data.guestSignIn.token").String() },
-		})
-		if err != nil {
-			return err
-		}
-		polls, err := s.createMany(ctx, pollKind, 2)
-		if err != nil {
-			return err
-		}
-		showID, err := s.createShow(ctx, showCode, polls...)
-		if err != nil {
-			return err
-		}
-		phones, err := s.subscribe(ctx, operation(watchResults, nil), guests)
-		if err != nil {
-			return err
-		}
-		defer phones.Close()
-		printTable(fmt.Sprintf("%d phones behind one address, signed in within %s ms, under AFTER_VOTE; a poll is open for 10 s", len(guests), format(milliseconds(signIns.Span()))),
-			[]string{"poll", "ballots", "refused, and sent again", "all are counted after ms", "all have the results after ms"}, nil)
-		for i, poll := range polls {
-			if _, err := s.admin(ctx, `mutation($id: ID!) { pollUpdate(id: $id, input: {allowGuests: true, resultsVisibility: AFTER_VOTE}) { userErrors { code } } }`,
-				map[string]any{"id": poll.id}); err != nil {
-				return err
-			}
-			if err := s.presentPoll(ctx, showID, poll); err != nil {
-				return err
-			}
-			row, err := s.tapAtOnce(ctx, poll, guests, phones)
-			if err != nil {
-				return err
-			}
-			printRow(append([]string{fmt.Sprint(i + 1)}, row...))
-		}
-		return nil
-	})
+	terms := object{"allowGuests": true, "resultsVisibility": "AFTER_VOTE"}
+	polls := []poll{s.createPoll(terms), s.createPoll(terms)}
+	evening := s.createShow(polls...)
+	// An Audience goes by the last ballotCount that it is sent. Here that is the last option's votes, which only a voter sees.
+	phones := s.subscribe(operation(`subscription($code: String!) { liveShow(code: $code) { current { id options { id ballotCount: votes } } } }`,
+		object{"code": evening.code}), guests)
+	defer phones.Close()
+	for i, p := range polls {
+		label := fmt.Sprintf("Poll %d: ", i+1)
+		s.admin(presentPoll, object{"show": evening.id, "id": p.id})
+		check(phones.Await(0))
+		p.options = p.options[pollOptions-1:]
+		began, refusals := tapAtOnce(s.ballotsIn(p, bareReply), guests)
+		s.reportTime(label+"all are counted after", time.Since(began))
+		check(phones.Await(len(guests)))
+		s.reportTime(label+"all have the results after", time.Since(began))
+		s.report(label+"ballots refused, and sent again", float64(refusals))
+	}
 }
 
-// tapAtOnce sends a refused ballot again after a second, as the page does. It fails unless all count within ten tries.
-func (s *server) tapAtOnce(ctx context.Context, poll entity, guests []string, phones *load.Audience) ([]string, error) {
+// tapAtOnce sends a request for each token, and a refused one again after a second, as the pages do. All must count within ten tries.
+func tapAtOnce(c *crowd, tokens []string) (began time.Time, refusals int) {
 	const tries = 10
-	if err := phones.Await(0); err != nil {
-		return nil, err
-	}
-	ballot, refusals := pollKind.body(poll, pollOptions-1), 0
-	var began time.Time
-	for try, waiting := 0, guests; try < tries && len(waiting) > 0; try++ {
-		plan := load.Plan{Addr: s.addr, Connections: len(waiting), Requests: len(waiting), Request: func(phone int) (string, []byte) { return waiting[phone], ballot }}
+	for try := range tries {
+		first, plan := c.sent, load.Plan{Connections: len(tokens), Requests: len(tokens)}
 		if try == 0 {
-			plan.Before = func(context.Context) error { began = time.Now(); return nil }
-		} else {
-			time.Sleep(time.Second)
+			plan.Before = func() { began = time.Now() }
 		}
-		taps, err := load.Run(ctx, plan)
-		if err != nil {
-			return nil, err
-		}
+		c.token = func(number int) string { return tokens[number-first] }
 		var refused []string
-		for phone, tap := range taps {
+		for phone, tap := range c.send(plan, rateLimited) {
 			if tap.Outcome == rateLimited {
-				refused = append(refused, waiting[phone])
+				refused = append(refused, tokens[phone])
 			}
 		}
-		waiting, refusals = refused, refusals+len(refused)
+		if len(refused) == 0 {
+			return began, refusals
+		}
+		tokens, refusals = refused, refusals+len(refused)
+		time.Sleep(time.Second)
 	}
-	counted := time.Since(began)
-	if err := s.expectRows(ctx, len(guests), "votes WHERE target_id = $1", poll.id); err != nil {
-		return nil, err
-	}
-	err := phones.Await(len(guests))
-	return []string{fmt.Sprint(len(guests)), fmt.Sprint(refusals), format(milliseconds(counted)), format(milliseconds(time.Since(began)))}, err
+	failf("%d phones were refused %d times", len(tokens), tries)
+	return began, refusals
 }

@@ -1,90 +1,85 @@
 // Bench measures Ovation beside its peers, on a private Redis and PostgreSQL with fsync on, and prints Markdown.
 // From the repository's top:
 //
-//	go -C bench run .                  # every scenario
-//	go -C bench run . ballots --smoke  # a few seconds, to see that it works
+//	go -C bench run . ballots                   # one scenario, beside its peers
+//	go -C bench run . ballots --servers 3 --far # the same in another shape
+//	go -C bench run . --smoke                   # all of them, small, to check their counts
 package main
 
 import (
-	"context"
+	"errors"
 	"fmt"
-	"os"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
 )
 
-// scenario measures one kind of work and prints its table. It fails if a count is not exact.
+// scenario measures one kind of work. The harness gives it new servers in the shape that the flags ask for, repeats it for
+// each contender and round, and prints the medians of what it reports. It must fail unless its counts are exact.
 type scenario struct {
-	name string
-	run  func(context.Context, *rig) error
+	name, title string
+	run         func(*site)
+	// peers are measured beside Ovation unless --beside names others.
+	peers []string
+	// long scenarios have one round unless --rounds asks for more.
+	long bool
 }
 
 var scenarios = []scenario{
-	{"replies", replies},
-	{"ballots", ballots},
-	{"distant", distant},
-	{"servers", severalServers},
-	{"trips", loneTrips},
-	{"mixed", mixed},
-	{"overload", overload},
-	{"hall", guestHall},
-	{"watched", watched},
-	{"sockets", socketBallots},
-	{"pages", pages},
-	{"lone", lone},
-	{"terms", terms},
-	{"articles", articleVotes},
-	{"rush", rush},
-	{"front", frontPage},
-	{"watchers", watchers},
-	{"event", event},
-	{"present", present},
-	{"feed", resultsFeed},
-	{"growth", growth},
-	{"archive", archive},
-	{"outage", outage},
-	{"spread", spread},
-	{"reload", reload},
-	{"cold", cold},
-	{"flood", flood},
-	{"release", besideRelease},
-	{"neighbours", neighbours},
-	{"apply", applyRush},
-	{"check", checkGrowth},
-	{"codes", codes},
-	{"expiry", expiry},
-	{"import", importArticles},
-	{"lists", readerLists},
-	{"bans", bans},
-	{"cheat", cheat},
-	{"soak", soak},
+	{name: "ballots", title: "Ballots with the results in their reply", run: rateOf(ballots), peers: []string{"batched"}},
+	{name: "bare", title: "Ballots with only their id in the reply", run: rateOf(bareBallots), peers: []string{"batched", "plain", "noop"}},
+	{name: "votes", title: "Votes on 25 articles", run: rateOf(votes), peers: []string{"plain"}},
+	{name: "vote", title: "Votes on one article", run: rateOf(votesOnOne), peers: []string{"plain"}},
+	{name: "front", title: "The front page: 25 articles with viewerHasVoted", run: rateOf(frontPages), peers: []string{"plain"}},
+	{name: "claims", title: "Claims of one coupon", run: rateOf(claims), peers: []string{"plain"}},
+	{name: "applies", title: "Applies of one code", run: rateOf(applies), peers: []string{"plain"}},
+	{name: "rush", title: "Ten users claim for each coupon in stock", run: rushOf(claimsOf), peers: []string{"plain"}},
+	{name: "sale", title: "Ten customers apply a code for each coupon in stock", run: rushOf(appliesOf), peers: []string{"plain"}},
+	{name: "watchers", title: "Websockets that watch a poll", run: watchers, peers: []string{"centrifuge"}},
+	{name: "streams", title: "Event streams that watch a poll", run: streams},
+	{name: "watched", title: "Ballots while websockets watch their poll", run: watched},
+	{name: "neighbours", title: "The share of their rate that voters keep beside one client", run: neighbours, long: true},
+	{name: "overload", title: "More ballots than the servers can take", run: overload, long: true},
+	{name: "hall", title: "Guests behind one address tap at once", run: hall, long: true},
+	{name: "event", title: "A million voters in one poll", run: event, long: true},
+	{name: "import", title: "An import of articles", run: importArticles, long: true},
+	{name: "soak", title: "A steady load, under which nothing may grow", run: soak, long: true},
 }
 
-type options struct {
-	Scenarios   []string      `arg:"" optional:"" enum:"${scenarios}" help:"Any of ${enum}. By default, all."`
-	Rounds      int           `default:"5" help:"Rounds for each contender."`
-	Duration    time.Duration `default:"10s" help:"The length of a timed round."`
+// shape is how a contender is deployed, and what else it has to do.
+type shape struct {
+	Servers  int            `default:"1" help:"Servers that share the stores and the load."`
+	Far      bool           `help:"Put both stores 2 ms away."`
+	Embedded bool           `help:"Run Ovation on its embedded stores. The peers stay on the real ones."`
+	Busy     map[string]int `mapsep:"," placeholder:"WORK=RATE,..." help:"Other work a second, of ballots, votes, front, claims or applies. An admin also closes, presents and voids."`
+}
+
+var production = shape{Servers: 3, Far: true, Busy: map[string]int{"ballots": 500, "votes": 100, "applies": 50}}
+
+// flags are the command line.
+var flags struct {
+	Scenarios  []string `arg:"" optional:"" enum:"${scenarios}" help:"Any of ${enum}."`
+	Shape      shape    `embed:""`
+	Production bool     `help:"Short for --servers 3 --far --busy ballots=500,votes=100,applies=50."`
+	Beside     []string `placeholder:"NAME" help:"What to compare with, in place of the scenario's peers: none; batched, plain, noop or centrifuge; release; the absolute path of another build of Ovation; or this build as one-server, embedded or idle (without --busy)."`
+
+	Rounds      int           `help:"Rounds for each contender. By default 3, or 1 in a long scenario."`
+	Duration    time.Duration `default:"3s" help:"The length of a timed round."`
 	Connections int           `default:"256" help:"Connections that send at once."`
-	Kind        string        `default:"all" enum:"all,polls,articles,coupons" help:"The entities for outage, spread, reload, cold, flood, release and servers: one of ${enum}."`
-	Only        []string      `placeholder:"TEXT" help:"Try only the neighbours whose name has one of these texts."`
-	Stores      string        `default:"both" enum:"both,real,embedded" help:"The stores for neighbours: one of ${enum}."`
-	Release     string        `type:"existingfile" placeholder:"PATH" help:"A build of the release. By default it is built from the checkout's history."`
-	Peers       int           `default:"9" help:"Measure only so many of the peers, in the order of their table. 0 is for a profile."`
-	SoakFor     time.Duration `default:"20m" help:"The length of the soak, which runs only if it is named or with --smoke."`
-	Smoke       bool          `help:"One round, at a twentieth of the size. Its figures mean nothing."`
-}
+	Rate        int           `help:"Send so many requests a second, in place of as many as the servers take."`
 
-const smokeDivisor = 20
+	Only     []string      `placeholder:"TEXT" help:"Try only the neighbours whose name has one of these texts."`
+	Articles int           `default:"100000" help:"The size of the import."`
+	SoakFor  time.Duration `default:"20m" help:"The length of the soak."`
+	Smoke    bool          `help:"One round, at a twentieth of the size. Its figures mean nothing. With no scenario it runs them all."`
+}
 
 // scaled shrinks a count or a duration for a smoke run.
-func scaled[T int | time.Duration](r *rig, full T) T {
-	if r.Smoke {
-		return full / smokeDivisor
+func scaled[T int | time.Duration](full T) T {
+	if flags.Smoke {
+		return max(full/20, 1)
 	}
 	return full
 }
@@ -94,35 +89,43 @@ func main() {
 	for _, s := range scenarios {
 		names = append(names, s.name)
 	}
-	var chosen options
-	command := kong.Parse(&chosen, kong.Vars{"scenarios": strings.Join(names, ",")})
-	if chosen.Smoke {
-		chosen.Rounds = 1
+	command := kong.Parse(&flags, kong.Vars{"scenarios": strings.Join(names, ",")})
+	if flags.Production {
+		flags.Shape.Servers, flags.Shape.Far, flags.Shape.Busy = production.Servers, production.Far, production.Busy
 	}
-	if chosen.Rounds < 1 || chosen.Connections < 1 || chosen.Duration < time.Second {
-		command.Fatalf("--rounds and --connections must be at least 1, and --duration at least 1s")
-	}
-	command.FatalIfErrorf(run(chosen))
-}
+	command.FatalIfErrorf(checkFlags(names))
 
-func run(chosen options) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	r := &rig{options: chosen}
-	defer r.close()
-	if err := r.open(ctx); err != nil {
-		return err
-	}
-	if r.Smoke {
+	exitOnSignal()
+	defer cleanUp()
+	openStores()
+	if flags.Smoke {
 		fmt.Println("This is a smoke run: its figures mean nothing.")
 	}
 	for _, s := range scenarios {
-		if len(chosen.Scenarios) > 0 && !slices.Contains(chosen.Scenarios, s.name) {
-			continue
+		if len(flags.Scenarios) == 0 || slices.Contains(flags.Scenarios, s.name) {
+			compare(s, flags.Shape)
 		}
-		if err := s.run(ctx, r); err != nil {
-			return fmt.Errorf("%s: %w", s.name, err)
+	}
+	if len(flags.Scenarios) == 0 {
+		// A whole smoke run also checks the harness's other shapes.
+		compare(scenarios[0], production)
+		compare(scenarios[0], shape{Servers: 1, Embedded: true})
+	}
+}
+
+func checkFlags(names []string) error {
+	for work, rate := range flags.Shape.Busy {
+		if otherWork[work] == nil || rate < 1 {
+			return fmt.Errorf("--busy cannot send %s=%d; see --help", work, rate)
 		}
+	}
+	switch {
+	case len(flags.Scenarios) == 0 && !flags.Smoke:
+		return fmt.Errorf("name some of these scenarios: %s", strings.Join(names, ", "))
+	case flags.Shape.Servers < 1 || flags.Connections < 1 || flags.Articles < 1 || flags.Rounds < 0 || flags.Rate < 0 || flags.Duration < time.Second:
+		return errors.New("counts must be at least 1, and --duration at least 1s")
+	case flags.Shape.Embedded && (flags.Shape.Far || flags.Shape.Servers > 1):
+		return errors.New("the embedded stores are inside one server, so --embedded excludes --far and --servers")
 	}
 	return nil
 }

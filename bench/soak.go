@@ -1,106 +1,111 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"net"
+	"sync"
 	"sync/atomic"
 	"time"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/ovation/ovation/bench/load"
 )
 
+// An act is a new poll and a new coupon, from their creation to their end. Acts overlap evenly, so the load is steady.
 const (
-	// actsAtOnce overlap evenly, so the load is steady although every poll and coupon is short-lived.
-	actsAtOnce = 10
-	actLength  = 20 * time.Second
-
-	standingWatchers = 200
-	smokeSoak        = 2 * time.Second
+	actsAtOnce, actLength  = 10, 20 * time.Second
+	actSockets, actStreams = 100, 20
+	// These are for a second of one act.
+	actBallots, actCustomers = 100, 10
 )
 
-// festival is a server under the soak's load. Beside the acts that come and go, one poll and its watchers stay throughout.
-type festival struct {
-	*server
-	metricsAddr     string
-	standing        entity
-	standingBallots atomic.Int64
-}
+// soak keeps a steady load on the servers, and fails unless what the first one holds levels off, and falls back afterwards.
+// Beside the acts that come and go, one poll and its watchers stay throughout.
+func soak(s *site) {
+	listener := must(net.Listen("tcp", "127.0.0.1:0"))
+	check(listener.Close())
+	metricsAddr := listener.Addr().String()
+	s.restart("--metrics-addr", metricsAddr)
+	idle, length := readGauges(metricsAddr), flags.SoakFor
+	if flags.Smoke {
+		length = 2 * time.Second
+	}
 
-// soak keeps a steady load on one server, and fails unless what the server holds levels off, and falls back afterwards.
-func soak(ctx context.Context, r *rig) error {
-	length := r.SoakFor
-	if r.Smoke {
-		length = smokeSoak
-	} else if len(r.Scenarios) == 0 {
-		// It would double the time of a full run, so it runs only when it is named.
-		return nil
+	standing := s.createPoll(nil)
+	audience := s.subscribe(livePoll(standing, scoreboardFields), newcomers(scaled(200)))
+	var (
+		standingBallots atomic.Int64
+		acts            sync.WaitGroup
+		readings        []reading
+		pace            = scaled(actLength) / actsAtOnce
+		starts          = time.Tick(pace)
+	)
+	for number := range int(length / pace) {
+		<-starts
+		if readings = append(readings, readGauges(metricsAddr)); len(readings)%int(time.Minute/pace) == 0 {
+			progress("minute %d: %.0f", len(readings)/int(time.Minute/pace), readings[number])
+		}
+		acts.Go(func() { s.playPoll(number%2 == 0) })
+		acts.Go(s.playCoupon)
+		acts.Go(func() {
+			// Other acts vote in this poll meanwhile, so its rows are counted only at the end.
+			standingBallots.Add(int64(forAnAct(&crowd{site: s, body: s.ballotsIn(standing, realReply).body}, 1)))
+		})
 	}
-	metricsAddr, err := freeAddress()
-	if err != nil {
-		return err
-	}
-	metered := &contender{name: ovation.name, program: ovation.program, args: []string{"--metrics-addr", metricsAddr}}
-	return r.with(ctx, metered, func(s *server) error { return (&festival{server: s, metricsAddr: metricsAddr}).run(ctx, length) })
-}
-
-func freeAddress() (string, error) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		return "", err
-	}
-	return listener.Addr().String(), listener.Close()
-}
-
-func (f *festival) run(ctx context.Context, length time.Duration) (err error) {
-	idle, err := f.readGauges(ctx)
-	if err != nil {
-		return err
-	}
-	if f.standing, err = f.createPoll(ctx); err != nil {
-		return err
-	}
-	audience, err := f.watchPoll(ctx, f.standing, scoreboardFields, f.newcomers(scaled(f.rig, standingWatchers)))
-	if err != nil {
-		return err
-	}
-	defer audience.Close()
-	readings, err := f.playActs(ctx, length)
-	if err != nil {
-		return err
-	}
-	if err := f.closePoll(ctx, f.standing, int(f.standingBallots.Load()), audience); err != nil {
-		return err
-	}
+	acts.Wait()
+	s.admin(closePoll, object{"id": standing.id})
+	check(audience.Await(int(standingBallots.Load())))
+	s.expectRows(int(standingBallots.Load()), standing.ballotRows())
 	audience.Close()
-	if err := errors.Join(f.awaitRest(ctx, idle), checkLevel(readings)); err != nil {
-		return err
-	}
-	_, err = f.timeCommand(ctx, 1, "verify")
-	return err
+	s.judgeGauges(idle, readings, metricsAddr)
+	run(s.command("verify"))
 }
 
-// playActs starts acts at a steady pace, and returns a reading of the gauges from each start.
-func (f *festival) playActs(ctx context.Context, length time.Duration) (readings []reading, err error) {
-	fmt.Printf("A steady load for %v: %d ballots and %d claims or applies a second, and %d watchers.\n", length,
-		actsAtOnce*actBallotRate, actsAtOnce*actCustomerRate, scaled(f.rig, actsAtOnce*(actSockets+actStreams)+standingWatchers))
-	printTable("The soak: the median of each minute", append([]string{"minute"}, gaugeNames()...), nil)
-	pace := scaled(f.rig, actLength) / actsAtOnce
-	perMinute := int(time.Minute / pace)
-	acts, ctx := errgroup.WithContext(ctx)
-	starts := time.NewTicker(pace)
-	defer starts.Stop()
-	for number := 0; number < int(length/pace) && ctx.Err() == nil; number++ {
-		<-starts.C
-		now, err := f.readGauges(ctx)
-		if err != nil {
-			return nil, errors.Join(acts.Wait(), err)
-		}
-		if readings = append(readings, now); len(readings)%perMinute == 0 {
-			printReading(fmt.Sprint(len(readings)/perMinute), medianReading(readings[len(readings)-perMinute:]))
-		}
-		acts.Go(func() error { return f.playAct(ctx, number) })
+// forAnAct sends at a rate for the length of an act, from newcomers unless the crowd has tokens. It returns how many were sent.
+func forAnAct(c *crowd, perSecond int) int {
+	const connections = 8
+	if c.token == nil {
+		c.token = newcomer
 	}
-	return readings, acts.Wait()
+	plan := steady(perSecond, scaled(actLength))
+	plan.Connections = min(plan.Connections, connections)
+	return len(c.send(plan))
+}
+
+func (s *site) playPoll(remove bool) {
+	p := s.createPoll(nil)
+	sockets := s.subscribe(livePoll(p, scoreboardFields), newcomers(scaled(actSockets)))
+	defer sockets.Close()
+	// The viewer's field gives each stream a live document of its own.
+	streams := must(load.Streams(s.addrs, livePoll(p, "viewerBallotsLeft ballotCount"), newcomers(scaled(actStreams))))
+	defer streams.Close()
+	cast := forAnAct(s.ballotsIn(p, realReply), actBallots)
+	s.admin(closePoll, object{"id": p.id})
+	check(sockets.Await(cast))
+	check(streams.Await(cast))
+	if remove {
+		s.admin(`mutation($id: ID!) { pollRemove(id: $id) { userErrors { message } } }`, object{"id": p.id})
+	}
+}
+
+// playCoupon has half of the customers apply the code, and the rest claim the coupon and let that expire.
+// Some orders are then cancelled, and the stock must come back to all but those that stand.
+func (s *site) playCoupon() {
+	c := s.createCoupon(object{"claimTtlSeconds": 1})
+	customer := func(number int) string { return fmt.Sprint(c.id, number) }
+	claimed := make(chan int)
+	go func() { claimed <- forAnAct(&crowd{site: s, body: claimsOf(s, c).body}, actCustomers/2) }()
+	orders := forAnAct(&crowd{site: s, token: always(checkoutToken), body: func(number int) []byte { return applyBody(c, customer(number), "order") }}, actCustomers/2)
+	s.expectRows(orders+<-claimed, c.rowsIn("claims"))
+
+	cancelled := orders / 4
+	for number := range cancelled {
+		s.admin(`mutation($user: ID!) { orderRefund(userId: $user, orderId: "order") { userErrors { code } } }`, object{"user": customer(number)})
+	}
+	await("the expired claims are back in stock", func() bool {
+		return int(s.admin(`query($id: ID!) { coupon(id: $id) { leftCount } }`, object{"id": c.id}).Get("coupon.leftCount").Int()) >= ampleStock-(orders-cancelled)
+	})
+	s.admin(`mutation($id: ID!, $end: Time!) { couponUpdate(id: $id, input: {endsAt: $end}) { userErrors { message } } }`,
+		object{"id": c.id, "end": time.Now().Add(time.Second)})
+	s.expectRows(orders-cancelled, c.rowsIn("claims")+" AND released_at IS NULL")
+	s.expectRows(orders-cancelled, c.rowsIn("coupon_redemptions")+" AND refunded_at IS NULL")
 }

@@ -2,9 +2,8 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"net/http"
+	"slices"
 	"time"
 
 	"github.com/prometheus/common/expfmt"
@@ -16,7 +15,7 @@ const (
 	allowedGrowth = 0.1
 	// fewestReadings is two minutes of them. In a shorter soak the second quarter is still warming up.
 	fewestReadings = 60
-	restWithin     = 30 * time.Second
+	fallBackWithin = 30 * time.Second
 )
 
 // gauge is something that a leak would raise.
@@ -30,103 +29,67 @@ type gauge struct {
 }
 
 var gauges = []gauge{
-	{"resident MB", "process_resident_memory_bytes", megabyte, 8, false},
+	{"Resident MB", "process_resident_memory_bytes", megabyte, 8, false},
 	// The collector sets its goal by what was alive at its last run, so this has no sawtooth.
-	{"heap goal MB", "go_memstats_next_gc_bytes", megabyte, 4, false},
-	{"goroutines", "go_goroutines", 1, 60, true},
-	{"open files", "process_open_fds", 1, 60, true},
-	{"watchers", "ovation_watchers", 1, 0, true},
+	{"Heap goal MB", "go_memstats_next_gc_bytes", megabyte, 4, false},
+	{"Goroutines", "go_goroutines", 1, 60, true},
+	{"Open files", "process_open_fds", 1, 60, true},
+	{"Watchers", "ovation_watchers", 1, 0, true},
 	{"Redis keys", "", 1, 10, true},
 }
 
-// reading has a figure for each of gauges.
-type reading []float64
+// reading has a value for each gauge's name.
+type reading map[string]float64
 
-func gaugeNames() (names []string) {
-	for _, g := range gauges {
-		names = append(names, g.name)
-	}
-	return names
-}
-
-func (f *festival) readGauges(ctx context.Context) (now reading, err error) {
-	response, err := http.Get("http://" + f.metricsAddr + "/metrics")
-	if err != nil {
-		return nil, err
-	}
+func readGauges(metricsAddr string) reading {
+	response := must(http.Get("http://" + metricsAddr + "/metrics"))
 	defer response.Body.Close()
 	parser := expfmt.NewTextParser(model.UTF8Validation)
-	metrics, err := parser.TextToMetricFamilies(response.Body)
-	if err != nil {
-		return nil, err
-	}
-	keys, err := f.rig.redis.DBSize(ctx).Result()
+	metrics, now := must(parser.TextToMetricFamilies(response.Body)), reading{}
 	for _, g := range gauges {
 		switch found := metrics[g.metric].GetMetric(); {
 		case g.metric == "":
-			now = append(now, float64(keys))
+			now[g.name] = float64(must(stores.redis.DBSize(context.Background()).Result()))
 		case len(found) == 0:
-			return nil, fmt.Errorf("the server has no metric %s", g.metric)
+			failf("the server has no metric %s", g.metric)
 		default:
-			now = append(now, found[0].GetGauge().GetValue()/g.unit)
+			now[g.name] = found[0].GetGauge().GetValue() / g.unit
 		}
 	}
-	return now, err
+	return now
 }
 
-func medianReading(readings []reading) (middle reading) {
-	var columns series
-	for _, each := range readings {
-		columns.add(each...)
-	}
-	for _, column := range columns {
-		middle = append(middle, median(column))
-	}
-	return middle
-}
-
-func printReading(label string, figures reading) {
-	cells := []string{label}
-	for _, figure := range figures {
-		cells = append(cells, fmt.Sprintf("%.0f", figure))
-	}
-	printRow(cells)
-}
-
-// checkLevel compares the soak's last quarter with its second. The first is for pools and caches to fill.
-func checkLevel(readings []reading) (grown error) {
-	if len(readings) < fewestReadings {
-		fmt.Println("\nThis soak was too short to judge its growth.")
-		return nil
-	}
-	quarter := len(readings) / 4
-	early, late := medianReading(readings[quarter:2*quarter]), medianReading(readings[len(readings)-quarter:])
-	for i, g := range gauges {
-		if late[i] > early[i]*(1+allowedGrowth)+g.noise {
-			grown = errors.Join(grown, fmt.Errorf("%s grew from %.0f in the second quarter to %.0f in the last", g.name, early[i], late[i]))
-		}
-	}
-	return grown
-}
-
-// awaitRest fails unless the gauges fall back to about where they were before the load, now that it has gone.
-func (f *festival) awaitRest(ctx context.Context, idle reading) error {
+// judgeGauges compares the soak's last quarter with its second, since the first is for pools and caches to fill.
+// Now that the load has gone, the gauges must also fall back to about where they were before it.
+func (s *site) judgeGauges(idle reading, readings []reading, metricsAddr string) {
+	s.stopOtherWork()
 	http.DefaultClient.CloseIdleConnections()
-	for deadline := time.Now().Add(restWithin); ; time.Sleep(stockReadInterval) {
-		now, err := f.readGauges(ctx)
-		if err != nil {
-			return err
+	after := readGauges(metricsAddr)
+	staysUp := func(g gauge) bool { return g.fallsBack && after[g.name] > idle[g.name]+g.noise }
+	for deadline := time.Now().Add(fallBackWithin); slices.ContainsFunc(gauges, staysUp); after = readGauges(metricsAddr) {
+		if time.Now().After(deadline) {
+			failf("the gauges stayed at %.0f after the load, from %.0f before it", after, idle)
 		}
-		var kept error
-		for i, g := range gauges {
-			if g.fallsBack && now[i] > idle[i]+g.noise {
-				kept = errors.Join(kept, fmt.Errorf("%s stayed at %.0f after the load, from %.0f before it", g.name, now[i], idle[i]))
-			}
-		}
-		if kept == nil || time.Now().After(deadline) {
-			printReading("before", idle)
-			printReading("after", now)
-			return kept
-		}
+		time.Sleep(100 * time.Millisecond)
 	}
+	for _, g := range gauges {
+		s.report(g.name+", before", idle[g.name])
+		if quarter := len(readings) / 4; len(readings) >= fewestReadings {
+			early, late := g.medianIn(readings[quarter:2*quarter]), g.medianIn(readings[len(readings)-quarter:])
+			if late > early*(1+allowedGrowth)+g.noise {
+				failf("%s grew from %.0f in the second quarter to %.0f in the last", g.name, early, late)
+			}
+			s.report(g.name+", second quarter", early)
+			s.report(g.name+", last quarter", late)
+		}
+		s.report(g.name+", after", after[g.name])
+	}
+}
+
+func (g gauge) medianIn(readings []reading) float64 {
+	var values []float64
+	for _, each := range readings {
+		values = append(values, each[g.name])
+	}
+	return median(values)
 }

@@ -1,41 +1,51 @@
 package main
 
 import (
+	"crypto/rand"
+	"sync"
 	"time"
 
 	"github.com/golang-jwt/jwt/v5"
 	"github.com/google/uuid"
 )
 
-const tokenLifetime = 24 * time.Hour
+var (
+	secret = rand.Text() + rand.Text()
 
-// tokens are signed before the clock starts, and used again on each new poll or coupon.
-type tokens struct {
-	secret string
-	signed []string
+	adminToken, checkoutToken, observerToken = sign("admin", "admin"), sign("checkout", "checkout"), sign("observer", "observer")
+)
+
+// signed has the users' tokens, which serve again on each new poll or coupon.
+var signed struct {
+	sync.Mutex
+	tokens []string
 }
 
-// users returns the tokens of count different users, whose ids are random and 36 characters long.
-func (t *tokens) users(count int) []string {
-	for len(t.signed) < count {
-		t.signed = append(t.signed, t.user(uuid.NewString()))
+// users returns the tokens of so many users, the same ones each time. Signing takes time, so call it before the clock starts.
+func users(count int) []string {
+	signed.Lock()
+	defer signed.Unlock()
+	for len(signed.tokens) < count {
+		signed.tokens = append(signed.tokens, newcomer(0))
 	}
-	return t.signed[:count]
+	return signed.tokens[:count]
 }
 
-func (t *tokens) user(id string) string { return t.sign(jwt.MapClaims{"sub": id}) }
+// newcomer signs a token for a user whom no server has seen. The id is random and 36 characters long.
+func newcomer(int) string { return sign(uuid.NewString()) }
 
-func (t *tokens) admin() string { return t.role("admin") }
-
-func (t *tokens) role(name string) string {
-	return t.sign(jwt.MapClaims{"sub": name, "roles": []string{name}})
-}
-
-func (t *tokens) sign(claims jwt.MapClaims) string {
-	claims["exp"] = time.Now().Add(tokenLifetime).Unix()
-	token, err := jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(t.secret))
-	if err != nil {
-		panic(err)
+// newcomers are users whom the server has never seen, so that anything which it keeps for a user shows as growth.
+func newcomers(count int) (tokens []string) {
+	for number := range count {
+		tokens = append(tokens, newcomer(number))
 	}
-	return token
+	return tokens
+}
+
+func sign(user string, roles ...string) string {
+	claims := jwt.MapClaims{"sub": user, "exp": time.Now().Add(24 * time.Hour).Unix()}
+	if roles != nil {
+		claims["roles"] = roles
+	}
+	return must(jwt.NewWithClaims(jwt.SigningMethodHS256, claims).SignedString([]byte(secret)))
 }

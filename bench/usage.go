@@ -1,46 +1,70 @@
 package main
 
 import (
-	"context"
 	"os"
 	"strconv"
+	"strings"
 
 	"github.com/prometheus/procfs"
 )
 
-const megabyte = 1 << 20
+const kilobyte, megabyte = 1 << 10, 1 << 20
 
-// usageColumns name what usage.since returns.
-var usageColumns = []string{"server µs", "Redis µs", "PostgreSQL µs", "load µs"}
-
-// usage is the processor seconds spent so far, the kernel's included, in the order of usageColumns.
-type usage [4]float64
-
-func (s *server) usage(ctx context.Context) usage {
-	used := usage{s.cpuSeconds(), cpuSeconds(int(s.rig.redisFigure(ctx, "Server", "process_id"))), 0, cpuSeconds(os.Getpid())}
-	var backends []int
-	_ = s.rig.postgres.QueryRow(ctx, "SELECT array_agg(pid) FROM pg_stat_activity").Scan(&backends)
-	for _, pid := range backends {
-		used[2] += cpuSeconds(pid)
+// meterProcessors returns a function that reports the processor time, the kernel's included, that each part has spent on a request since now.
+func (s *site) meterProcessors() (report func(requests int)) {
+	read := func() [4]float64 {
+		var backends string
+		check(stores.postgres.QueryRow("SELECT string_agg(pid::text, ' ') FROM pg_stat_activity").Scan(&backends))
+		return [4]float64{s.cpuSeconds(), cpuSeconds(redisInfo("Server", "process_id")), cpuSeconds(backends), statOf(os.Getpid()).CPUTime()}
 	}
-	return used
-}
-
-// since returns the microseconds that each has spent on one request.
-func (u usage) since(before usage, requests int) (each []float64) {
-	for i := range u {
-		each = append(each, (u[i]-before[i])*1e6/float64(requests))
+	before := read()
+	return func(requests int) {
+		after := read()
+		for i, part := range []string{"Servers", "Redis", "PostgreSQL", "Load generator"} {
+			s.report(part+", µs a request", (after[i]-before[i])*1e6/float64(requests))
+		}
 	}
-	return each
 }
 
-func (s *server) cpuSeconds() float64 { return cpuSeconds(s.process.Process.Pid) }
-
-func (s *server) residentBytes() float64 {
-	return float64(statOf(s.process.Process.Pid).ResidentMemory())
+// cpuSeconds adds up the time of some processes, whose ids are apart by spaces.
+func cpuSeconds(pids string) (total float64) {
+	for pid := range strings.FieldsSeq(pids) {
+		total += statOf(must(strconv.Atoi(pid))).CPUTime()
+	}
+	return total
 }
 
-func cpuSeconds(pid int) float64 { return statOf(pid).CPUTime() }
+func (s *site) cpuSeconds() (total float64) {
+	for _, server := range s.servers {
+		total += statOf(server.Process.Pid).CPUTime()
+	}
+	return total
+}
+
+func (s *site) residentBytes() (total float64) {
+	for _, server := range s.servers {
+		total += float64(statOf(server.Process.Pid).ResidentMemory())
+	}
+	return total
+}
+
+// peakMB is the most memory that any one of the servers has had.
+func (s *site) peakMB() (peak float64) {
+	for _, server := range s.servers {
+		peak = max(peak, peakMB(server.Process.Pid))
+	}
+	return peak
+}
+
+// peakMB is 0 for a process that has ended.
+func peakMB(pid int) float64 {
+	process, err := procfs.NewProc(pid)
+	if err != nil {
+		return 0
+	}
+	status, _ := process.NewStatus()
+	return float64(status.VmHWM) / megabyte
+}
 
 // statOf returns zeros for a process that has ended, as PostgreSQL's workers do.
 func statOf(pid int) (stat procfs.ProcStat) {
@@ -48,9 +72,4 @@ func statOf(pid int) (stat procfs.ProcStat) {
 		stat, _ = process.Stat()
 	}
 	return stat
-}
-
-func (r *rig) redisFigure(ctx context.Context, section, name string) float64 {
-	figure, _ := strconv.ParseFloat(r.redis.InfoMap(ctx, section).Item(section, name), 64)
-	return figure
 }

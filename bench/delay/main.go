@@ -1,21 +1,19 @@
-// Delay is a TCP proxy on loopback that makes a store seem to be across a network. It prints its address, answers each
-// line of input with the number of round trips so far, and ends when its input does.
+// Delay is a TCP proxy on loopback that makes a store seem to be across a network. It prints its address, and ends when its input does.
 //
 // It is a process of its own because, beside thousands of the load's goroutines, it would wait for its turn and add
 // more than it was asked to.
 package main
 
 import (
-	"bufio"
 	"bytes"
 	"flag"
 	"fmt"
+	"io"
 	"log"
 	"net"
 	"os"
 	"runtime"
 	"sync"
-	"sync/atomic"
 	"time"
 )
 
@@ -28,8 +26,6 @@ const (
 var (
 	store  = flag.String("store", "", "the store's host and port")
 	oneWay = flag.Duration("one-way", time.Millisecond, "the delay in each direction")
-
-	trips atomic.Int64
 )
 
 func main() {
@@ -50,9 +46,7 @@ func main() {
 			go serve(client)
 		}
 	}()
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		fmt.Println(trips.Load())
-	}
+	_, _ = io.Copy(io.Discard, os.Stdin)
 }
 
 func serve(client net.Conn) {
@@ -63,17 +57,9 @@ func serve(client net.Conn) {
 		return
 	}
 	defer upstream.Close()
-	// A request may come in several chunks, and so may its reply. Only the reply's first chunk counts as a round trip.
-	var asked atomic.Bool
 	var both sync.WaitGroup
-	both.Go(func() { forward(client, upstream, func() { asked.Store(true) }) })
-	both.Go(func() {
-		forward(upstream, client, func() {
-			if asked.Swap(false) {
-				trips.Add(1)
-			}
-		})
-	})
+	both.Go(func() { forward(client, upstream) })
+	both.Go(func() { forward(upstream, client) })
 	both.Wait()
 }
 
@@ -83,7 +69,7 @@ type chunk struct {
 }
 
 // forward goes on reading while earlier chunks wait, so that their delays overlap as they do on a wire.
-func forward(from, to net.Conn, onChunk func()) {
+func forward(from, to net.Conn) {
 	inFlight := make(chan chunk, chunksInFlight)
 	go func() {
 		defer close(inFlight)
@@ -92,7 +78,6 @@ func forward(from, to net.Conn, onChunk func()) {
 			if err != nil {
 				return
 			}
-			onChunk()
 			inFlight <- chunk{due: time.Now().Add(*oneWay), data: bytes.Clone(buffer[:length])}
 		}
 	}()

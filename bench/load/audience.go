@@ -2,40 +2,34 @@ package load
 
 import (
 	"bytes"
-	"context"
 	"fmt"
-	"net/http"
+	"io"
 	"sort"
 	"sync"
 	"sync/atomic"
 	"time"
 
-	"github.com/gorilla/websocket"
 	"golang.org/x/sync/errgroup"
 )
 
 const (
-	dialsAtOnce = 64
 	awaitWithin = time.Minute
 	// loggedEvery keeps the times of one watcher in so many.
 	loggedEvery = 10
 )
 
-var dialer = websocket.Dialer{
-	HandshakeTimeout: awaitWithin, WriteBufferPool: &sync.Pool{}, ReadBufferSize: 2048,
-}
-
-// Audience is websockets that watch one poll's ballotCount.
+// Audience is websockets or event streams that watch one poll's ballotCount.
 type Audience struct {
 	watchers []*watcher
 	reading  sync.WaitGroup
 }
 
 type watcher struct {
-	conn              *websocket.Conn
+	conn              io.Closer
 	count, deliveries atomic.Int64
-	// log is read only once the Audience is closed.
-	log []Sighting
+	// log is kept only if logged is set, and is read only once the Audience is closed.
+	logged bool
+	log    []Sighting
 }
 
 // Sighting is a ballotCount, and when a voter or a watcher got it.
@@ -44,62 +38,34 @@ type Sighting struct {
 	At    time.Time
 }
 
-// Watch opens sockets. Each sends its opening messages, with a wait for one answer between them.
-func Watch(ctx context.Context, addr, subprotocol string, sockets int, opening func(number int) []string) (*Audience, error) {
-	a := &Audience{watchers: make([]*watcher, sockets)}
-	header := http.Header{"Sec-WebSocket-Protocol": {subprotocol}}
-	dials, ctx := errgroup.WithContext(ctx)
-	dials.SetLimit(dialsAtOnce)
-	for number := range sockets {
-		dials.Go(func() error {
-			conn, response, err := dialer.DialContext(ctx, "ws://"+addr+"/graphql", header)
-			if err != nil {
-				return err
+// gather has open connect each watcher, and then runs the function that open returns, which reads until the connection ends.
+func gather(size, atOnce int, open func(number int, w *watcher) (read func(), err error)) (*Audience, error) {
+	a := &Audience{}
+	var opening errgroup.Group
+	opening.SetLimit(atOnce)
+	for number := range size {
+		w := &watcher{logged: number%loggedEvery == 0}
+		w.count.Store(-1)
+		a.watchers = append(a.watchers, w)
+		opening.Go(func() error {
+			read, err := open(number, w)
+			if err == nil {
+				a.reading.Go(read)
 			}
-			defer response.Body.Close()
-			w := &watcher{conn: conn}
-			a.watchers[number] = w
-			w.count.Store(-1)
-			for i, message := range opening(number) {
-				if i > 0 {
-					if _, _, err := conn.ReadMessage(); err != nil {
-						return err
-					}
-				}
-				if err := conn.WriteMessage(websocket.TextMessage, []byte(message)); err != nil {
-					return err
-				}
-			}
-			a.reading.Go(func() { w.read(number%loggedEvery == 0) })
-			return nil
+			return err
 		})
 	}
-	if err := dials.Wait(); err != nil {
-		a.Close()
-		return nil, err
-	}
-	return a, nil
+	return a, opening.Wait()
 }
 
-func (w *watcher) read(logged bool) {
-	var message bytes.Buffer
-	for {
-		_, reader, err := w.conn.NextReader()
-		if err != nil {
-			return
+// see notes a message, if it has a ballotCount.
+func (w *watcher) see(message []byte) {
+	if count := BallotCount(message); count >= 0 {
+		if w.logged {
+			w.log = append(w.log, Sighting{Count: count, At: time.Now()})
 		}
-		message.Reset()
-		_, _ = message.ReadFrom(reader)
-		if count := BallotCount(message.Bytes()); count >= 0 {
-			if logged {
-				w.log = append(w.log, Sighting{Count: count, At: time.Now()})
-			}
-			w.deliveries.Add(1)
-			w.count.Store(count)
-		} else if message.String() == "{}" {
-			// Centrifuge's ping is answered with the same.
-			_ = w.conn.WriteMessage(websocket.TextMessage, message.Bytes())
-		}
+		w.deliveries.Add(1)
+		w.count.Store(count)
 	}
 }
 
@@ -121,15 +87,11 @@ func BallotCount(text []byte) (count int64) {
 
 // Await waits until every watcher shows exactly this count.
 func (a *Audience) Await(count int) error {
-	return awaitCount("watcher", len(a.watchers), func(number int) int64 { return a.watchers[number].count.Load() }, count)
-}
-
-func awaitCount(kind string, onlookers int, shown func(number int) int64, count int) error {
 	deadline := time.Now().Add(awaitWithin)
-	for number := range onlookers {
-		for shown(number) != int64(count) {
+	for number, w := range a.watchers {
+		for w.count.Load() != int64(count) {
 			if time.Now().After(deadline) {
-				return fmt.Errorf("%s %d shows %d ballots, not %d", kind, number, shown(number), count)
+				return fmt.Errorf("watcher %d shows %d ballots, not %d", number, w.count.Load(), count)
 			}
 			time.Sleep(10 * time.Millisecond)
 		}
@@ -148,7 +110,7 @@ func (a *Audience) Deliveries() (total int) {
 // Close hangs up.
 func (a *Audience) Close() {
 	for _, w := range a.watchers {
-		if w != nil {
+		if w.conn != nil {
 			_ = w.conn.Close()
 		}
 	}

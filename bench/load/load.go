@@ -4,7 +4,6 @@ package load
 import (
 	"cmp"
 	"context"
-	"errors"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -12,10 +11,8 @@ import (
 
 // Plan is a closed loop: each connection sends its next request when the last is answered.
 type Plan struct {
-	// Addr is the server's host and port.
-	Addr string
-	// Others are more servers, which get as many connections each.
-	Others      []string
+	// Addrs are the servers' hosts and ports. Each gets as many of the connections.
+	Addrs       []string
 	Connections int
 	// Requests is the most to send. With a Duration, sending also stops once that has passed.
 	Requests int
@@ -23,29 +20,26 @@ type Plan struct {
 	// PerSecond, if set, holds each request back until its turn at that rate.
 	PerSecond int
 	// Before, if set, runs once the connections are open, just before the clock starts.
-	Before func(context.Context) error
+	Before func()
 	// Reply, if set, sees each reply as it comes.
 	Reply func(number int, body []byte)
 	// Request returns the token and the body of a request. It runs on the clock, so it must be cheap.
 	Request func(number int) (token string, body []byte)
 }
 
-// Run opens the connections and then starts the clock. A connection that fails is an error.
+// Run opens the connections and then starts the clock. Once ctx ends, no more requests are begun. A connection that fails is an error.
 func Run(ctx context.Context, plan Plan) (Samples, error) {
-	addrs := append([]string{plan.Addr}, plan.Others...)
 	conns := make([]*conn, plan.Connections)
 	for i := range conns {
 		var err error
-		if conns[i], err = dial(addrs[i%len(addrs)]); err != nil {
+		if conns[i], err = dial(plan.Addrs[i%len(plan.Addrs)]); err != nil {
 			return nil, err
 		}
 		defer conns[i].Close()
 	}
 	samples := make(Samples, plan.Requests)
 	if plan.Before != nil {
-		if err := plan.Before(ctx); err != nil {
-			return nil, err
-		}
+		plan.Before()
 	}
 	var (
 		failures = make([]error, len(conns))
@@ -78,5 +72,5 @@ func Run(ctx context.Context, plan Plan) (Samples, error) {
 		})
 	}
 	running.Wait()
-	return samples[:min(int(sent.Load()), plan.Requests)], errors.Join(ctx.Err(), cmp.Or(failures...))
+	return samples[:min(int(sent.Load()), plan.Requests)], cmp.Or(failures...)
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/gorilla/websocket"
 )
 
-// Pest is one client with many connections, which sends for as long as its context lasts and minds no refusal.
-type Pest struct {
+// Flood is one client with many connections, which sends for as long as its context lasts and minds no refusal.
+type Flood struct {
 	Connections int
 	Manner      Manner
 	// Next returns an HTTP request whole, or a websocket's message. Its number counts across all connections.
@@ -26,7 +26,7 @@ type Pest struct {
 	Messages int
 }
 
-// Manner is how a Pest uses each connection.
+// Manner is how a Flood uses each connection.
 type Manner int
 
 // The manners.
@@ -41,27 +41,28 @@ const (
 )
 
 // Run returns how many replies had each outcome.
-func (p Pest) Run(ctx context.Context, addr string) map[string]int {
+func (f Flood) Run(ctx context.Context, addrs []string) map[string]int {
 	var (
 		mu       sync.Mutex
 		outcomes = map[string]int{}
 		sent     atomic.Int64
 		running  sync.WaitGroup
 	)
-	next := func() []byte { return p.Next(int(sent.Add(1))) }
+	next := func() []byte { return f.Next(int(sent.Add(1))) }
 	note := func(outcome string) {
 		mu.Lock()
 		defer mu.Unlock()
 		outcomes[outcome]++
 	}
-	for number := range p.Connections {
+	for number := range f.Connections {
+		addr := addrs[number%len(addrs)]
 		running.Go(func() {
 			// A connection that the server ends is opened again, as a client's would be.
 			for opened := true; opened && ctx.Err() == nil; {
-				if p.Manner == OnSocket {
-					opened = p.useSocket(ctx, addr, number, next)
+				if f.Manner == OnSocket {
+					opened = f.useSocket(ctx, addr, number, next)
 				} else {
-					opened = p.useConnection(ctx, addr, next, note)
+					opened = f.useConnection(ctx, addr, next, note)
 				}
 			}
 		})
@@ -70,7 +71,7 @@ func (p Pest) Run(ctx context.Context, addr string) map[string]int {
 	return outcomes
 }
 
-func (p Pest) useConnection(ctx context.Context, addr string, next func() []byte, note func(string)) (opened bool) {
+func (f Flood) useConnection(ctx context.Context, addr string, next func() []byte, note func(string)) (opened bool) {
 	c, err := dial(addr)
 	if err != nil {
 		return false
@@ -79,7 +80,7 @@ func (p Pest) useConnection(ctx context.Context, addr string, next func() []byte
 	defer context.AfterFunc(ctx, func() { _ = c.Close() })()
 	for sent := 1; err == nil; sent++ {
 		_, err = c.Write(next())
-		switch p.Manner {
+		switch f.Manner {
 		case InTurn:
 			var reply []byte
 			if reply, err = c.readReply(); err == nil {
@@ -108,7 +109,7 @@ const maxUnanswered = 100
 // outcomeWithinBytes spares the load the search of a large reply, whose errors come first.
 const outcomeWithinBytes = 1000
 
-func (p Pest) useSocket(ctx context.Context, addr string, number int, next func() []byte) (opened bool) {
+func (f Flood) useSocket(ctx context.Context, addr string, number int, next func() []byte) (opened bool) {
 	conn, response, err := dialer.DialContext(ctx, "ws://"+addr+"/graphql", http.Header{"Sec-WebSocket-Protocol": {"graphql-transport-ws"}})
 	if err != nil {
 		return false
@@ -117,14 +118,14 @@ func (p Pest) useSocket(ctx context.Context, addr string, number int, next func(
 	defer conn.Close()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
 	token := ""
-	if p.Token != nil {
-		token = p.Token(number)
+	if f.Token != nil {
+		token = f.Token(number)
 	}
 	answers := make(chan struct{}, maxUnanswered)
 	defer close(answers)
 	go func() {
 		err := conn.WriteJSON(map[string]any{"type": "connection_init", "payload": map[string]string{"Authorization": token}})
-		for sent := 0; err == nil && (p.Messages == 0 || sent < p.Messages); sent++ {
+		for sent := 0; err == nil && (f.Messages == 0 || sent < f.Messages); sent++ {
 			if sent >= maxUnanswered {
 				<-answers
 			}

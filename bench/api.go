@@ -1,0 +1,127 @@
+package main
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"net/http"
+	"strconv"
+	"time"
+
+	"github.com/tidwall/gjson"
+)
+
+// Scenarios make their data through the API, so they work on any build of Ovation. The peers have no API for that, and get rows.
+
+const (
+	pollOptions = 10
+	// ampleStock is more than any scenario claims.
+	ampleStock = 100_000_000
+
+	closePoll   = `mutation($id: ID!) { pollClose(id: $id) { poll { options { votes } } userErrors { code } } }`
+	presentPoll = `mutation($show: ID!, $id: ID) { showPresent(id: $show, pollId: $id) { userErrors { code } } }`
+)
+
+// object is a JSON object, such as an operation's variables.
+type object = map[string]any
+
+func operation(query string, variables object) []byte {
+	return must(json.Marshal(object{"query": query, "variables": variables}))
+}
+
+// admin runs an operation as an admin and returns its data. An error or a refusal fails the run.
+func (s *site) admin(query string, variables object) gjson.Result {
+	request := must(http.NewRequest(http.MethodPost, "http://"+s.addrs[0]+"/graphql", bytes.NewReader(operation(query, variables))))
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + adminToken}}
+	response := must(http.DefaultClient.Do(request))
+	defer response.Body.Close()
+	reply := gjson.ParseBytes(must(io.ReadAll(response.Body)))
+	if !reply.Get("data").IsObject() || reply.Get("errors").Exists() || reply.Get("data.*.userErrors.0").Exists() {
+		failf("%s got %s", query, reply)
+	}
+	return reply.Get("data")
+}
+
+type poll struct {
+	id      string
+	options []string
+}
+
+// ballotRows gives expectRows the poll's ballots.
+func (p poll) ballotRows() string { return "votes WHERE target_id = '" + p.id + "'" }
+
+// createPoll makes an open poll. terms are fields of PollCreateInput, which a peer ignores.
+func (s *site) createPoll(terms object) (created poll) {
+	if !s.isOvation() {
+		created.id = rand.Text()
+		for range pollOptions {
+			created.options = append(created.options, rand.Text())
+		}
+		must(s.db.Exec("INSERT INTO options (id, poll_id, votes) SELECT unnest($1::text[]), $2, 0", created.options, created.id))
+		return created
+	}
+	input := object{"question": "Who wins?", "options": labelled(pollOptions, "Act %d")}
+	maps.Copy(input, terms)
+	data := s.admin(`mutation($input: PollCreateInput!) { pollCreate(input: $input) { poll { id options { id } } userErrors { message } } }`, object{"input": input})
+	created.id = data.Get("pollCreate.poll.id").String()
+	for _, id := range data.Get("pollCreate.poll.options.#.id").Array() {
+		created.options = append(created.options, id.String())
+	}
+	return created
+}
+
+func labelled(options int, format string) (all []object) {
+	for i := range options {
+		all = append(all, object{"label": fmt.Sprintf(format, i+1)})
+	}
+	return all
+}
+
+type show struct{ id, code string }
+
+// createShow makes a show that presents the first of its polls.
+func (s *site) createShow(polls ...poll) show {
+	var ids []string
+	for _, p := range polls {
+		ids = append(ids, p.id)
+	}
+	data := s.admin(`mutation($ids: [ID!]) { showCreate(input: {title: "A show", pollIds: $ids}) { show { id code } userErrors { code } } }`, object{"ids": ids})
+	created := show{data.Get("showCreate.show.id").String(), data.Get("showCreate.show.code").String()}
+	s.admin(presentPoll, object{"show": created.id, "id": ids[0]})
+	return created
+}
+
+// postArticle returns the new article's id. On Ovation it has its poster's vote.
+func (s *site) postArticle() string {
+	s.articlesPosted++
+	number := s.articlesPosted
+	title, link := fmt.Sprint("An article with a title of the usual length, number ", number), fmt.Sprint("https://example.com/articles/", number)
+	if !s.isOvation() {
+		now := time.Now().UTC().Truncate(time.Millisecond)
+		must(s.db.Exec("INSERT INTO articles VALUES ($1, $2, $3, 'admin', $4, 1, $5)", number, title, link, now, now.Unix()))
+		return strconv.Itoa(number)
+	}
+	return s.admin(`mutation($title: String!, $link: String!) { articlePost(input: {title: $title, link: $link}) { article { id } userErrors { message } } }`,
+		object{"title": title, "link": link}).Get("articlePost.article.id").String()
+}
+
+type coupon struct{ id, code string }
+
+// rowsIn gives expectRows the coupon's claims or redemptions.
+func (c coupon) rowsIn(table string) string { return table + " WHERE coupon_id = '" + c.id + "'" }
+
+// createCoupon makes a coupon for 10 dollars off. terms are fields of CouponCreateInput, of which a peer knows only totalCount.
+func (s *site) createCoupon(terms object) coupon {
+	code, endsAt := rand.Text(), time.Now().Add(24*time.Hour).Truncate(time.Second)
+	input := object{"name": "10 off", "code": code, "currency": "USD", "amountOff": "10", "totalCount": ampleStock, "endsAt": endsAt}
+	maps.Copy(input, terms)
+	if !s.isOvation() {
+		must(s.db.Exec("INSERT INTO coupons (id, code, ends_at, left_count, amount_off_cents) VALUES ($1, $1, $2, $3, 1000)", code, endsAt, input["totalCount"]))
+		return coupon{code, code}
+	}
+	data := s.admin(`mutation($input: CouponCreateInput!) { couponCreate(input: $input) { coupon { id } userErrors { message } } }`, object{"input": input})
+	return coupon{data.Get("couponCreate.coupon.id").String(), code}
+}
