@@ -1,33 +1,41 @@
 // What admins and moderators did, newest first, as sentences.
-/** @import { Option } from "./vote-filter.js" */
+/** @import { LogEntry, NamedPoll, NamedVoid } from "#graphql" */
+/** @import { Field } from "./field-table.js" */
 import { byId, h, showOnly } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { hasMessage, phrase, t } from "../lib/language.js";
-import { PAGE_INFO, pagedList } from "../lib/pages.js";
+import { pagedList } from "../lib/pages.js";
+import { COUPON_TABLE } from "./coupon-fields.js";
+import { POLL_TABLE } from "./poll-fields.js";
 import { actorOf, facts, instant, linkTo, recordRows } from "./records.js";
-import { BY_HAND, settingsLine } from "./settings.js";
+import { settingsLine } from "./settings.js";
 import { read } from "./staff.js";
 import { describeChange, tally } from "./vote-filter.js";
 
-/**
- * @typedef {{id: string, question: string, options: Option[]}} NamedPoll
- * @typedef {Record<"id" | "at" | "actorId" | "action" | "targetId", string> &
- *   Record<"actorName" | "targetType" | "targetName", string | null>} Head
- * @typedef {Record<"id" | "at" | "actorId" | "reason", string> & {actorName: string | null}} NamedVoid
- * @typedef {Head & {detail: Record<string, any>, poll?: NamedPoll | null, undone?: NamedVoid | null}} Entry
- */
+/** @typedef {Omit<LogEntry, "detail"> & {detail: Record<string, any>, poll?: NamedPoll | null, undone?: NamedVoid | null}} Entry */
 
 const REFRESH_MS = 10_000;
 const FORGET_NAMES_MS = 60_000;
-const AMOUNTS = ["amountOff", "minSubtotal", "maxDiscount"];
-const AUDIT_LOG = `query($targetId: ID, $after: String) {
-  auditLog(targetId: $targetId, after: $after) {
-    nodes { id at actorId actorName action targetId targetType targetName detail } ${PAGE_INFO}
-  }
-}`;
-const POLL = "query($id: ID!) { poll(id: $id) { id question options { id label } } }";
-const VOIDS = `query($targetId: ID, $after: String) {
-  voids(targetId: $targetId, after: $after) { nodes { id at actorId actorName reason } ${PAGE_INFO} }
-}`;
+/** @type {Record<string, Record<string, Field>>} By the type of an entry's target. */
+const TABLES = { POLL: POLL_TABLE, COUPON: COUPON_TABLE };
+const AUDIT_LOG = gql(
+  `query($targetId: ID, $after: String) {
+    auditLog(targetId: $targetId, after: $after) { nodes { ...LogEntry } pageInfo { hasNextPage endCursor } }
+  }`,
+  gql(
+    "fragment LogEntry on AuditEntry { id at actorId actorName action targetId targetType targetName detail }",
+  ),
+);
+const POLL = gql(
+  "query($id: ID!) { poll(id: $id) { ...NamedPoll } }",
+  gql("fragment NamedPoll on Poll { id question options { id label } }"),
+);
+const VOIDS = gql(
+  `query($targetId: ID, $after: String) {
+    voids(targetId: $targetId, after: $after) { nodes { ...NamedVoid } pageInfo { hasNextPage endCursor } }
+  }`,
+  gql("fragment NamedVoid on Void { id at actorId actorName reason }"),
+);
 
 /** @type {Map<string, NamedPoll | null>} */
 const polls = new Map();
@@ -37,7 +45,7 @@ const voids = new Map();
 /** @param {string} [targetId] Leaves out what was done to anything else. */
 export function showAuditLog(targetId) {
   showOnly({ "audit-view": true, "whole-log": targetId });
-  // A poll may be reworded or removed, and the maker of a void erased.
+  // The cached names go stale: a poll may be reworded or removed, and the maker of a void erased.
   setInterval(() => {
     polls.clear();
     voids.clear();
@@ -56,7 +64,7 @@ export function showAuditLog(targetId) {
   });
 }
 
-/** Adds the poll and the void that can name the ids in an entry's detail. @param {Head & {detail: string}} node */
+/** Adds the poll and the void that can name the ids in an entry's detail. @param {LogEntry} node */
 async function entryOf(node) {
   const detail = JSON.parse(node.detail) ?? {};
   const id = detail.filter?.optionId ? node.targetId : (detail.requiresPollId ?? detail.pollId);
@@ -67,6 +75,7 @@ async function entryOf(node) {
 
 /** @param {{voidId: string, pollId?: string, articleId?: string}} filter A restore's. */
 async function voidOf({ voidId, pollId, articleId }) {
+  /** @type {{hasNextPage: boolean, endCursor: string | null}} */
   let pageInfo = { hasNextPage: true, endCursor: null };
   while (!voids.has(voidId) && pageInfo.hasNextPage) {
     const variables = { targetId: pollId ?? articleId, after: pageInfo.endCursor };
@@ -135,15 +144,11 @@ function detailsOf(entry) {
   if (onlyPauses(entry) || entry.action === "showPresent") return "";
   if (filter) return describeChange({ reason: values.reason, filter }, entry.poll?.options ?? []);
   for (const name of removalsOf(entry)) delete values[name];
-  if (values.draft && values.opensAt) values.opensAt = BY_HAND;
   if (requiresPollId) values.requiresPoll = entry.poll;
-  // An edit names no currency, so its amounts stay bare numbers.
-  const { currency } = values;
-  if (currency) for (const name of AMOUNTS) values[name] &&= { amount: values[name], currency };
-  // The setting named code is worded as a coupon's.
+  // The message setting.code names a coupon's code, which in Chinese is another word.
   if (entry.targetType === "SHOW")
     Object.assign(values, { showCode: values.code, code: undefined });
-  const line = settingsLine(values);
+  const line = settingsLine(values, TABLES[entry.targetType ?? ""]);
   if (!/^(poll|show|coupon)Create$/.test(entry.action)) return line;
   return h("details", {}, h("summary", {}, t("settings.title")), line);
 }

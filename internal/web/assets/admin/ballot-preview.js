@@ -29,7 +29,7 @@ export function ballotPreview(form) {
   return draw;
 }
 
-/** @param {import("./option-rows.js").Option} option @param {number} position */
+/** @param {import("#schema").PollOptionInput} option @param {number} position */
 function previewOption({ label, imageUrl }, position) {
   const warning = h(
     "span",

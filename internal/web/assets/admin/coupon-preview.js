@@ -1,10 +1,11 @@
 // Shows the coupon of a form as a shopper will see it, and says what its percentage means.
-/** @import { Coupon } from "../lib/types.js" */
+/** @import { Coupon } from "#graphql" */
 /** @import { Fields } from "../lib/fields.js" */
 import { byId, setText } from "../lib/dom.js";
 import { fieldsOf } from "../lib/fields.js";
 import { t } from "../lib/language.js";
-import { SECONDS_IN, ticket } from "../parts/coupon.js";
+import { ticket } from "../parts/coupon.js";
+import { claimSecondsOf } from "./claim-time-limit.js";
 
 /** Returns a function that draws it. @param {HTMLFormElement} form */
 export function couponPreview(form) {
@@ -15,7 +16,6 @@ export function couponPreview(form) {
     const coupon = couponOf(fields);
     if (coupon) row.update(coupon);
     byId("coupon-preview").replaceChildren(...(coupon ? [row.element] : []));
-    setText("percent-meaning", meaningOf(Number(decimalIn(fields.percentOff))));
     setText("coupon-reach", fields.listed ? t("preview.listed") : t("preview.unlisted"));
   }
 
@@ -23,14 +23,9 @@ export function couponPreview(form) {
   return draw;
 }
 
-/** Returns the form's time limit for a claim, if it has a valid one. @param {Fields} fields */
-export function claimSecondsOf({ claimTtl = "", claimTtlUnit }) {
-  const unit = /** @type {keyof typeof SECONDS_IN} */ (claimTtlUnit);
-  return /^\d{1,9}$/.test(claimTtl) ? Number(claimTtl) * SECONDS_IN[unit] : undefined;
-}
-
-/** In Chinese a discount is named by what is left to pay: 8折 is 20% off. @param {number} off */
-function meaningOf(off) {
+/** In Chinese a discount is named by what is left to pay: 8折 is 20% off. @param {string} [typed] */
+export function meaningOfPercent(typed) {
+  const off = Number(decimalIn(typed));
   if (!(off > 0 && off <= 100)) return "";
   return t("preview.percent", { off, paid: 100 - off, tenths: (100 - off) / 10 });
 }
@@ -59,7 +54,7 @@ function couponOf(fields) {
   if (!amountOff === !percentOff) return undefined;
   const limits = { minSubtotal: money(fields.minSubtotal), maxDiscount: money(fields.maxDiscount) };
   const status = Number.isNaN(Date.parse(startsAt)) ? "ACTIVE" : "SCHEDULED";
-  const unshown = { id: "", code, totalCount: 0, leftCount: 0 };
+  const unshown = { id: "", code, totalCount: 0, leftCount: 0, singleUseCodes: false };
   const terms = { amountOff, percentOff, claimTtlSeconds: claimSecondsOf(fields) };
   return { ...unshown, ...limits, ...terms, name, startsAt, endsAt, status };
 }

@@ -1,15 +1,17 @@
 // A coupon as the staff see it: its ticket with its code, its stock and the button that pauses it.
-/** @import { Coupon } from "../lib/types.js" */
+/** @import { StockedCoupon } from "#graphql" */
 import { onPress } from "../lib/action.js";
 import { h, setContent, setText } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
-import { COUPON_FIELDS, stock, ticket } from "../parts/coupon.js";
+import { COUPON, stock, ticket } from "../parts/coupon.js";
 import { badge } from "./records.js";
 import { update } from "./staff.js";
 
-/** @typedef {Coupon & {listed: boolean, paused: boolean, usedCount: number}} StockedCoupon */
-
-export const STOCK_FIELDS = `${COUPON_FIELDS} listed paused usedCount`;
+export const STOCKED_COUPON = gql(
+  "fragment StockedCoupon on Coupon { ...Coupon listed paused usedCount }",
+  COUPON,
+);
 
 /**
  * @param {StockedCoupon} coupon @param {HTMLElement} link @param {() => unknown} [afterPause]

@@ -1,39 +1,26 @@
 // One coupon: its settings, its single-use codes, and who has claimed and used it.
-/** @import { StockedCoupon } from "./coupon-row.js" */
+/** @import { StockedCoupon } from "#graphql" */
 import { byId, showOnly } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { keyedList } from "../lib/list.js";
 import { showInstead } from "../lib/messages.js";
 import { isAdmin } from "../parts/account.js";
 import { CLAIM_RECORDS, showClaimsOfCoupon } from "./claims.js";
 import { showCodes } from "./codes.js";
+import { COUPON_TABLE, MANAGED_COUPON } from "./coupon-fields.js";
 import { offerCouponEdit } from "./coupon-forms.js";
-import { couponRow, STOCK_FIELDS } from "./coupon-row.js";
+import { couponRow } from "./coupon-row.js";
 import { offerDownloads } from "./downloads.js";
 import { linkTo } from "./records.js";
 import { showSettings } from "./settings.js";
-import { follow, setTitle, staff } from "./staff.js";
+import { followLive, setTitle, staff } from "./staff.js";
 
-const FIELDS = `${STOCK_FIELDS} currency createdAt claimsPerUser allowSelfRedeem termsLocked requiresPoll { id question }`;
-const SETTINGS = [
-  "code",
-  "currency",
-  "amountOff",
-  "percentOff",
-  "minSubtotal",
-  "maxDiscount",
-  "createdAt",
-  "startsAt",
-  "endsAt",
-  "totalCount",
-  "claimsPerUser",
-  "claimTtlSeconds",
-  "singleUseCodes",
-  "requiresPoll",
-  "listed",
-  "paused",
-  "allowSelfRedeem",
-];
+const READ = gql("query($id: ID!) { found: coupon(id: $id) { ...ManagedCoupon } }", MANAGED_COUPON);
+const LIVE = gql(
+  "subscription($id: ID!) { found: liveCoupon(id: $id) { ...ManagedCoupon } }",
+  MANAGED_COUPON,
+);
 
 /** @param {string} id */
 export async function showCoupon(id) {
@@ -44,10 +31,10 @@ export async function showCoupon(id) {
   let hasCodes = false;
   /** @type {number[]} */
   let counts = [];
-  const found = await follow("Coupon", id, FIELDS, (coupon) => {
+  const found = await followLive("Coupon", id, READ, LIVE, (coupon) => {
     setTitle(coupon.name);
     showTicket([coupon]);
-    showSettings("coupon-settings", coupon, SETTINGS);
+    showSettings("coupon-settings", coupon, COUPON_TABLE);
     showEdit(coupon);
     hasCodes = coupon.singleUseCodes;
     counts = [coupon.leftCount, coupon.usedCount];

@@ -1,19 +1,22 @@
 // The list of coupons.
-/** @import { StockedCoupon } from "./coupon-row.js" */
+/** @import { StockedCoupon } from "#graphql" */
 import { byId, showOnly } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
-import { PAGE_INFO } from "../lib/pages.js";
 import { offerCodeLookUp } from "./codes.js";
 import { offerNewCoupon } from "./coupon-forms.js";
-import { couponRow, STOCK_FIELDS } from "./coupon-row.js";
+import { couponRow, STOCKED_COUPON } from "./coupon-row.js";
 import { filteredList } from "./filter.js";
 import { linkTo } from "./records.js";
 import { read } from "./staff.js";
 
 const REFRESH_MS = 3000;
-const COUPONS = `query($search: String, $status: CouponStatus, $after: String) {
-  coupons(search: $search, status: $status, after: $after) { nodes { ${STOCK_FIELDS} } ${PAGE_INFO} }
-}`;
+const COUPONS = gql(
+  `query($search: String, $status: CouponStatus, $after: String) {
+  coupons(search: $search, status: $status, after: $after) { nodes { ...StockedCoupon } pageInfo { hasNextPage endCursor } }
+}`,
+  STOCKED_COUPON,
+);
 
 export function showCoupons() {
   showOnly({ "coupons-view": true });

@@ -32,7 +32,7 @@ export function idsIn(form, name, text) {
 /**
  * Adds the line to the server's refusal of one of the ids. Any other error is returned as it is.
  * @param {unknown} error @param {HTMLFormElement} form @param {string} name
- * @param {number} [position] The id's, if the refusal's path does not end in it.
+ * @param {number} [position] The id's place in the list, if the refusal's path does not give it.
  */
 export function withLine(error, form, name, position) {
   if (!(error instanceof Refusal) || error instanceof Mistake) return error;

@@ -6,9 +6,9 @@ import { t } from "../lib/language.js";
 import { linkTo } from "./records.js";
 import { staff } from "./staff.js";
 
-// Each id costs a scan of the records. A longer list has been copied from them, and not typed.
+// Each id costs the server a scan. A longer list is not checked: it was pasted, so it has no typing errors.
 const MOST_CHECKED = 10;
-const KEEP_MS = 60_000;
+const CACHE_MS = 60_000;
 const PSEUDONYM = /^poster-[a-z2-7]{20}$/;
 const USERS_LIKE = "query($userId: ID!) { usersLike(userId: $userId) }";
 
@@ -24,13 +24,14 @@ function usersLike(userId) {
       () => null,
     );
     searches.set(userId, search);
-    setTimeout(() => searches.delete(userId), KEEP_MS);
+    setTimeout(() => searches.delete(userId), CACHE_MS);
   }
   return search;
 }
 
 /**
- * Names the lookalikes of some ids, and those of the ids that no record has. Returns whether that is news.
+ * Names the lookalikes of some ids, and those of the ids that no record has. Returns whether the
+ * note now says something new.
  * @param {string} id The note's element. @param {string[]} userIds
  */
 export async function showLookalikes(id, userIds) {
@@ -46,7 +47,7 @@ export async function showLookalikes(id, userIds) {
     failed = found === null;
     if (!found) break;
     if (found.length === 0) unknown.push(userId);
-    // A pseudonym's own user comes first.
+    // For a pseudonym, the first result is the user behind it, who is no lookalike.
     for (const other of found.slice(PSEUDONYM.test(userId) ? 1 : 0)) others.add(other);
   }
   for (const userId of userIds) others.delete(userId);

@@ -1,7 +1,7 @@
 // Joins two admins' edits of one list.
 
 /**
- * Returns mine, with what they have added to the original and without what they have taken out of it.
+ * A three-way merge: returns my list, plus what the other admin added to the original, less what they removed.
  * @template Item
  * @param {Record<"original" | "mine" | "theirs", Item[]>} lists @param {(item: Item) => string} keyOf
  */
@@ -11,7 +11,7 @@ export function merge({ original, mine, theirs }, keyOf) {
     return (/** @type {Item} */ item) => keys.has(keyOf(item));
   });
   const merged = mine.filter((item) => isTheirs(item) || !wasThere(item));
-  // If I have moved nothing, their order holds.
+  // If I have not reordered the items that all three lists have, those take the other admin's order.
   const shared = (/** @type {Item[]} */ list) =>
     list.filter((item) => wasThere(item) && isMine(item) && isTheirs(item));
   const [before, myOrder, theirOrder] = [original, mine, theirs].map(shared);

@@ -1,16 +1,43 @@
-// A row of fields for each of a poll's options. The form's hidden field "options" holds them all as
-// JSON, so that the form compares, keeps and restores them as it does any other field.
+// The field for a poll's options, with a row of inputs for each. A hidden textarea holds them all as
+// JSON, so that the form compares, keeps and restores them as it does any other value.
+/** @import { PollOptionInput as Option } from "#schema" */
+/** @import { Control, Field } from "./field-table.js" */
 import { onPress } from "../lib/action.js";
 import { h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
+import { listOf } from "./settings.js";
 
 const LEAST_ROWS = 2;
 const LAST_WORD_IS_URL = /^(.*?)\s*(https?:\/\/\S+)$/i;
 
-/** @typedef {{label: string, imageUrl?: string | null, canWin?: boolean}} Option */
+/** @type {Field} */
+export const optionRows = {
+  control: {
+    draw: drawRows,
+    read: (fields, name) => unpackOptions(fields[name]),
+    fill: (options, name) => ({ [name]: packOptions(options) }),
+  },
+  list: { unpack: unpackOptions, pack: packOptions, keyOf: (option) => packOptions([option]) },
+  words: (options) => listOf(options.map(optionInWords)),
+};
+
+/** @param {Option} option */
+function optionInWords({ label, imageUrl, canWin }) {
+  const notes = [
+    imageUrl && h("a", { href: imageUrl, rel: "noopener" }, t("value.picture")),
+    canWin === false && t("value.cannotWin"),
+  ];
+  const noted = notes.flatMap((note) => (note ? [" (", note, ")"] : []));
+  return h("span", {}, h("bdi", {}, label), ...noted);
+}
+
+/** Returns what the first ballot fixes: all but the pictures. @param {string} packed */
+function wordingOf(packed) {
+  return packOptions(unpackOptions(packed).map(({ label, canWin }) => ({ label, canWin })));
+}
 
 /** @param {Option[]} options */
-export function packOptions(options) {
+function packOptions(options) {
   return JSON.stringify(
     options.map(({ label, imageUrl, canWin }) => ({
       label,
@@ -41,19 +68,18 @@ function parseList(text) {
   return options;
 }
 
-/**
- * Returns a function that draws the rows from the hidden field. While the form has the class
- * wording-fixed, only the pictures can be changed.
- * @param {HTMLFormElement} form
- */
-export function optionRows(form) {
-  const packed = /** @type {HTMLTextAreaElement} */ (form.elements.namedItem("options"));
-  const list = /** @type {HTMLElement} */ (form.querySelector(".option-rows"));
+/** @type {Control["draw"]} */
+function drawRows(field, form) {
+  const packed = h("textarea", { name: field.name, hidden: "" });
+  const list = h("ol", { class: "option-rows" });
+  const add = h("button", { type: "button", class: "small add-option" }, t("options.add"));
+  const hint = h("small", { class: "options-hint" }, t("options.hint"));
+  const legend = h("legend", {}, field.label, " ", hint);
+  const element = h("fieldset", { class: "stack" }, legend, packed, list, h("p", {}, add));
   const inputsOf = (/** @type {Element} */ row) => [...row.querySelectorAll("input")];
+  const isFixed = () => element.classList.contains("wording-fixed");
 
-  const isFixed = () => form.classList.contains("wording-fixed");
-
-  /** Numbers the rows and returns their options. A field has the name by which a refusal would call it. */
+  /** Numbers the rows and returns their options. Each input is named by its path in the API, so that a refusal finds it. */
   function readRows() {
     /** @type {Option[]} */
     const options = [];
@@ -135,19 +161,21 @@ export function optionRows(form) {
   list.addEventListener("input", () => {
     packed.value = readRows();
   });
-  onPress(/** @type {HTMLElement} */ (form.querySelector(".add-option")), () =>
-    rowsChanged(inputsOf(list.appendChild(newRow()))[0]),
-  );
+  onPress(add, () => rowsChanged(inputsOf(list.appendChild(newRow()))[0]));
   form.addEventListener("reset", () => list.replaceChildren());
 
-  return () => {
+  /** @param {{locked: boolean}} state */
+  function update({ locked }) {
     if (!list.hasChildNodes() || readRows() !== packed.value) {
       list.replaceChildren(...unpackOptions(packed.value).map((option) => newRow(option)));
       while (list.children.length < LEAST_ROWS) list.append(newRow());
       readRows();
     }
+    const reworded = wordingOf(packed.value) !== wordingOf(packed.defaultValue);
+    element.classList.toggle("wording-fixed", locked && !reworded);
     for (const [label, , wins] of [...list.children].map(inputsOf)) {
       label.readOnly = wins.disabled = isFixed();
     }
-  };
+  }
+  return { element, update };
 }

@@ -1,5 +1,5 @@
 // A button for each of any number of polls, with a search, for a form that has to name some.
-/** @import { ListedPoll } from "./polls.js" */
+/** @import { ListedPoll } from "#graphql" */
 import { onPress } from "../lib/action.js";
 import { h, setText } from "../lib/dom.js";
 import { moment } from "../lib/format.js";

@@ -1,51 +1,20 @@
-// The form that creates a poll, and what it shares with the one that edits it.
-/** @import { Fields, Values } from "../lib/fields.js" */
-import { onPress } from "../lib/action.js";
-import { byId, setText } from "../lib/dom.js";
-import { fieldsOf, toCount, toInstant } from "../lib/fields.js";
-import { onSubmit } from "../lib/forms.js";
-import { t } from "../lib/language.js";
+// The forms that create and edit a poll.
+/** @import { PollCreateInput, PollUpdateInput } from "#schema" */
+/** @import { Values } from "../lib/fields.js" */
+/** @import { EditedPoll } from "./poll-fields.js" */
+import { hasCode } from "../lib/api.js";
+import { byId, showOnly } from "../lib/dom.js";
 import { ballotPreview } from "./ballot-preview.js";
-import { electorate } from "./electorate.js";
+import { agreesTo } from "./dialogs.js";
+import { offerCreate, offerEdit } from "./field-forms.js";
 import { withLine } from "./id-field.js";
-import { optionRows, unpackOptions } from "./option-rows.js";
-import { create } from "./staff.js";
+import { POLL_TABLE, rulesAreFixed } from "./poll-fields.js";
+import { create, update } from "./staff.js";
 
-/** Sets up what both forms have. Its draw shows what has been filled in. @param {HTMLFormElement} form */
-export function partsOf(form) {
-  const voters = electorate(form);
-  const parts = [optionRows(form), ballotPreview(form), voters.show, draftNote(form)];
-  function draw() {
-    for (const show of parts) show();
-  }
-  return { voters, draw };
-}
-
-/** Returns a function that warns if a draft has an opening time. @param {HTMLFormElement} form */
-function draftNote(form) {
-  const note = /** @type {HTMLElement} */ (form.querySelector(".draft-note"));
-  function show() {
-    const { draft, opensAt } = fieldsOf(form);
-    setText(note, draft && opensAt ? t("pollForm.draftWaits") : "");
-  }
-  form.addEventListener("input", show);
-  return show;
-}
-
-/** @param {Fields} fields */
-export function inputOf(fields) {
-  return {
-    question: fields.question,
-    options: unpackOptions(fields.options),
-    opensAt: toInstant(fields.opensAt),
-    closesAt: toInstant(fields.closesAt) ?? null,
-    maxChoices: toCount(fields, "maxChoices"),
-    ballotsPerVoter: toCount(fields, "ballotsPerVoter"),
-    resultsVisibility: fields.resultsVisibility,
-    allowChange: "allowChange" in fields,
-    listed: "listed" in fields,
-    draft: "draft" in fields,
-  };
+/** @param {string} id The form's. */
+function setupOf(id) {
+  const form = byId(id, HTMLFormElement);
+  return { form, table: POLL_TABLE, onFill: ballotPreview(form) };
 }
 
 /**
@@ -53,15 +22,52 @@ export function inputOf(fields) {
  * @param {(id: string) => unknown} [take] Gets the new poll, instead of the browser going to its page.
  */
 export function offerNewPoll(button, values, take) {
-  const form = byId("new-poll-form", HTMLFormElement);
-  const { voters, draw } = partsOf(form);
-  const dialog = onSubmit(form, (fields, submission) =>
-    create("Poll", { ...inputOf(fields), ...voters.input() }, submission, take).catch((error) => {
-      throw withLine(error, form, "voterIds");
+  const setup = { ...setupOf("new-poll-form"), values };
+  offerCreate(button, setup, (/** @type {PollCreateInput} */ input, submission) =>
+    create("Poll", input, submission, take).catch((error) => {
+      throw withLine(error, setup.form, "voterIds");
     }),
   );
-  onPress(byId(button), () => {
-    dialog.open(values, button);
-    draw();
-  });
+}
+
+/**
+ * Returns a function to call with each value of the poll.
+ * @param {string} id @param {() => Promise<unknown>} readVoters Brings the list of voters up to date.
+ * @returns {(poll: EditedPoll, voterListId: string | null) => void} The id is that of poll.voterIds.
+ */
+export function offerPollEdit(id, readVoters) {
+  const setup = setupOf("edit-poll-form");
+  /** @type {string | null} */
+  let ifVoterListId = null;
+
+  /** @param {PollUpdateInput} input @param {{mergeLists: () => void}} more */
+  async function save(input, { mergeLists }) {
+    try {
+      await updateOrAsk(id, "voterIds" in input ? { ...input, ifVoterListId } : input);
+    } catch (error) {
+      if (hasCode(error, "CONFLICT")) await readVoters().then(mergeLists);
+      throw withLine(error, setup.form, "voterIds");
+    }
+    await readVoters();
+  }
+
+  const showInForm = offerEdit("edit-poll", id, setup, save);
+  return (poll, voterListId) => {
+    ifVoterListId = voterListId;
+    showOnly({ "wording-locked": rulesAreFixed(poll) });
+    showInForm(poll);
+  };
+}
+
+/**
+ * Only the server can say whether an edit would reopen the poll, which may have closed this instant.
+ * @param {string} id @param {PollUpdateInput} input
+ */
+async function updateOrAsk(id, input) {
+  try {
+    await update("Poll", id, input);
+  } catch (error) {
+    if (!hasCode(error, "VOTING_CLOSED") || !(await agreesTo("pollForm.reopen"))) throw error;
+    await update("Poll", id, { ...input, reopen: true });
+  }
 }

@@ -1,7 +1,8 @@
 // One poll: its live result, its settings and its ballots.
-/** @import { Poll } from "../lib/types.js" */
+/** @import { ManagedPoll, Poll } from "#graphql" */
 import { perform } from "../lib/action.js";
 import { byId, enable, h, setText, showOnly } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { showInstead } from "../lib/messages.js";
 import { bars } from "../parts/bars.js";
@@ -9,42 +10,28 @@ import * as polls from "../parts/poll.js";
 import { showChart } from "./chart.js";
 import { offerDownloads } from "./downloads.js";
 import { offerFeeds } from "./feeds.js";
-import { offerPollEdit } from "./poll-edit.js";
+import { MANAGED_POLL, POLL_TABLE } from "./poll-fields.js";
+import { offerPollEdit } from "./poll-forms.js";
 import { addressOf } from "./records.js";
-import { BY_HAND, showSettings } from "./settings.js";
-import { follow, read, setTitle } from "./staff.js";
+import { showSettings } from "./settings.js";
+import { followLive, read, setTitle } from "./staff.js";
 import { offerSteering } from "./steering.js";
 import { totalOf, turnoutOf } from "./turnout.js";
 import { votesPanel } from "./votes.js";
 
-/** @typedef {Poll & {createdAt: string, voterCount: number, voidedCount: number, voidRevision: number,
- *   voterListId: string | null, unlocks: object[]}} ManagedPoll */
-/** @typedef {{voterListId: string | null, voterIds: string[] | null}} VoterList */
-
-const FIELDS = `${polls.POLL_FIELDS} createdAt voterCount voidedCount voidRevision voterListId unlocks { id name }`;
+const READ = gql("query($id: ID!) { found: poll(id: $id) { ...ManagedPoll } }", MANAGED_POLL);
+const LIVE = gql(
+  "subscription($id: ID!) { found: livePoll(id: $id) { ...ManagedPoll } }",
+  MANAGED_POLL,
+);
 // A list can have 10,000 ids, which the subscription would send again with every count.
-const VOTER_IDS = "query($id: ID!) { poll(id: $id) { voterListId voterIds } }";
-const SETTINGS = /** @type {const} */ ([
-  "createdAt",
-  "opensAt",
-  "closesAt",
-  "finalizedAt",
-  "maxChoices",
-  "ballotsPerVoter",
-  "allowChange",
-  "allowGuests",
-  "voterIds",
-  "listed",
-  "resultsVisibility",
-  "options",
-  "unlocks",
-]);
+const VOTER_IDS = gql("query($id: ID!) { poll(id: $id) { voterListId voterIds } }");
 
 /** @param {string} id */
 export async function showPoll(id) {
   /** @type {ManagedPoll} */
   let poll;
-  /** @type {VoterList} */
+  /** @type {NonNullable<import("../lib/operation.js").ResultOf<typeof VOTER_IDS>["poll"]>} */
   let list = { voterListId: null, voterIds: null };
   let latestRead = 0;
   const showBars = bars(byId("bars"));
@@ -63,15 +50,12 @@ export async function showPoll(id) {
     setText("turnout", turnoutOf(poll));
     polls.showStatus(byId("status"), poll);
     polls.showVerdict(byId("verdict"), poll);
-    const wording = options.map(({ label, imageUrl, canWin }) => ({ label, imageUrl, canWin }));
-    const isDraft = poll.status === "DRAFT";
-    showOnly({ "draft-waits": isDraft });
-    const opensAt = isDraft ? BY_HAND : poll.opensAt;
-    const settings = { ...poll, opensAt, options: wording, voterIds: list.voterIds ?? undefined };
-    showSettings("poll-settings", settings, SETTINGS);
+    const edited = { ...poll, voterIds: list.voterIds, draft: poll.status === "DRAFT" };
+    showOnly({ "draft-waits": edited.draft });
+    showSettings("poll-settings", edited, POLL_TABLE);
     showCountdown ??= polls.countdownIn("countdown");
     for (const show of [showBars, showCountdown, showSteering]) show(poll);
-    showEdit(poll, list);
+    showEdit(edited, list.voterListId);
     // Without its list, the form would say that any user may vote.
     enable(byId("edit-poll"), poll.voterListId === null || list.voterIds !== null);
     const counts = [poll.voidRevision, ...options.map(({ votes }) => votes)];
@@ -85,7 +69,7 @@ export async function showPoll(id) {
     render();
   }
 
-  const found = await follow("Poll", id, FIELDS, (latest) => {
+  const found = await followLive("Poll", id, READ, LIVE, (latest) => {
     const listHasChanged = latest.voterListId !== (poll?.voterListId ?? null);
     poll = latest;
     render();

@@ -1,25 +1,29 @@
 // The list of polls.
-/** @import { Poll } from "../lib/types.js" */
+/** @import { ListedPoll } from "#graphql" */
 import { byId, h, showOnly } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
-import { PAGE_INFO } from "../lib/pages.js";
 import { showStatus } from "../parts/poll.js";
 import { filteredList } from "./filter.js";
 import { offerNewPoll } from "./poll-forms.js";
 import { facts, linkTo, recordRows } from "./records.js";
 import { read } from "./staff.js";
 
-/** @typedef {Poll & {createdAt: string}} ListedPoll */
-
 const REFRESH_MS = 5000;
-const POLLS = `query($search: String, $status: PollStatus, $first: Int! = 25, $after: String) {
+const LISTED_POLL = gql(
+  "fragment ListedPoll on Poll { id question status finalizedAt listed createdAt ballotCount }",
+);
+const POLLS = gql(
+  `query($search: String, $status: PollStatus, $first: Int! = 25, $after: String) {
   polls(search: $search, status: $status, first: $first, after: $after) {
-    nodes { id question status finalizedAt listed createdAt ballotCount } ${PAGE_INFO}
+    nodes { ...ListedPoll } pageInfo { hasNextPage endCursor }
   }
-}`;
+}`,
+  LISTED_POLL,
+);
 
-/** @param {object} variables @returns {Promise<import("../lib/types.js").Page<ListedPoll>>} */
+/** @param {import("../lib/operation.js").VariablesOf<typeof POLLS>} variables */
 export async function readPolls(variables) {
   return (await read(POLLS, variables)).polls;
 }

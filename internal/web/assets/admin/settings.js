@@ -1,30 +1,18 @@
-// Names a setting and words its value, for a poll's or coupon's page and for the audit log alike.
+// Names a setting and words its value, for an item's page and for the audit log alike.
+/** @import { Field } from "./field-table.js" */
 import { byId, h } from "../lib/dom.js";
 import { count, price } from "../lib/format.js";
 import { hasMessage, t } from "../lib/language.js";
-import { timeLimit } from "../parts/coupon.js";
+import { allFormValuesOf, applies } from "./field-table.js";
 import { instant, linkTo } from "./records.js";
 
 const MAX_UNFOLDED_ITEMS = 8;
 const TIME_NAME = /At$|^(from|until)$/;
 
-/** Stands for a draft's opening time, which does not open it. */
-export const BY_HAND = "by hand";
-
-/** @type {Record<string, (value: any) => Node | string>} For values whose type does not say enough. */
+/** @type {Record<string, Field["words"]>} For values that are in no field table. */
 const WORDINGS = {
-  opensAt: (value) => (value === BY_HAND ? t("value.byHand") : instant(value)),
-  resultsVisibility: (value) => t(`visibility.${value}`),
-  percentOff: (value) => `${Number(value)}%`,
-  claimTtlSeconds: timeLimit,
   network: (value) => (["erased", "hidden"].includes(value) ? t(`value.${value}`) : value),
-  options: (options) => listOf(options.map(optionOf)),
   pollIds: (ids) => t("shows.polls", { count: ids.length }),
-  // The audit log keeps only the length and a hash of a long list.
-  voterIds: (ids) => (Array.isArray(ids) ? listOf(ids) : t("value.items", { count: ids.count })),
-  requiresPoll: ({ id, question }) => linkTo("poll", id, question),
-  unlocks: (coupons) =>
-    listOf(coupons.map((/** @type {any} */ c) => linkTo("coupon", c.id, c.name))),
   userId: (id) => linkTo("user", id, id),
   poster: (id) => linkTo("person", id, id),
   link: (href) => h("a", { href, rel: "noopener nofollow ugc" }, href),
@@ -33,12 +21,14 @@ const WORDINGS = {
 /**
  * Returns the entries of a dl element. A setting that has no message goes by its name in the API.
  * @param {Record<string, unknown>} values By their names in the API; an undefined one is left out.
+ * @param {readonly string[]} names @param {Record<string, Field>} table
  */
-function settingsOf(values) {
-  const given = Object.entries(values).filter(([, value]) => value !== undefined);
-  return given.map(([name, value]) => {
+function entriesOf(values, names, table) {
+  const given = names.filter((name) => values[name] !== undefined);
+  return given.map((name) => {
     const label = hasMessage(`setting.${name}`) ? t(`setting.${name}`) : name;
-    return h("div", {}, h("dt", {}, label), h("dd", {}, h("bdi", {}, worded(name, value))));
+    const words = worded(name, values, table[name]?.words ?? WORDINGS[name]);
+    return h("div", {}, h("dt", {}, label), h("dd", {}, h("bdi", {}, words)));
   });
 }
 
@@ -47,27 +37,38 @@ const drawn = new Map();
 
 /**
  * Fills a dl element. It is drawn only when a setting changes, so that a vote folds no list up.
- * @template {object} Subject
- * @param {string} id @param {Subject} subject @param {readonly (keyof Subject)[]} names
+ * @param {string} id @param {Record<string, unknown>} item
+ * @param {readonly string[] | Record<string, Field>} fields Their names, or a field table.
  */
-export function showSettings(id, subject, names) {
-  const values = Object.fromEntries(names.map((name) => [name, subject[name]]));
-  if (drawn.get(id) !== JSON.stringify(values)) byId(id).replaceChildren(...settingsOf(values));
-  drawn.set(id, JSON.stringify(values));
+export function showSettings(id, item, fields) {
+  /** @type {Record<string, Field>} */
+  const table = Array.isArray(fields)
+    ? Object.fromEntries(fields.map((name) => [name, {}]))
+    : fields;
+  const state = JSON.stringify(Object.keys(table).map((name) => item[name]));
+  if (drawn.get(id) === state) return;
+  drawn.set(id, state);
+  const inForm = allFormValuesOf(table, item);
+  const names = Object.keys(table).filter(
+    (name) => table[name].setting !== false && applies(table[name], inForm),
+  );
+  byId(id).replaceChildren(...entriesOf(item, names, table));
 }
 
-/** Returns settings in a line, to go under a row's sentence. @param {Record<string, unknown>} values */
-export function settingsLine(values) {
-  const entries = settingsOf(values);
+/** Returns settings in a line, to go under a row's sentence. @param {Record<string, unknown>} values @param {Record<string, Field>} [table] */
+export function settingsLine(values, table = {}) {
+  const entries = entriesOf(values, Object.keys(values), table);
   return entries.length > 0 ? h("dl", { class: "settings-line" }, ...entries) : "";
 }
 
-/** @param {string} name @param {any} value */
-function worded(name, value) {
+/** @param {string} name @param {Record<string, any>} values @param {Field["words"]} words */
+function worded(name, values, words) {
+  const value = values[name];
   if (name === "reason" && value === "") return t("value.erased");
-  if (name === "voterIds" && value?.length === 0) return t("value.nobody");
-  if (value === null || value.length === 0) return t("value.none");
-  if (Object.hasOwn(WORDINGS, name)) return WORDINGS[name](value);
+  if (value === null || value === "") return t("value.none");
+  // The audit log keeps only the length and a hash of a long list.
+  if (value.count) return t("value.items", { count: value.count });
+  if (words) return words(value, values);
   if (TIME_NAME.test(name)) return instant(value);
   if (typeof value === "boolean") return value ? t("value.yes") : t("value.no");
   if (typeof value === "number") return count(value);
@@ -76,18 +77,9 @@ function worded(name, value) {
   return typeof value === "string" ? value : JSON.stringify(value);
 }
 
-/** @param {import("./option-rows.js").Option} option */
-function optionOf({ label, imageUrl, canWin }) {
-  const notes = [
-    imageUrl && h("a", { href: imageUrl, rel: "noopener" }, t("value.picture")),
-    canWin === false && t("value.cannotWin"),
-  ];
-  const noted = notes.flatMap((note) => (note ? [" (", note, ")"] : []));
-  return h("span", {}, h("bdi", {}, label), ...noted);
-}
-
 /** @param {(Node | string)[]} items */
-function listOf(items) {
+export function listOf(items) {
+  if (items.length === 0) return t("value.none");
   const list = h("ul", { class: "items" }, ...items.map((item) => h("li", { dir: "auto" }, item)));
   if (items.length <= MAX_UNFOLDED_ITEMS) return list;
   return h("details", {}, h("summary", {}, t("value.items", { count: items.length })), list);

@@ -22,7 +22,7 @@ export function controlsOf(form) {
 }
 
 /** @param {Control} control @returns {control is HTMLInputElement & {type: "checkbox" | "radio"}} */
-function isTicked(control) {
+function isTickable(control) {
   return control.type === "checkbox" || control.type === "radio";
 }
 
@@ -32,7 +32,7 @@ function isChanged(control) {
     const options = [...control.options];
     return control.value !== (options.find((each) => each.defaultSelected) ?? options[0])?.value;
   }
-  if (isTicked(control)) return control.checked !== control.defaultChecked;
+  if (isTickable(control)) return control.checked !== control.defaultChecked;
   return control.value !== control.defaultValue;
 }
 
@@ -64,7 +64,7 @@ export function fill(form, values) {
     const value = values[control.name] ?? "";
     if (control instanceof HTMLSelectElement) {
       for (const option of control.options) option.defaultSelected = option.value === String(value);
-    } else if (isTicked(control)) control.defaultChecked = ticks(control, value);
+    } else if (isTickable(control)) control.defaultChecked = ticks(control, value);
     else control.defaultValue = String(value);
   }
   enter(form, { ...values, ...changes });
@@ -74,7 +74,7 @@ export function fill(form, values) {
 export function enter(form, values) {
   for (const control of controlsOf(form).filter(({ name }) => name in values)) {
     const value = values[control.name] ?? "";
-    if (isTicked(control)) control.checked = ticks(control, value);
+    if (isTickable(control)) control.checked = ticks(control, value);
     // Setting an equal value would move the caret, and wipe a half-typed date.
     else if (control.value !== String(value)) control.value = String(value);
   }

@@ -50,7 +50,7 @@ export function onSubmit(form, action, detail) {
 
   /** @param {unknown} error */
   function showFailure(error) {
-    // The key was spent by an earlier attempt with other values, which the message says.
+    // An earlier attempt used this key with other values. The message says so, and the next try needs a new key.
     if (error instanceof Refusal && error.field.includes("idempotencyKey")) key = newKey();
     const control = controlAtFault(form, error);
     if (control) showProblem(control, describe(error));
@@ -92,7 +92,8 @@ export function onSubmit(form, action, detail) {
     event.preventDefault();
     if (running) return;
     setText(alert, "");
-    const [faulty] = validate(form);
+    // A hidden control does not apply, and its user could not correct it.
+    const faulty = validate(form).find((control) => !control.closest("[hidden]"));
     if (faulty) faulty.focus();
     else submit();
   });
@@ -111,7 +112,7 @@ export function onSubmit(form, action, detail) {
     /**
      * Shows the form with the server's values, under what this user last typed for that subject.
      * @param {Values} [values] @param {string} [id] The subject: what is being edited.
-     * @param {Values} [named] What the press that opens it has named, which nothing typed before may replace.
+     * @param {Values} [named] Values that the opening button supplies. They override what was typed before.
      */
     open(values = {}, id = "", named = {}) {
       subject = id;
