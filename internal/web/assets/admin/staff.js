@@ -65,8 +65,7 @@ export function setTitle(subject) {
 }
 
 /**
- * @template [Result=any]
- * @template [Variables=any]
+ * @template Result, Variables
  * @param {Operation<Result, Variables>} query @param {NoInfer<Variables>} variables
  */
 export function read(query, variables) {
@@ -129,22 +128,6 @@ export async function remove(type, id) {
 /** Leaves the page of a poll, coupon or show that has been removed, for its list. @param {Type} type */
 export function leaveRemoved(type) {
   location.replace(`/admin?view=${type.toLowerCase()}s&removed`);
-}
-
-/**
- * Shows one now and whenever it changes. Returns false, and shows nothing, if there is none.
- * @param {"Poll" | "Coupon"} type @param {string} id @param {string} fields @param {(found: any) => void} show
- */
-export async function follow(type, id, fields, show) {
-  const selection = `(id: $id) { ${fields} }`;
-  const { found } = await read(`query($id: ID!) { found: ${type.toLowerCase()}${selection} }`, {
-    id,
-  });
-  if (!found) return false;
-  show(found);
-  const subscription = `subscription($id: ID!) { found: live${type}${selection} }`;
-  watch(subscription, { id }, (data) => (data.found ? show(data.found) : leaveRemoved(type)));
-  return true;
 }
 
 /**
