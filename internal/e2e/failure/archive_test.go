@@ -27,7 +27,7 @@ type (
 	auditRow struct{ ActorID, Detail string }
 )
 
-// archive is what SQL has at the end of a round.
+// archive is what SQL has at the end of a trial.
 type archive struct {
 	votes, ballots []voteRow
 	claims         []claimRow
@@ -42,7 +42,7 @@ type archive struct {
 	offer   offerArchive
 }
 
-func (r *round) readArchive() *archive {
+func (r *trial) readArchive() *archive {
 	const votes = "SELECT id, voter_id, idempotency_key, option_ids, status, address FROM votes WHERE target_id = ?"
 	a := &archive{options: r.options, offer: r.readOffer()}
 	r.site.Scan(&a.votes, votes, r.ids[article])
@@ -129,7 +129,7 @@ func (a *archive) withdrawals(q request) int {
 }
 
 // checkRecords finds each acknowledged mutation in SQL once, and no refused one.
-func (r *round) checkRecords(a *archive) {
+func (r *trial) checkRecords(a *archive) {
 	var lost, doubled []string
 	unvotes := map[int]int{}
 	for _, c := range r.history {

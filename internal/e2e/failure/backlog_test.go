@@ -25,11 +25,11 @@ end
 return sizes`
 
 // backlog reads the journal itself, since the servers' histogram cannot tell a full batch from one that is half full.
-func (r *round) backlog(kind entity, archived checkpoint) (found backlog) {
+func (r *trial) backlog(kind entity, archived checkpoint) (found backlog) {
 	var installation string
 	r.site.Scan(&installation, "SELECT id FROM installation")
 	journal := fmt.Sprintf("ovation:{%s:%s}:%s:journal", installation, kind, archived.generation)
-	sizes, err := r.tell(r.master, "EVAL", entrySizes, 1, journal, archived.position+1).Int64Slice()
+	sizes, err := r.redisDo(r.master, "EVAL", entrySizes, 1, journal, archived.position+1).Int64Slice()
 	require.NoError(r.t, err)
 	for _, size := range sizes {
 		found.commands += int(size)
@@ -46,7 +46,7 @@ type checkpoint struct {
 }
 
 // lockCheckpoint keeps every server from archiving a partition until unlockCheckpoint.
-func (r *round) lockCheckpoint(kind entity) (locked checkpoint) {
+func (r *trial) lockCheckpoint(kind entity) (locked checkpoint) {
 	conn, err := pgx.Connect(r.t.Context(), r.site.Settings.DatabaseURL)
 	require.NoError(r.t, err)
 	r.checkpointLock = conn
@@ -58,7 +58,7 @@ func (r *round) lockCheckpoint(kind entity) (locked checkpoint) {
 }
 
 // unlockCheckpoint is called as soon as a fault is in place. It reports whether a burst was waiting.
-func (r *round) unlockCheckpoint() bool {
+func (r *trial) unlockCheckpoint() bool {
 	conn := r.checkpointLock
 	if r.checkpointLock = nil; conn != nil {
 		assert.NoError(r.t, conn.Close(context.Background()))

@@ -37,7 +37,7 @@ const (
 	refund    action = "refund"
 	edit      action = "edit"
 	void      action = "void"
-	shut      action = "close"
+	closePoll action = "close"
 	reopen    action = "reopen"
 	pause     action = "pause"
 	resume    action = "resume"
@@ -110,7 +110,7 @@ func (q request) userID() string    { return fmt.Sprint("user", q.user) }
 func (q request) orderID() string   { return fmt.Sprint(q.claimID, "-", q.order) }
 
 // mutation returns the field that a call sends, what to select of its payload, and whether staff send it.
-func (r *round) mutation(c *call) (field, selection string, byStaff bool) {
+func (r *trial) mutation(c *call) (field, selection string, byStaff bool) {
 	if c.entity == offer {
 		return r.offerMutation(c)
 	}
@@ -135,7 +135,7 @@ func (r *round) mutation(c *call) (field, selection string, byStaff bool) {
 		return fmt.Sprintf(`couponRefund(claimId: %q, orderId: %q)`, c.claimID, c.orderID()), "", true
 	case void:
 		return fmt.Sprintf(`votesVoid(filter: {%sId: %q, voterIds: [%q]}, atMost: 9, reason: "a bot")`, c.entity, r.ids[c.entity], c.userID()), "count", true
-	case shut:
+	case closePoll:
 		return "pollClose(" + id + ")", "", true
 	case reopen:
 		return "pollOpen(" + id + ")", "", true
@@ -150,7 +150,7 @@ func (r *round) mutation(c *call) (field, selection string, byStaff bool) {
 }
 
 // send makes one call and records it. It returns nil if the server is down.
-func (r *round) send(s *server, q request) *call {
+func (r *trial) send(s *server, q request) *call {
 	process := s.process.Load()
 	if process == nil {
 		return nil

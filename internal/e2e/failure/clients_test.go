@@ -15,7 +15,7 @@ import (
 const (
 	thinkTime = 100 * time.Millisecond
 	maxSends  = 4
-	// The users at work slide upwards, so that there are always some new ones and some that meet on two servers.
+	// The clients pick from a sliding window of user numbers, so some users are always new and some are on two servers at once.
 	usersAtWork   = 5
 	callsPerUser  = 16
 	recentClaims  = 4
@@ -23,13 +23,13 @@ const (
 )
 
 // work is one client. It keeps to one entity, and to one server except when it repeats a request.
-func (r *round) work(ctx context.Context, dice *rand.Rand, home int, on entity) {
-	think := func() { time.Sleep(time.Duration(dice.Int64N(int64(2 * thinkTime)))) }
+func (r *trial) work(ctx context.Context, random *rand.Rand, home int, on entity) {
+	think := func() { time.Sleep(time.Duration(random.Int64N(int64(2 * thinkTime)))) }
 	for ctx.Err() == nil {
-		if dice.IntN(8) == 0 {
+		if random.IntN(8) == 0 {
 			r.read(r.servers[home])
 		}
-		for _, q := range r.plan(dice, on) {
+		for _, q := range r.plan(random, on) {
 			for sends := 0; sends < maxSends; sends++ {
 				think()
 				if c := r.send(r.servers[(home+sends/2)%serverCount], q); c != nil && !unsettled(c.outcome) {
@@ -40,24 +40,24 @@ func (r *round) work(ctx context.Context, dice *rand.Rand, home int, on entity) 
 	}
 }
 
-func (r *round) plan(dice *rand.Rand, on entity) (plan []request) {
-	q := request{entity: on, user: r.firstUser() + dice.IntN(usersAtWork), key: dice.IntN(keysPerUser)}
+func (r *trial) plan(random *rand.Rand, on entity) (plan []request) {
+	q := request{entity: on, user: r.firstUser() + random.IntN(usersAtWork), key: random.IntN(keysPerUser)}
 	var actions []action
-	switch roll := dice.IntN(100); {
+	switch roll := random.IntN(100); {
 	case on == offer:
-		q, actions = r.planOffer(dice, q, roll)
+		q, actions = r.planOffer(random, q, roll)
 	case roll < 4:
 		actions = []action{edit}
 	case on == coupon:
-		q, actions = r.planCoupon(dice, q, roll)
+		q, actions = r.planCoupon(random, q, roll)
 	case roll < 9:
 		actions = []action{void}
 	case on == poll && roll < 13:
-		actions = []action{shut, reopen}
+		actions = []action{closePoll, reopen}
 	case on == poll && roll < 16:
 		actions = []action{reopen}
 	case on == poll:
-		q, actions = r.planPoll(dice, q, roll)
+		q, actions = r.planPoll(random, q, roll)
 	case roll < 40:
 		actions = []action{unvote}
 	default:
@@ -69,16 +69,16 @@ func (r *round) plan(dice *rand.Rand, on entity) (plan []request) {
 	return plan
 }
 
-func (r *round) planPoll(dice *rand.Rand, q request, roll int) (request, []action) {
+func (r *trial) planPoll(random *rand.Rand, q request, roll int) (request, []action) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if roll < 65 || len(r.changes) < recentChanges {
 		return q, []action{ballot}
 	}
-	return r.changes[len(r.changes)-1-dice.IntN(recentChanges)], []action{change}
+	return r.changes[len(r.changes)-1-random.IntN(recentChanges)], []action{change}
 }
 
-func (r *round) planCoupon(dice *rand.Rand, q request, roll int) (request, []action) {
+func (r *trial) planCoupon(random *rand.Rand, q request, roll int) (request, []action) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	switch {
@@ -88,23 +88,23 @@ func (r *round) planCoupon(dice *rand.Rand, q request, roll int) (request, []act
 		return q, []action{resume}
 	case roll < 19:
 		// The stock stays close to running out.
-		q.total = max(1, len(r.claims)-1+dice.IntN(12))
+		q.total = max(1, len(r.claims)-1+random.IntN(12))
 		return q, []action{restock}
 	case roll < 65 || len(r.claims) < recentClaims:
 		return q, []action{claim}
 	}
-	q = r.claims[len(r.claims)-1-dice.IntN(recentClaims)]
-	q.order = dice.IntN(ordersPerClaim)
+	q = r.claims[len(r.claims)-1-random.IntN(recentClaims)]
+	q.order = random.IntN(ordersPerClaim)
 	if roll < 90 {
 		return q, []action{redeem}
 	}
 	return q, []action{refund}
 }
 
-func (r *round) firstUser() int { return int(r.numbers.Load()) / callsPerUser }
+func (r *trial) firstUser() int { return int(r.numbers.Load()) / callsPerUser }
 
 // read checks that a server shows everything, and every claim acknowledged so far, or else says that it cannot.
-func (r *round) read(s *server) {
+func (r *trial) read(s *server) {
 	process := s.process.Load()
 	if process == nil {
 		return

@@ -11,7 +11,7 @@ import (
 	"github.com/ovation/ovation/internal/e2e/kit"
 )
 
-// shownFields say whether a target is closed, and how many records it has. A coupon gives its stock less that.
+// shownFields say whether a target is closed, and how many records it has. A coupon gives the stock that is left.
 var shownFields = map[entity]string{
 	article: "state: votingOpen count: votes",
 	poll:    "state: status count: ballotCount",

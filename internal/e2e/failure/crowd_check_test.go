@@ -22,7 +22,7 @@ type record struct {
 
 func (row record) isNew() bool { return row.ID < firstSeededID }
 
-// evidence is all that is known of one target at the end of a round.
+// evidence is all that is known of one target at the end of a trial.
 type evidence struct {
 	*target
 	records   []record
@@ -30,7 +30,7 @@ type evidence struct {
 	sightings []sighting
 }
 
-// findings are what the checks hold against the servers. What is wrong is neither lost nor doubled, but breaks another rule.
+// findings are the violations that the checks have found. Those in wrong are neither lost nor doubled, but break another rule.
 type findings struct{ lost, doubled, wrong []string }
 
 func note(list *[]string, format string, args ...any) {
@@ -38,7 +38,7 @@ func note(list *[]string, format string, args ...any) {
 }
 
 // checkCrowd compares what the crowd was told with SQL, one target at a time.
-func (r *round) checkCrowd() {
+func (r *trial) checkCrowd() {
 	var records []record
 	r.site.Scan(&records, `SELECT id, cast_at AS at, target_id, voter_id, idempotency_key, option_ids, address FROM votes WHERE status = 'COUNTED'
 		UNION ALL SELECT id, claimed_at, coupon_id, user_id, idempotency_key, '', NULL FROM claims`)
@@ -56,8 +56,8 @@ func (r *round) checkCrowd() {
 	r.report.doubled += len(found.doubled)
 	r.report.countCrowd(r.crowd)
 	for what, list := range map[string][]string{"lost": found.lost, "doubled": found.doubled, "wrong": found.wrong} {
-		const mostShown = 10
-		assert.Zero(r.t, len(list), "%s in the crowd, for example: %q", what, list[:min(len(list), mostShown)])
+		const maxShown = 10
+		assert.Zero(r.t, len(list), "%s in the crowd, for example: %q", what, list[:min(len(list), maxShown)])
 	}
 }
 

@@ -17,16 +17,16 @@ const (
 	waveEvery       = 300 * time.Millisecond
 	commandsPerWave = 20
 	readsPerWave    = 2
-	// mostInFlight stops the waves while the servers are stuck.
-	mostInFlight = 500
+	// maxInFlight stops the waves while the servers are stuck.
+	maxInFlight = 500
 	// closeWindow is how near to its close a target draws extra commands and reads.
 	closeWindow = 700 * time.Millisecond
-	// timePerFault is about how long a fault takes. The closes are spread over the round by it.
+	// timePerFault is about how long a fault takes. The closes are spread over the trial by it.
 	timePerFault = 2 * time.Second
-	mostPause    = time.Second
+	maxPause     = time.Second
 )
 
-// crowd is many voters on hundreds of targets, beside the round's own clients.
+// crowd is many voters on hundreds of targets, beside the trial's own clients.
 type crowd struct {
 	t       *testing.T
 	servers []*server
@@ -34,8 +34,8 @@ type crowd struct {
 	targets []*target
 	mixed   map[entity][]*target
 
-	// life ends with the round's last fault. From then on no command is repeated.
-	life     context.Context
+	// running ends with the trial's last fault. From then on no command is repeated.
+	running  context.Context
 	senders  sync.WaitGroup
 	inFlight atomic.Int64
 	numbers  atomic.Int64
@@ -45,93 +45,93 @@ type crowd struct {
 	sightings []sighting
 }
 
-func newCrowd(t *testing.T, dice *rand.Rand, faults int) *crowd {
+func newCrowd(t *testing.T, random *rand.Rand, faults int) *crowd {
 	c := &crowd{t: t, mixed: map[entity][]*target{}}
 	for _, kind := range entities {
 		for range targetsPerKind {
-			c.mixed[kind] = append(c.mixed[kind], c.newMixedTarget(dice, kind, time.Duration(faults+1)*timePerFault))
+			c.mixed[kind] = append(c.mixed[kind], c.newMixedTarget(random, kind, time.Duration(faults+1)*timePerFault))
 		}
 	}
 	return c
 }
 
 // start loads the warm targets, and then sends waves until ctx ends.
-func (c *crowd) start(ctx context.Context, dice *rand.Rand, servers []*server) {
-	c.life, c.servers = ctx, servers
+func (c *crowd) start(ctx context.Context, random *rand.Rand, servers []*server) {
+	c.running, c.servers = ctx, servers
 	var warming sync.WaitGroup
 	for _, t := range where(c.targets, func(t *target) bool { return t.warm }) {
-		q := t.command(dice.IntN(crowdVoters), 0)
-		warming.Go(func() { c.insist(slices.Index(entities, t.kind), q) })
+		q := t.command(random.IntN(crowdVoters), 0)
+		warming.Go(func() { c.retry(slices.Index(entities, t.kind), q) })
 	}
 	warming.Wait()
 	c.senders.Go(func() {
 		for ; ctx.Err() == nil; time.Sleep(waveEvery) {
-			if c.inFlight.Load() < mostInFlight {
-				c.wave(dice)
+			if c.inFlight.Load() < maxInFlight {
+				c.wave(random)
 			}
 		}
 	})
 }
 
 // wave keeps to one partition and mostly to one server, since a batch costs much the same whatever its size.
-func (c *crowd) wave(dice *rand.Rand) {
-	kind, home := pick(dice, entities), dice.IntN(serverCount)
+func (c *crowd) wave(random *rand.Rand) {
+	kind, home := pick(random, entities), random.IntN(serverCount)
 	for range commandsPerWave {
-		q := c.plan(dice, kind)
-		c.senders.Go(func() { c.insist(home, q) })
-		if dice.IntN(6) == 0 {
+		q := c.plan(random, kind)
+		c.senders.Go(func() { c.retry(home, q) })
+		if random.IntN(6) == 0 {
 			// The same voter is on two servers at once, with the same key or another.
-			twin := q.on.command(q.voter, dice.IntN(keysPerUser))
-			c.senders.Go(func() { c.insist(home+1, twin) })
+			twin := q.on.command(q.voter, random.IntN(keysPerUser))
+			c.senders.Go(func() { c.retry(home+1, twin) })
 		}
 	}
 	for range readsPerWave {
-		t, s := c.nearItsClose(dice, kind), pick(dice, c.servers)
+		t, s := c.nearItsClose(random, kind), pick(random, c.servers)
 		c.senders.Go(func() { c.read(s, t) })
 	}
 }
 
 // plan favours the commands that a server with missing state would get wrong.
-func (c *crowd) plan(dice *rand.Rand, kind entity) command {
-	t, voter := pick(dice, c.mixed[kind]), dice.IntN(crowdVoters)
-	switch roll := dice.IntN(100); {
+func (c *crowd) plan(random *rand.Rand, kind entity) command {
+	t, voter := pick(random, c.mixed[kind]), random.IntN(crowdVoters)
+	switch roll := random.IntN(100); {
 	case roll < 15:
-		t = c.nearItsClose(dice, kind)
+		t = c.nearItsClose(random, kind)
 	case roll < 40 && len(t.earlier) > 0:
-		voter = pick(dice, t.earlier).voter
+		voter = pick(random, t.earlier).voter
 	case roll >= 80:
 		// A voter comes back, perhaps after Redis has lost its record.
 		c.mu.Lock()
-		if past := pick(dice, c.calls); past.on.kind == kind {
+		if past := pick(random, c.calls); past.on.kind == kind {
 			t, voter = past.on, past.voter
 		}
 		c.mu.Unlock()
 	}
-	return t.command(voter, dice.IntN(keysPerUser))
+	return t.command(voter, random.IntN(keysPerUser))
 }
 
 // nearItsClose returns a target that is about to close or has just closed, or else any.
-func (c *crowd) nearItsClose(dice *rand.Rand, kind entity) *target {
+func (c *crowd) nearItsClose(random *rand.Rand, kind entity) *target {
 	now := time.Now()
 	if near := where(c.mixed[kind], func(t *target) bool { return t.closes.Sub(now).Abs() < closeWindow }); len(near) > 0 {
-		return pick(dice, near)
+		return pick(random, near)
 	}
-	return pick(dice, c.mixed[kind])
+	return pick(random, c.mixed[kind])
 }
 
-// insist repeats a command on the next server for as long as its outcome is unknown.
-func (c *crowd) insist(home int, q command) {
+// retry repeats a command on the next server for as long as its outcome is unknown.
+func (c *crowd) retry(home int, q command) {
 	c.inFlight.Add(1)
 	defer c.inFlight.Add(-1)
-	for sends := 0; sends < maxSends && c.life.Err() == nil; sends++ {
+	for sends := 0; sends < maxSends && c.running.Err() == nil; sends++ {
 		if call := c.send(c.servers[(home+sends)%serverCount], q); call != nil && !unsettled(call.outcome) {
 			return
 		}
 		select {
-		case <-time.After(rand.N(mostPause << sends)):
-		case <-c.life.Done():
+		case <-time.After(rand.N(maxPause << sends)):
+		case <-c.running.Done():
 		}
 	}
 }
 
-func pick[T any](dice *rand.Rand, list []T) T { return list[dice.IntN(len(list))] }
+func pick[T any](random *rand.Rand, list []T) T { return list[random.IntN(len(list))] }

@@ -19,7 +19,7 @@ import (
 const searchTime = time.Minute
 
 // checkHistory has porcupine find one order of an entity's mutations that explains every answer, and ends on SQL's figures.
-func (r *round) checkHistory(on entity, a *archive) {
+func (r *trial) checkHistory(on entity, a *archive) {
 	first, last := map[entity]figures{article: {count: 1}, coupon: {total: firstStock}, offer: {total: offerStock}}[on], map[entity]figures{
 		article: {count: len(where(a.votes, counted))},
 		poll:    {count: len(where(a.ballots, counted)), stopped: a.terms.Closed},
@@ -48,10 +48,10 @@ func (r *round) checkHistory(on entity, a *archive) {
 	}
 }
 
-// settled lets SQL say what became of each call whose outcome was unknown. One that left no trace did nothing.
-// Any other must have been accepted, at some time between its sending and the end. Left to try both
-// for each, the search would not finish.
-func (r *round) settled(on entity, a *archive, end time.Duration) (calls []*call) {
+// settled looks up in SQL what became of each call whose outcome was unknown. One that left no trace did nothing.
+// Any other must have been accepted, at some time between its sending and the end. If porcupine had to try both
+// outcomes for each such call, its search would not finish.
+func (r *trial) settled(on entity, a *archive, end time.Duration) (calls []*call) {
 	history := where(r.history, func(c *call) bool { return c.entity == on && c.outcome != busy })
 	slices.SortFunc(history, func(a, b *call) int { return cmp.Compare(a.sent, b.sent) })
 	unvotes, claimed := map[int]int{}, map[request]bool{}

@@ -52,19 +52,19 @@ func (l *link) add(kind, direction, attributes string) (remove func()) {
 	return func() { require.NoError(l.t, l.Toxics.RemoveToxic(context.Background(), toxic.Name)) }
 }
 
-func (l *link) delay(direction string, d time.Duration) (mend func()) {
+func (l *link) delay(direction string, d time.Duration) (heal func()) {
 	return l.add("latency", direction, fmt.Sprintf(`{"latency": %d, "jitter": %d}`, d.Milliseconds(), d.Milliseconds()/2))
 }
 
-// loseReplies lets requests through. Mending it closes the connections, which have lost their place.
-func (l *link) loseReplies() (mend func()) { return l.add("timeout", toServer, `{"timeout": 0}`) }
+// loseReplies lets requests through. Healing it closes the connections, which would otherwise pair later requests with the wrong replies.
+func (l *link) loseReplies() (heal func()) { return l.add("timeout", toServer, `{"timeout": 0}`) }
 
-func (l *link) cut() (mend func()) {
+func (l *link) cut() (heal func()) {
 	l.Stop()
 	return func() { require.NoError(l.t, l.Start()) }
 }
 
-func (l *link) leadTo(storeAddr string) {
+func (l *link) redirect(storeAddr string) {
 	require.NoError(l.t, l.Update(&toxiproxy.Proxy{Listen: l.Listen, Upstream: storeAddr, Enabled: true}))
 }
 
@@ -92,7 +92,7 @@ func (l *link) arm(direction string, when moment, trip func([]byte, func([]byte)
 
 func (w *tripwire) disarm() { armed.Delete(w) }
 
-// tripwires is the toxic that looks for them.
+// tripwires is the Toxiproxy toxic that checks each packet against the armed tripwires.
 type tripwires struct{ Listen, Direction string }
 
 func init() { toxics.Register("tripwires", new(tripwires)) }

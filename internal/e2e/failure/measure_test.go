@@ -21,16 +21,16 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-func measuredRound(t *testing.T) *round {
+func measuredTrial(t *testing.T) *trial {
 	if !*measure {
 		t.Skip("needs -measure")
 	}
-	return calmRound(t)
+	return quietTrial(t)
 }
 
 func TestAMillionVotersReload(t *testing.T) {
 	const voters, flushes = 1_000_000, 3
-	r := measuredRound(t)
+	r := measuredTrial(t)
 	require.NoError(t, r.site.SQL().Write(store.Patient(t.Context()), func(db *gorm.DB) error {
 		if err := db.Exec(`INSERT INTO votes (target_id, id, voter_id, guest, slot, option_ids, idempotency_key, cast_at, status)
 			SELECT ?, i * 10, 'user' || i, false, 1, ?, '0', 0, 'COUNTED' FROM generate_series(1000, ?::int + 999) i`, r.ids[poll], r.options[0], voters).Error; err != nil {
@@ -39,9 +39,9 @@ func TestAMillionVotersReload(t *testing.T) {
 		return db.Exec("UPDATE polls SET ballot_count = ?, voter_count = ?, option_votes = ?", voters, voters, fmt.Sprintf("[%d,0]", voters)).Error
 	}))
 	// A slow machine should get its figure too.
-	r.patience = 5 * time.Minute
+	r.recoveryTimeout = 5 * time.Minute
 	for range flushes {
-		r.tell(r.master, "FLUSHALL")
+		r.redisDo(r.master, "FLUSHALL")
 		t.Logf("votes flow again after %.1f s", r.awaitVotes("a flush").Seconds())
 	}
 	// Each earlier voter has spent key 0 on the first option, and has one ballot left.
@@ -57,7 +57,7 @@ func TestAMillionVotersReload(t *testing.T) {
 
 func TestMemoryInALongOutage(t *testing.T) {
 	const callers, looks, lookEvery = 1000, 6, 10 * time.Second
-	r := measuredRound(t)
+	r := measuredTrial(t)
 	server := r.servers[0].process.Load()
 	for _, s := range r.servers {
 		defer s.postgres.loseReplies()()
@@ -79,7 +79,7 @@ func TestMemoryInALongOutage(t *testing.T) {
 		time.Sleep(lookEvery)
 		kilobytes, err := exec.Command("ps", "-o", "rss=", "-p", strconv.Itoa(server.Process.Pid)).Output()
 		require.NoError(t, err)
-		_, inRedis, _ := strings.Cut(r.tell(r.master, "INFO", "memory").Val().(string), "used_memory_human:")
+		_, inRedis, _ := strings.Cut(r.redisDo(r.master, "INFO", "memory").Val().(string), "used_memory_human:")
 		t.Logf("after %s and %d votes: the server has %s kB, Redis %s", time.Duration(look+1)*lookEvery, sent.Load(), strings.TrimSpace(string(kilobytes)), strings.Fields(inRedis)[0])
 	}
 }

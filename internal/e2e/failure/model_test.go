@@ -34,7 +34,7 @@ type state struct {
 	// ballots has, at limitPerUser cells a user, the keys of their counted ballots, oldest first and each plus one.
 	ballots cells
 	orders  cells
-	till
+	checkoutState
 	figures
 }
 
@@ -42,8 +42,8 @@ type state struct {
 type figures struct {
 	count, used, total int
 	stopped            bool
-	// given is the dollars that the offer's redemptions take off.
-	given int
+	// discountDollars is the dollars that the offer's redemptions take off.
+	discountDollars int
 }
 
 // What an order has done with its claim.
@@ -83,8 +83,8 @@ func (s state) apply(c *call) (string, state) {
 			// Those that it leaves were cast after it chose.
 			s = s.withBallots(c.user, s.ballotsOf(c.user)[voided:])
 		}
-	case shut, pause, reopen, resume:
-		s.stopped = c.action == shut || c.action == pause
+	case closePoll, pause, reopen, resume:
+		s.stopped = c.action == closePoll || c.action == pause
 	case restock:
 		if c.total < s.count {
 			return "INVALID", s

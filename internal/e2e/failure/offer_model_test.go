@@ -4,9 +4,10 @@ package failure
 
 import "github.com/ovation/ovation/internal/e2e/kit"
 
-// till is the part of a state that only the offer has.
-type till struct {
-	// For each code: holders has its position less its holder's number, plus one, and uses what has become of its claim.
+// checkoutState is the part of a state that only the offer has.
+type checkoutState struct {
+	// For each code, holders says who has claimed it: the code's position minus the user's number, plus one, which fits a byte.
+	// uses says what has become of that claim.
 	holders, uses cells
 	// For each order: discounts has its dollars off, and adjustments a bit for each key that it has used.
 	discounts, adjustments cells
@@ -107,7 +108,7 @@ func (s state) freeing(user, code int) state {
 
 func (s state) discounting(c *call, subtotalDollars int) state {
 	discount := subtotalDollars / 10
-	s.given += discount - int(s.discounts.at(c.orderCell()))
+	s.discountDollars += discount - int(s.discounts.at(c.orderCell()))
 	s.discounts = s.discounts.with(c.orderCell(), byte(discount))
 	return s
 }

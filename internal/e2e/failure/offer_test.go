@@ -16,7 +16,7 @@ import (
 // The offer is a coupon that is spent at a checkout. It has single-use codes, and claims that expire after a second.
 const (
 	offerStock = 6
-	// offerCodes is more than a round has users.
+	// offerCodes is more than a trial has users.
 	offerCodes    = 5000
 	ordersPerUser = 2 * keysPerUser
 	// The offer takes a tenth off, so each discount is whole dollars.
@@ -33,7 +33,7 @@ func (q request) code() int {
 
 func (q request) adjustedDollars() int { return 10 * (q.key + 1) }
 
-func (r *round) createOffer(admin *kit.Client) {
+func (r *trial) createOffer(admin *kit.Client) {
 	r.ids[offer] = admin.Must(`mutation($limit: Int!, $stock: Int!) { couponCreate(input: {name: "A tenth off", currency: "USD", percentOff: "10",
 		endsAt: "2200-01-01T00:00:00Z", totalCount: $stock, claimsPerUser: $limit, singleUseCodes: true, claimTtlSeconds: 1}) { coupon { id } } }`,
 		kit.Vars{"limit": limitPerUser, "stock": offerStock}).Text("couponCreate.coupon.id")
@@ -42,7 +42,7 @@ func (r *round) createOffer(admin *kit.Client) {
 }
 
 // offerMutation is mutation for the offer.
-func (r *round) offerMutation(c *call) (field, selection string, byStaff bool) {
+func (r *trial) offerMutation(c *call) (field, selection string, byStaff bool) {
 	const subtotal = `subtotal: {amount: "%d", currency: "USD"}`
 	switch c.action {
 	case claim:
@@ -57,10 +57,10 @@ func (r *round) offerMutation(c *call) (field, selection string, byStaff bool) {
 	}
 }
 
-func (r *round) planOffer(dice *rand.Rand, q request, roll int) (request, []action) {
+func (r *trial) planOffer(random *rand.Rand, q request, roll int) (request, []action) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	q.order = dice.IntN(ordersPerUser)
+	q.order = random.IntN(ordersPerUser)
 	switch {
 	case roll < 20:
 		q.order = 0
@@ -71,7 +71,7 @@ func (r *round) planOffer(dice *rand.Rand, q request, roll int) (request, []acti
 	case roll < 55 || len(r.sales) == 0:
 		return q, []action{applyCode}
 	case roll < 75:
-		sale := r.sales[dice.IntN(len(r.sales))]
+		sale := r.sales[random.IntN(len(r.sales))]
 		sale.key = q.key
 		return sale, []action{adjust}
 	}
@@ -93,7 +93,7 @@ type offerArchive struct {
 	figures
 }
 
-func (r *round) readOffer() (a offerArchive) {
+func (r *trial) readOffer() (a offerArchive) {
 	kit.Eventually(r.t, "every claim is redeemed or released", func() bool { return r.site.Count("claims WHERE releases_at IS NOT NULL") == 0 })
 	id := r.ids[offer]
 	r.site.Scan(&a.claims, "SELECT * FROM claims WHERE coupon_id = ?", id)
@@ -104,11 +104,11 @@ func (r *round) readOffer() (a offerArchive) {
 		UNION ALL SELECT 'cancel', user_id, order_id, '', 0 FROM coupon_order_refunds`, id)
 	a.total, a.count = offerStock, r.site.Count("claims WHERE coupon_id = ? AND released_at IS NULL", id)
 	a.used = r.site.Count("coupon_redemptions WHERE coupon_id = ? AND refunded_at IS NULL", id)
-	r.site.Scan(&a.given, "SELECT (COALESCE(SUM(discount_minor), 0) / 100)::int FROM coupon_redemptions WHERE coupon_id = ? AND refunded_at IS NULL", id)
+	r.site.Scan(&a.discountDollars, "SELECT (COALESCE(SUM(discount_minor), 0) / 100)::int FROM coupon_redemptions WHERE coupon_id = ? AND refunded_at IS NULL", id)
 
 	totals := r.servers[0].process.Load().Admin().Insist(`query($id: ID!) {
 		it: redemptionTotals(couponId: $id, from: "2000-01-01T00:00:00Z", until: "2200-01-01T00:00:00Z") { redeemed refunded discount { amount } } }`, kit.Vars{"id": id})
-	assert.Equal(r.t, []float64{float64(a.used), float64(a.given)},
+	assert.Equal(r.t, []float64{float64(a.used), float64(a.discountDollars)},
 		[]float64{totals.Get("it.0.redeemed").Num - totals.Get("it.0.refunded").Num, totals.Get("it.0.discount.amount").Float()}, "the totals: %s", totals)
 	return a
 }

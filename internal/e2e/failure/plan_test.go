@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// load is what a round has besides its own few clients.
+// load is what a trial has besides its own few clients.
 type load string
 
 const (
@@ -19,10 +19,10 @@ const (
 	bursts load = "bursts"
 )
 
-// loads are taken in turn. Bursts come first, so that even a run of one round has full batches.
+// loads are taken in turn. Bursts come first, so that even a run of one trial has full batches.
 var loads = []load{bursts, wide, quiet}
 
-// plan is what a round will do.
+// plan is what a trial will do.
 type plan struct {
 	faults []fault
 	load   load

@@ -11,7 +11,7 @@ import (
 	"time"
 )
 
-// report is what one round, or all of them, came to. Times are reported and never asserted: they depend on the machine.
+// report is what one trial, or all of them, came to. Times are reported and never asserted: they depend on the machine.
 type report struct {
 	recoveries map[string][]time.Duration
 	outcomes   map[string]int
@@ -22,8 +22,8 @@ type report struct {
 	lost, doubled      int
 	slowestUnavailable time.Duration
 
-	rounds map[load]int
-	// targetsMet has, for each round with a crowd, how many targets gave it a verdict.
+	trials map[load]int
+	// targetsMet has, for each trial with a crowd, how many targets gave it a verdict.
 	targetsMet []int
 	// closesSeen counts the targets that were shown as closed.
 	closesSeen int
@@ -32,7 +32,7 @@ type report struct {
 }
 
 func newReport() *report {
-	return &report{recoveries: map[string][]time.Duration{}, outcomes: map[string]int{}, changes: map[string]int{}, checkouts: map[string]int{}, rounds: map[load]int{}}
+	return &report{recoveries: map[string][]time.Duration{}, outcomes: map[string]int{}, changes: map[string]int{}, checkouts: map[string]int{}, trials: map[load]int{}}
 }
 
 func (r *report) count(c *call) {
@@ -58,28 +58,28 @@ func (r *report) countCrowd(c *crowd) {
 	r.closesSeen += len(groupBy(c.sightings, func(s sighting) *target { return s.on }))
 }
 
-func (r *report) add(round *report) {
-	for name, times := range round.recoveries {
+func (r *report) add(trial *report) {
+	for name, times := range trial.recoveries {
 		r.recoveries[name] = append(r.recoveries[name], times...)
 	}
-	for outcome, calls := range round.outcomes {
+	for outcome, calls := range trial.outcomes {
 		r.outcomes[outcome] += calls
 	}
-	for outcome, calls := range round.changes {
+	for outcome, calls := range trial.changes {
 		r.changes[outcome] += calls
 	}
-	for outcome, calls := range round.checkouts {
+	for outcome, calls := range trial.checkouts {
 		r.checkouts[outcome] += calls
 	}
-	for kind, rounds := range round.rounds {
-		r.rounds[kind] += rounds
+	for kind, trials := range trial.trials {
+		r.trials[kind] += trials
 	}
-	r.lost += round.lost
-	r.doubled += round.doubled
-	r.slowestUnavailable = max(r.slowestUnavailable, round.slowestUnavailable)
-	r.targetsMet = append(r.targetsMet, round.targetsMet...)
-	r.closesSeen += round.closesSeen
-	r.bursts = append(r.bursts, round.bursts...)
+	r.lost += trial.lost
+	r.doubled += trial.doubled
+	r.slowestUnavailable = max(r.slowestUnavailable, trial.slowestUnavailable)
+	r.targetsMet = append(r.targetsMet, trial.targetsMet...)
+	r.closesSeen += trial.closesSeen
+	r.bursts = append(r.bursts, trial.bursts...)
 }
 
 func (r *report) print() {
@@ -102,11 +102,11 @@ func (r *report) print() {
 	}
 }
 
-// printLoad shows that the faults met what the rounds were meant to bring.
+// printLoad shows that the faults met what the trials were meant to bring.
 func (r *report) printLoad() {
-	fmt.Printf("rounds: %d quiet, %d wide, %d with bursts\n", r.rounds[quiet], r.rounds[wide], r.rounds[bursts])
+	fmt.Printf("trials: %d quiet, %d wide, %d with bursts\n", r.trials[quiet], r.trials[wide], r.trials[bursts])
 	if met := slices.Sorted(slices.Values(r.targetsMet)); len(met) > 0 {
-		fmt.Printf("a crowd met %d to %d entities a round, %d in the median; %d were shown as closed\n", met[0], met[len(met)-1], met[len(met)/2], r.closesSeen)
+		fmt.Printf("a crowd met %d to %d entities a trial, %d in the median; %d were shown as closed\n", met[0], met[len(met)-1], met[len(met)/2], r.closesSeen)
 	}
 	fmt.Printf("changes of ballots: %v\n", r.changes)
 	fmt.Printf("checkouts: %v\n", r.checkouts)

@@ -15,7 +15,7 @@ import (
 	"github.com/ovation/ovation/internal/e2e/kit"
 )
 
-// firstSeededID lies above any id that a journal's position gives in a round.
+// firstSeededID lies above any id that a journal's position gives in a trial.
 const firstSeededID = 1_000_000_000_000
 
 type columns = map[string]any

@@ -12,11 +12,11 @@ import (
 
 const (
 	targetsPerKind = 200
-	// crowdVoters is small, so that one voter is a member of many targets and a stranger to their neighbours.
-	crowdVoters       = 40
-	mostEarlierVoters = 6
-	mostSmallStock    = 4
-	largeStock        = 1000
+	// crowdVoters is small, so that each voter has records in many targets and none in others that share a batch with them.
+	crowdVoters      = 40
+	maxEarlierVoters = 6
+	maxSmallStock    = 4
+	largeStock       = 1000
 )
 
 // The options of every poll of the crowd.
@@ -28,7 +28,7 @@ var farFuture = time.Date(2200, 1, 1, 0, 0, 0, 0, time.UTC)
 type target struct {
 	kind entity
 	id   string
-	// number is unique among the targets of a round.
+	// number is unique among the targets of a trial.
 	number int
 	// limit is how many records one voter may have, and stock how many a coupon may have in all.
 	limit, stock int
@@ -53,25 +53,25 @@ func (c *crowd) newTarget(kind entity) *target {
 	return t
 }
 
-// newMixedTarget rolls each trait on its own, so that a round has every mixture of them.
-func (c *crowd) newMixedTarget(dice *rand.Rand, kind entity, roundTime time.Duration) *target {
+// newMixedTarget rolls each trait on its own, so that a trial has every mixture of them.
+func (c *crowd) newMixedTarget(random *rand.Rand, kind entity, trialTime time.Duration) *target {
 	t := c.newTarget(kind)
-	t.warm = dice.IntN(3) == 0
-	if kind != article && dice.IntN(3) == 0 {
+	t.warm = random.IntN(3) == 0
+	if kind != article && random.IntN(3) == 0 {
 		t.limit = limitPerUser
 	}
-	if dice.IntN(5) == 0 {
-		t.closes = time.Now().Add(time.Duration(dice.Int64N(int64(roundTime)))).Truncate(time.Millisecond)
+	if random.IntN(5) == 0 {
+		t.closes = time.Now().Add(time.Duration(random.Int64N(int64(trialTime)))).Truncate(time.Millisecond)
 	}
-	if dice.IntN(2) == 0 {
-		for _, voter := range dice.Perm(crowdVoters)[:1+dice.IntN(mostEarlierVoters)] {
-			for key := range 1 + dice.IntN(t.limit) {
+	if random.IntN(2) == 0 {
+		for _, voter := range random.Perm(crowdVoters)[:1+random.IntN(maxEarlierVoters)] {
+			for key := range 1 + random.IntN(t.limit) {
 				t.earlier = append(t.earlier, t.command(voter, key))
 			}
 		}
 	}
-	if dice.IntN(2) == 0 {
-		t.stock = len(t.earlier) + 1 + dice.IntN(mostSmallStock)
+	if random.IntN(2) == 0 {
+		t.stock = len(t.earlier) + 1 + random.IntN(maxSmallStock)
 	}
 	return t
 }

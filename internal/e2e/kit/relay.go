@@ -50,7 +50,7 @@ func NewRelay(t testing.TB, storeURL string, delay time.Duration) *Relay {
 			if err != nil {
 				return
 			}
-			running.Go(func() { r.carry(ctx, server) })
+			running.Go(func() { r.serve(ctx, server) })
 		}
 	})
 	t.Cleanup(func() {
@@ -71,8 +71,8 @@ func (r *Relay) StallDuring(work func()) {
 	work()
 }
 
-// carry serves one connection until either end closes it.
-func (r *Relay) carry(ctx context.Context, server net.Conn) {
+// serve serves one connection until either end closes it.
+func (r *Relay) serve(ctx context.Context, server net.Conn) {
 	defer server.Close()
 	store, err := net.Dial("tcp", r.store)
 	if err != nil {

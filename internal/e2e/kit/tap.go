@@ -16,7 +16,7 @@ import (
 	"github.com/stretchr/testify/require"
 )
 
-// The scripts that tests step in on, by their files under internal.
+// The scripts that tests intercept, by their files under internal.
 const (
 	BatchScript       = "ledger/journal/batch.lua"
 	CheckScript       = "ledger/journal/check.lua"
@@ -28,7 +28,7 @@ const (
 	RankingLoadScript = "feature/article/ranking_load.lua"
 )
 
-// Tap stands between one server and Redis, for the scripts of one partition.
+// Tap is a hook on one server's Redis client. It intercepts the scripts of one partition, and can give them a fake clock.
 type Tap struct {
 	t         *testing.T
 	partition string
@@ -36,7 +36,7 @@ type Tap struct {
 	stoppedAt *atomic.Int64
 
 	mu sync.Mutex
-	// traps go by the first line of a script's file.
+	// traps has the test that waits for each script, by the first line of the script's file.
 	traps map[string]chan *ScriptCall
 }
 
@@ -124,7 +124,7 @@ func (p *Tap) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 			return next(ctx, cmd)
 		}
 		if cmd.Name() == "evalsha" {
-			// The server then sends the script's source, which tells what it is.
+			// This makes the server send the script's source, by which the tap recognises it.
 			return redis.ErrNoScript
 		}
 		call := &ScriptCall{Cmd: cmd.(*redis.Cmd), done: make(chan struct{})}
@@ -170,7 +170,7 @@ func (c *ScriptCall) SendTo(other redis.UniversalClient) {
 // Answer gives the server the last reply.
 func (c *ScriptCall) Answer() { close(c.done) }
 
-// Pass lets the call take its course, and returns the reply.
+// Pass runs the script, answers the server, and returns the reply.
 func (c *ScriptCall) Pass() any {
 	c.Send()
 	defer c.Answer()
@@ -183,7 +183,7 @@ func (c *ScriptCall) Lose() {
 	c.Answer()
 }
 
-// Tapped is a server whose scripts a test can step in on.
+// Tapped is a server whose scripts a test can intercept.
 type Tapped struct {
 	*Server
 	*Tap

@@ -45,7 +45,7 @@ func (c *Client) Watch(query string, vars ...Vars) *Watcher {
 	}
 	go func() {
 		defer close(w.values)
-		w.ended = w.converse(payload, operation(query, vars))
+		w.ended = w.subscribeAndRead(payload, operation(query, vars))
 	}()
 	return w
 }
@@ -57,7 +57,7 @@ func (w *Watcher) Again(query string, vars ...Vars) *Reply {
 	return w.Next()
 }
 
-func (w *Watcher) converse(payload map[string]string, operation map[string]any) error {
+func (w *Watcher) subscribeAndRead(payload map[string]string, operation map[string]any) error {
 	err := w.conn.WriteJSON(map[string]any{"type": "connection_init", "payload": payload})
 	for err == nil {
 		var message []byte

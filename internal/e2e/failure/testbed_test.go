@@ -19,17 +19,17 @@ import (
 
 const serverCount = 3
 
-// rig is one installation of real processes.
-type rig struct {
+// testbed is one installation of real processes.
+type testbed struct {
 	t       *testing.T
 	site    *kit.Site
 	servers []*server
 	master  *private.Redis
-	// replica and sentinel are set if the servers find Redis through a Sentinel, and so not by their links.
+	// replica and sentinel are set if the servers find Redis through a Sentinel. They then bypass their links to Redis.
 	replica, sentinel *private.Redis
 }
 
-// server is one place in the rig, which a new process takes when the last is killed.
+// server is one of the testbed's servers. It keeps its links when its process is killed and restarted.
 type server struct {
 	redis, postgres *link
 	env             []string
@@ -40,12 +40,12 @@ type server struct {
 	watchers map[entity]*kit.Watcher
 }
 
-// newRig starts the stores that a plan needs, and no server yet.
-func newRig(t *testing.T, p plan) *rig {
+// newTestbed starts the stores that a plan needs, and no server yet.
+func newTestbed(t *testing.T, p plan) *testbed {
 	site := kit.Real(t)
 	site.Settings.TrustedProxies = []string{"127.0.0.1"}
-	r := &rig{t: t, site: site, master: site.RedisServer}
-	// A cluster takes a second to make, so the rounds that crash none share one.
+	r := &testbed{t: t, site: site, master: site.RedisServer}
+	// A cluster takes a second to make, so the trials that crash none share one.
 	if p.has(postgresCrash) {
 		site.OwnPostgres()
 		require.NoError(t, site.SQL().Migrate(t.Context(), migrations.FS))
@@ -56,7 +56,7 @@ func newRig(t *testing.T, p plan) *rig {
 	return r
 }
 
-func (r *rig) startServers() {
+func (r *testbed) startServers() {
 	site := r.site
 	for range serverCount {
 		s := &server{redis: newLink(r.t, r.master.Addr), postgres: newLink(r.t, site.Postgres.Addr)}
@@ -69,7 +69,7 @@ func (r *rig) startServers() {
 	}
 }
 
-func (r *rig) launch(s *server) {
+func (r *testbed) launch(s *server) {
 	command := r.site.Command()
 	command.Env = append(command.Env, s.env...)
 	s.process.Store(r.site.Launch(command).AwaitReady())
@@ -86,8 +86,8 @@ func (s *server) frozenSince(freezes int64) bool {
 	return freezes%2 == 1 || s.freezes.Load() != freezes
 }
 
-// tell runs one command on a Redis.
-func (r *rig) tell(node *private.Redis, command ...any) *redis.Cmd {
+// redisDo runs one command on a Redis.
+func (r *testbed) redisDo(node *private.Redis, command ...any) *redis.Cmd {
 	r.t.Helper()
 	client := redis.NewClient(&redis.Options{Addr: node.Addr, Password: node.Password, Protocol: 2, ReadTimeout: kit.Patience})
 	defer client.Close()
@@ -96,28 +96,28 @@ func (r *rig) tell(node *private.Redis, command ...any) *redis.Cmd {
 	return reply
 }
 
-func (r *rig) startReplica() *private.Redis {
-	r.tell(r.master, "CONFIG", "SET", "repl-diskless-sync", "no")
+func (r *testbed) startReplica() *private.Redis {
+	r.redisDo(r.master, "CONFIG", "SET", "repl-diskless-sync", "no")
 	host, port, _ := strings.Cut(r.master.Addr, ":")
 	replica, err := private.StartRedis("--requirepass", r.master.Password, "--masterauth", r.master.Password)
 	require.NoError(r.t, err)
 	r.t.Cleanup(func() { assert.NoError(r.t, replica.Close()) })
 	replica.Password = r.master.Password
-	r.tell(replica, "REPLICAOF", host, port)
+	r.redisDo(replica, "REPLICAOF", host, port)
 	kit.Eventually(r.t, "the replica has caught up", func() bool {
-		return strings.Contains(r.tell(replica, "INFO", "replication").Val().(string), "master_link_status:up")
+		return strings.Contains(r.redisDo(replica, "INFO", "replication").Val().(string), "master_link_status:up")
 	})
 	return replica
 }
 
-func (r *rig) startSentinel() {
+func (r *testbed) startSentinel() {
 	r.replica = r.startReplica()
 	sentinel, err := private.StartSentinel(r.master)
 	require.NoError(r.t, err)
 	r.t.Cleanup(func() { assert.NoError(r.t, sentinel.Close()) })
 	r.sentinel = sentinel
 	kit.Eventually(r.t, "the Sentinel knows the replica", func() bool {
-		return strings.Contains(fmt.Sprint(r.tell(sentinel, "SENTINEL", "REPLICAS", "main").Val()), "master-link-status ok")
+		return strings.Contains(fmt.Sprint(r.redisDo(sentinel, "SENTINEL", "REPLICAS", "main").Val()), "master-link-status ok")
 	})
 	r.site.Settings.RedisURL = fmt.Sprintf("redis+sentinel://:%s@%s?master_name=main&password=%s", sentinel.Password, sentinel.Addr, r.master.Password)
 }

@@ -29,21 +29,22 @@ var (
 	hintMessage  = moment{text: "$7\r\nmessage\r\n"}
 )
 
-// stop says how much of the packet with some text still gets through.
-type stop func(packet []byte) (passed int)
+// cutPoint returns how many bytes of an intercepted packet still reach the store.
+type cutPoint func(packet []byte) (passed int)
 
 func beforePacket([]byte) int { return 0 }
 
 // beforeSync lets PostgreSQL run a statement, and keeps back the five bytes on which it would commit.
 func beforeSync(packet []byte) int { return len(packet) - 5 }
 
-func (r *round) awaitTrip(wire *tripwire) {
+func (r *trial) awaitTrip(wire *tripwire) {
 	r.unlockCheckpoint()
 	kit.Eventually(r.t, fmt.Sprintf("%q is on the wire", wire.text), func() bool { return wire.trips.Load() > 0 })
 }
 
-// deafness waits until a wire has cost a server a hint. Only the latest such wire of a server stays armed.
-func (r *round) deafness(s *server, wire *tripwire) {
+// awaitLostHint waits until a tripwire has dropped a hint to a server. It disarms that server's earlier one, which
+// would otherwise take the hints first.
+func (r *trial) awaitLostHint(s *server, wire *tripwire) {
 	if earlier := r.hintWires[s]; earlier != nil {
 		earlier.disarm()
 	}
@@ -56,7 +57,7 @@ func postgresOf(s *server) *link { return s.postgres }
 
 // intercept waits until some server reaches a moment, which for an insert of votes is an archiver. It keeps back that
 // packet, or its end, until deliver passes it on or closes the connection.
-func (r *round) intercept(linkOf func(*server) *link, when moment, at stop) (caught *server, deliver func(arrives bool)) {
+func (r *trial) intercept(linkOf func(*server) *link, when moment, at cutPoint) (caught *server, deliver func(arrives bool)) {
 	var first atomic.Pointer[server]
 	delivered := make(chan bool, 1)
 	for _, s := range r.servers {
@@ -84,48 +85,50 @@ func (r *round) intercept(linkOf func(*server) *link, when moment, at stop) (cau
 }
 
 // archiver returns a server that archives articles or polls.
-func (r *round) archiver() *server {
+func (r *trial) archiver() *server {
 	s, deliver := r.intercept(postgresOf, insertsVotes, beforePacket)
 	deliver(true)
 	return s
 }
 
-// killAtRelease leaves Redis without its packet for now, since that would end the hold.
-func (r *round) killAtRelease() {
+// killAtRelease kills a server that is about to release a hold. The release reaches Redis only after the others have
+// recovered, so they must take the hold over.
+func (r *trial) killAtRelease() {
 	s, deliver := r.intercept(redisOf, endsHold, beforePacket)
 	s.kill()
-	r.later = func() {
+	r.afterRecovery = func() {
 		deliver(true)
-		r.revive(s)
+		r.restart(s)
 	}
 }
 
 // killArchiver kills a server whose round is on its way to PostgreSQL. Half the time it still arrives.
-func (r *round) killArchiver() {
+func (r *trial) killArchiver() {
 	s, deliver := r.intercept(postgresOf, insertsVotes, beforePacket)
 	s.kill()
-	deliver(r.dice.IntN(2) == 0)
-	r.later = func() { r.revive(s) }
+	deliver(r.random.IntN(2) == 0)
+	r.afterRecovery = func() { r.restart(s) }
 }
 
-// cutArchiver leaves it without one store until the others have recovered, and they are not waiting for it meanwhile.
-func (r *round) cutArchiver(linkOf func(*server) *link) {
+// cutArchiver cuts the archiver off from one store until the other servers have recovered. It counts as frozen
+// meanwhile, so that the test does not wait for its recovery too.
+func (r *trial) cutArchiver(linkOf func(*server) *link) {
 	s := r.archiver()
 	s.freezes.Add(1)
-	mend := linkOf(s).cut()
-	r.later = func() {
-		mend()
+	heal := linkOf(s).cut()
+	r.afterRecovery = func() {
+		heal()
 		s.freezes.Add(1)
 	}
 }
 
 // freezeAt keeps a server frozen until the others have recovered. What was kept back then arrives late.
-func (r *round) freezeAt(linkOf func(*server) *link, when moment, at stop) {
+func (r *trial) freezeAt(linkOf func(*server) *link, when moment, at cutPoint) {
 	s, deliver := r.intercept(linkOf, when, at)
 	process := s.process.Load().Process
 	s.freezes.Add(1)
 	require.NoError(r.t, process.Signal(syscall.SIGSTOP))
-	r.later = func() {
+	r.afterRecovery = func() {
 		assert.NoError(r.t, process.Signal(syscall.SIGCONT))
 		deliver(true)
 		s.freezes.Add(1)

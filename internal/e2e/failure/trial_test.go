@@ -21,24 +21,24 @@ import (
 
 const (
 	firstStock = 10
-	// calmTime lets the clients load what the last fault emptied, so that the next has something to lose.
-	calmTime = 300 * time.Millisecond
+	// timeBetweenFaults lets the clients load what the last fault emptied, so that the next has something to lose.
+	timeBetweenFaults = 300 * time.Millisecond
 )
 
-// round is one article, poll, coupon and offer on a new rig, perhaps a crowd on many others, a few faults, and then the checks.
+// trial is one article, poll, coupon and offer on a new testbed, perhaps a crowd on many others, a few faults, and then the checks.
 // Short histories keep porcupine's search short.
-type round struct {
-	*rig
+type trial struct {
+	*testbed
 	faults  []fault
-	dice    *rand.Rand
+	random  *rand.Rand
 	began   time.Time
 	ids     map[entity]string
 	options []string
 	codes   []string
-	// patience is how long votes may take to flow again before the round fails.
-	patience time.Duration
+	// recoveryTimeout is how long votes may take to flow again before the trial fails.
+	recoveryTimeout time.Duration
 
-	// crowd is nil in a quiet round.
+	// crowd is nil in a quiet trial.
 	crowd *crowd
 	// burstTargets has the targets of each burst, by the index of the fault that it comes before.
 	burstTargets map[int][]*target
@@ -48,9 +48,9 @@ type round struct {
 	numbers atomic.Int64
 	// mayBeStale is set once there have been two masters.
 	mayBeStale atomic.Bool
-	// later is what the last fault leaves until the other servers have recovered.
-	later     func()
-	hintWires map[*server]*tripwire
+	// afterRecovery is what the last fault leaves until the other servers have recovered.
+	afterRecovery func()
+	hintWires     map[*server]*tripwire
 
 	mu      sync.Mutex
 	history []*call
@@ -63,11 +63,11 @@ type round struct {
 	report *report
 }
 
-func newRound(t *testing.T, p plan, dice *rand.Rand) *round {
-	r := &round{rig: newRig(t, p), faults: p.faults, dice: dice, began: time.Now(), patience: kit.Patience, report: newReport(), hintWires: map[*server]*tripwire{}}
-	r.report.rounds[p.load]++
+func newTrial(t *testing.T, p plan, random *rand.Rand) *trial {
+	r := &trial{testbed: newTestbed(t, p), faults: p.faults, random: random, began: time.Now(), recoveryTimeout: kit.Patience, report: newReport(), hintWires: map[*server]*tripwire{}}
+	r.report.trials[p.load]++
 	if p.load != quiet {
-		r.crowd = newCrowd(t, dice, len(p.faults))
+		r.crowd = newCrowd(t, random, len(p.faults))
 		if p.load == bursts {
 			r.planBursts()
 		}
@@ -97,7 +97,7 @@ var liveFields = map[entity]string{
 	offer:   `liveCoupon(id: %q) { leftCount usedCount }`,
 }
 
-func (r *round) watch(s *server) {
+func (r *trial) watch(s *server) {
 	s.watchers = map[entity]*kit.Watcher{}
 	for on, field := range liveFields {
 		s.watchers[on] = s.process.Load().Anonymous().Watch("subscription { it: " + fmt.Sprintf(field, r.ids[on]) + " }")
@@ -105,8 +105,8 @@ func (r *round) watch(s *server) {
 	}
 }
 
-// drainWatchers keeps a slow round from filling their buffers, and their servers from taking them for gone.
-func (r *round) drainWatchers() {
+// drainWatchers keeps a slow trial from filling their buffers, and their servers from taking them for gone.
+func (r *trial) drainWatchers() {
 	for _, s := range r.servers {
 		for _, watcher := range s.watchers {
 			watcher.Latest()
@@ -114,12 +114,12 @@ func (r *round) drainWatchers() {
 	}
 }
 
-func (r *round) revive(s *server) {
+func (r *trial) restart(s *server) {
 	r.launch(s)
 	r.watch(s)
 }
 
-func (r *round) play() {
+func (r *trial) play() {
 	ctx, stop := context.WithCancel(r.t.Context())
 	var clients sync.WaitGroup
 	defer func() {
@@ -132,21 +132,21 @@ func (r *round) play() {
 		}
 	}()
 	if r.crowd != nil {
-		r.crowd.start(ctx, rand.New(rand.NewPCG(r.dice.Uint64(), 0)), r.servers)
+		r.crowd.start(ctx, rand.New(rand.NewPCG(r.random.Uint64(), 0)), r.servers)
 	}
 	for home := range r.servers {
 		for _, on := range slices.Concat(entities, []entity{offer}) {
-			dice := rand.New(rand.NewPCG(r.dice.Uint64(), 0))
-			clients.Go(func() { r.work(ctx, dice, home, on) })
+			random := rand.New(rand.NewPCG(r.random.Uint64(), 0))
+			clients.Go(func() { r.work(ctx, random, home, on) })
 		}
 	}
 	for i, f := range r.faults {
-		time.Sleep(calmTime)
+		time.Sleep(timeBetweenFaults)
 		r.drainWatchers()
 		if targets := r.burstTargets[i]; targets != nil {
 			r.burst(targets)
 		}
-		f.strike(r)
+		f.inject(r)
 		r.unlockCheckpoint()
 		r.report.recoveries[f.name] = append(r.report.recoveries[f.name], r.awaitVotes(f.name))
 		if r.finishFault() {
@@ -155,16 +155,16 @@ func (r *round) play() {
 	}
 }
 
-func (r *round) finishFault() bool {
-	later := r.later
-	if r.later = nil; later != nil {
-		later()
+func (r *trial) finishFault() bool {
+	afterRecovery := r.afterRecovery
+	if r.afterRecovery = nil; afterRecovery != nil {
+		afterRecovery()
 	}
-	return later != nil
+	return afterRecovery != nil
 }
 
 // awaitVotes returns how long it takes until every running server has settled a vote, a ballot and a claim.
-func (r *round) awaitVotes(after string) time.Duration {
+func (r *trial) awaitVotes(after string) time.Duration {
 	const repeatAfter = 50 * time.Millisecond
 	start := time.Now()
 	var probes sync.WaitGroup
@@ -176,7 +176,7 @@ func (r *round) awaitVotes(after string) time.Duration {
 					if c := r.send(s, q); c == nil || !unsettled(c.outcome) {
 						return
 					}
-					if time.Since(start) > r.patience {
+					if time.Since(start) > r.recoveryTimeout {
 						stuck.Store(true)
 						return
 					}
@@ -189,9 +189,9 @@ func (r *round) awaitVotes(after string) time.Duration {
 	return time.Since(start)
 }
 
-func (r *round) check() {
+func (r *trial) check() {
 	// A server's batches are decided in order, so no earlier one can take effect after these.
-	r.awaitVotes("the round")
+	r.awaitVotes("the trial")
 	found := r.readArchive()
 	r.checkRecords(found)
 	if r.crowd != nil {
@@ -201,7 +201,7 @@ func (r *round) check() {
 		r.checkHistory(on, found)
 		for i, s := range r.servers {
 			shown := s.watchers[on].Latest
-			if !assert.Eventually(r.t, func() bool { return shown().Get("it").Raw == truth }, kit.Patience, calmTime/10) {
+			if !assert.Eventually(r.t, func() bool { return shown().Get("it").Raw == truth }, kit.Patience, timeBetweenFaults/10) {
 				r.t.Fatalf("the watcher of the %s on server %d ended on %s, not %s", on, i, shown(), truth)
 			}
 		}
