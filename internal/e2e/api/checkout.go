@@ -36,7 +36,7 @@ func (s Shop) Apply(code, user, order string, subtotal vars) *kit.Reply {
 	return s.Checkout().Do(CouponApply, Applying(code, user, order, subtotal))
 }
 
-// Spend is apply for one that must succeed. It returns the claim.
+// Spend is Apply for one that must succeed. It returns the claim.
 func (s Shop) Spend(code, user, order string, subtotal vars) Claim {
 	return Claim{ID: s.Checkout().Must(CouponApply, Applying(code, user, order, subtotal)).Text("it.redemption.claim.id"), User: user}
 }

@@ -59,11 +59,11 @@ func OverConnections(connections, n int, call func(i int) *kit.Reply) map[string
 // PileUp makes n calls at once, and returns when all are sent, with a function that waits for their
 // outcomes. While a store is stalled, the commands thus queue in the server whatever the machine's speed.
 func PileUp(t *testing.T, server *kit.Endpoint, n int, call func(i int) *kit.Reply) (outcomes func() map[string]int) {
-	counter := &SentCounter{RoundTripper: server.HTTP.Transport}
+	counter := &sentCounter{RoundTripper: server.HTTP.Transport}
 	server.HTTP.Transport = counter
 	done := make(chan map[string]int, 1)
 	go func() { done <- OverConnections(n, n, call) }()
-	kit.Eventually(t, "every request is sent", func() bool { return counter.Sent.Load() >= int64(n) })
+	kit.Eventually(t, "every request is sent", func() bool { return counter.sent.Load() >= int64(n) })
 	// This request comes behind all the others, so by its answer the server has taken nearly all of them up.
 	assert.Equal(t, http.StatusOK, server.Fetch("/healthz").Status)
 	return func() map[string]int {
@@ -73,13 +73,13 @@ func PileUp(t *testing.T, server *kit.Endpoint, n int, call func(i int) *kit.Rep
 	}
 }
 
-type SentCounter struct {
+type sentCounter struct {
 	http.RoundTripper
-	Sent atomic.Int64
+	sent atomic.Int64
 }
 
-func (c *SentCounter) RoundTrip(request *http.Request) (*http.Response, error) {
-	trace := &httptrace.ClientTrace{WroteRequest: func(httptrace.WroteRequestInfo) { c.Sent.Add(1) }}
+func (c *sentCounter) RoundTrip(request *http.Request) (*http.Response, error) {
+	trace := &httptrace.ClientTrace{WroteRequest: func(httptrace.WroteRequestInfo) { c.sent.Add(1) }}
 	return c.RoundTripper.RoundTrip(request.WithContext(httptrace.WithClientTrace(request.Context(), trace)))
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/ovation/ovation/internal/e2e/kit"
 )
 
-// EntityKind is what the tests of scale must know about polls, articles or coupons. They put entities
+// EntityKind is what the tests of large crowds must know about polls, articles or coupons. They put entities
 // straight into SQL, which is many times quicker than the API and leaves them cold.
 type EntityKind struct {
 	Name string
@@ -16,16 +16,16 @@ type EntityKind struct {
 	Command string
 	// Record is the path to the id of the command's record, and empty if the command takes no key.
 	Record string
-	// Spent refuses a member's second command, and closed a newcomer's after the deadline.
+	// Spent refuses a participant's second command, and Closed a newcomer's after the deadline.
 	Spent, Closed string
 	// ID returns the id of the entity with a number.
 	ID func(number int) string
 	// Insert makes an entity for each row of n(i, id), with the deadline @deadline.
 	Insert []string
-	// Enrol gives the entity @id the member "member<i>" for each row of n(i), which has @members rows.
+	// Enrol gives the entity @id the participant "participant<i>" for each row of n(i), which has @participants rows.
 	// A record has the id -i, which no server gives out, and the key "first" if its command takes one.
 	Enrol []string
-	// Records has the columns entity and member, with a row for each record that a command or enrol made.
+	// Records has the columns entity and participant, with a row for each record that a command or Enrol made.
 	Records string
 }
 
@@ -43,10 +43,10 @@ var (
 				0, @deadline, 1, 1, false, false, 'ALWAYS', '[0,0]', 0, 0 FROM n`},
 		Enrol: []string{
 			`INSERT INTO votes (target_id, id, voter_id, guest, slot, option_ids, idempotency_key, cast_at, status)
-				SELECT '@id', -i, 'member' || i, false, 0, '` + seededOption + `', 'first', 0, 'COUNTED' FROM n`,
-			`UPDATE polls SET option_votes = '[@members,0]', ballot_count = @members, voter_count = @members WHERE id = '@id'`,
+				SELECT '@id', -i, 'participant' || i, false, 0, '` + seededOption + `', 'first', 0, 'COUNTED' FROM n`,
+			`UPDATE polls SET option_votes = '[@participants,0]', ballot_count = @participants, voter_count = @participants WHERE id = '@id'`,
 		},
-		Records: `SELECT target_id AS entity, voter_id AS member FROM votes`,
+		Records: `SELECT target_id AS entity, voter_id AS participant FROM votes`,
 	}
 	articleKind = EntityKind{
 		Name: "articles", Spent: "ALREADY_VOTED", Closed: "VOTING_CLOSED", ID: func(number int) string { return fmt.Sprint(number) },
@@ -59,10 +59,10 @@ var (
 		},
 		Enrol: []string{
 			`INSERT INTO votes (target_id, id, voter_id, guest, slot, option_ids, idempotency_key, cast_at, status)
-				SELECT '@id', -i, 'member' || i, false, 0, '', '', 0, 'COUNTED' FROM n`,
-			`UPDATE articles SET votes = votes + @members WHERE id = @id`,
+				SELECT '@id', -i, 'participant' || i, false, 0, '', '', 0, 'COUNTED' FROM n`,
+			`UPDATE articles SET votes = votes + @participants WHERE id = @id`,
 		},
-		Records: `SELECT target_id AS entity, voter_id AS member FROM votes WHERE voter_id <> 'poster'`,
+		Records: `SELECT target_id AS entity, voter_id AS participant FROM votes WHERE voter_id <> 'poster'`,
 	}
 	CouponKind = EntityKind{
 		Name: "coupons", Record: "couponClaim.claim.id", Spent: "ALREADY_CLAIMED", Closed: "EXPIRED", ID: letteredID,
@@ -71,10 +71,10 @@ var (
 				starts_at, ends_at, paused, listed, claims_per_user, allow_self_redeem, total_count, claimed_count, used_count)
 			SELECT id, i, 'admin', '', 'CODE' || i, 'Ten off', 'USD', 2, 1000, 0, @deadline, false, false, 1, false, 1000000, 0, 0 FROM n`},
 		Enrol: []string{
-			`INSERT INTO claims (id, coupon_id, user_id, slot, idempotency_key, claimed_at) SELECT -i, '@id', 'member' || i, 0, 'first', 0 FROM n`,
-			`UPDATE coupons SET claimed_count = @members WHERE id = '@id'`,
+			`INSERT INTO claims (id, coupon_id, user_id, slot, idempotency_key, claimed_at) SELECT -i, '@id', 'participant' || i, 0, 'first', 0 FROM n`,
+			`UPDATE coupons SET claimed_count = @participants WHERE id = '@id'`,
 		},
-		Records: `SELECT coupon_id AS entity, user_id AS member FROM claims`,
+		Records: `SELECT coupon_id AS entity, user_id AS participant FROM claims`,
 	}
 )
 
@@ -95,21 +95,21 @@ func (k EntityKind) Seed(site *kit.Site, first, last int, deadline time.Time) {
 	}
 }
 
-// SeedMembers gives one entity the members from SeededMember(1) on. Call it before a server starts.
-func (k EntityKind) SeedMembers(site *kit.Site, number, members int) {
-	filled := strings.NewReplacer("@id", k.ID(number), "@members", fmt.Sprint(members))
+// SeedParticipants gives one entity the participants from SeededParticipant(1) on. Call it before a server starts.
+func (k EntityKind) SeedParticipants(site *kit.Site, number, participants int) {
+	filled := strings.NewReplacer("@id", k.ID(number), "@participants", fmt.Sprint(participants))
 	for _, statement := range k.Enrol {
-		site.Exec(filled.Replace("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < @members) " + statement))
+		site.Exec(filled.Replace("WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < @participants) " + statement))
 	}
 }
 
-func SeededMember(number int) string { return fmt.Sprint("member", number) }
+func SeededParticipant(number int) string { return fmt.Sprint("participant", number) }
 
 // On returns the variables of a command with no key.
 func (k EntityKind) On(number int) vars { return vars{"id": k.ID(number)} }
 
-// Stored returns each record that SQL has, as its entity's id and its member.
+// Stored returns each record that SQL has, as its entity's id and its participant.
 func (k EntityKind) Stored(site *kit.Site) (records []string) {
-	site.Scan(&records, "SELECT entity || ' ' || member FROM ("+k.Records+") AS records")
+	site.Scan(&records, "SELECT entity || ' ' || participant FROM ("+k.Records+") AS records")
 	return records
 }

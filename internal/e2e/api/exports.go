@@ -47,7 +47,13 @@ func Exported(t *testing.T, site *kit.Site, args ...string) map[string][]string 
 	t.Helper()
 	result := site.Run(append([]string{"export"}, args...)...)
 	require.Equal(t, kit.Result{Stdout: result.Stdout}, result)
-	rows, err := csv.NewReader(strings.NewReader(result.Stdout)).ReadAll()
+	return Columns(t, result.Stdout)
+}
+
+// Columns returns the columns of a CSV file by name.
+func Columns(t *testing.T, file string) map[string][]string {
+	t.Helper()
+	rows, err := csv.NewReader(strings.NewReader(file)).ReadAll()
 	require.NoError(t, err)
 	columns := map[string][]string{}
 	for i, name := range rows[0] {

@@ -31,7 +31,11 @@ func PollInput(overrides ...vars) vars {
 }
 
 func CreatePoll(server *kit.Server, overrides ...vars) Poll {
-	created := server.Admin().Must(PollCreate, PollInput(overrides...))
+	return CreatedPoll(server.Admin().Must(PollCreate, PollInput(overrides...)))
+}
+
+// CreatedPoll returns the poll in a reply to PollCreate.
+func CreatedPoll(created *kit.Reply) Poll {
 	return Poll{ID: created.Text("pollCreate.poll.id"), Options: created.Texts("pollCreate.poll.options.#.id")}
 }
 
@@ -76,8 +80,6 @@ func (p Poll) Change(ballotID, key string, positions ...int) vars {
 func CastBallot(voter *kit.Client, ballot vars) string {
 	return voter.Must(PollChange, ballot).Text("pollVote.ballot.id")
 }
-
-const FinalizeAndTell = `mutation($id: ID!) { pollFinalize(id: $id) { poll { finalizedAt } userErrors { code } } }`
 
 // AbstainLeads returns a poll whose options have 1, 1, 0 and 4 votes. The last cannot win.
 func AbstainLeads(server *kit.Server, fields ...vars) Poll {

@@ -84,9 +84,9 @@ func TestVotingEndsAfterSevenDaysAndTheVotersLeaveRedis(t *testing.T) {
 
 		inside := vars{"id": api.PostArticle(server.Admin(), vars{"postedAt": api.FromNow(-week + 4*time.Second)})}
 		server.As("bob").Must(api.ArticleVote, inside)
-		members := func() []string { return site.Redis().Keys(t.Context(), "*:members:*").Val() }
-		assert.Contains(t, members(), site.Key("article", fmt.Sprint("members:", inside["id"])))
-		kit.Eventually(t, "the voters have left Redis", func() bool { return len(members()) == 0 })
+		participants := func() []string { return site.Redis().Keys(t.Context(), "*:members:*").Val() }
+		assert.Contains(t, participants(), site.Key("article", fmt.Sprint("members:", inside["id"])))
+		kit.Eventually(t, "the voters have left Redis", func() bool { return len(participants()) == 0 })
 
 		api.AssertRefused(t, server.As("carol").Do(api.ArticleVote, inside), "VOTING_CLOSED")
 		api.AssertRefused(t, server.As("bob").Do(api.ArticleVote, inside), "ALREADY_VOTED")

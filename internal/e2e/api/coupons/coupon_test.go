@@ -196,7 +196,7 @@ func TestABallotUnlocksACoupon(t *testing.T) {
 		bob.Must(api.CouponClaim, asGuest("2"))
 		api.AssertRefused(t, carol.Do(api.CouponClaim, asGuest("1")), "NOT_ELIGIBLE")
 
-		// Expiry takes the members out of Redis, and the extension loads them from SQL.
+		// Expiry takes the participants out of Redis, and the extension loads them from SQL.
 		assert.Equal(t, "EXPIRED", shop.Update(id, vars{"startsAt": api.FromNow(-time.Hour), "endsAt": api.FromNow(-time.Minute)}).Text("couponUpdate.coupon.status"))
 		shop.Update(id, vars{"endsAt": api.FromNow(time.Hour)})
 		api.AssertRefused(t, carol.Do(api.CouponClaim, asGuest("1")), "NOT_ELIGIBLE")

@@ -20,7 +20,7 @@ const (
 	closedEntity, openEntity = 1, 2
 )
 
-// flooded is a server with an entity that has closed with floodCommands members, and one that is open.
+// flooded is a server with an entity that has closed with floodCommands participants, and one that is open.
 type flooded struct {
 	*kit.Endpoint
 	t    *testing.T
@@ -33,7 +33,7 @@ type flooded struct {
 func seedFlooded(site *kit.Site, kind api.EntityKind) {
 	kind.Seed(site, closedEntity, closedEntity, time.Now().Add(-time.Hour))
 	kind.Seed(site, openEntity, openEntity, time.Now().Add(time.Hour))
-	kind.SeedMembers(site, closedEntity, floodCommands)
+	kind.SeedParticipants(site, closedEntity, floodCommands)
 }
 
 func startFlooded(t *testing.T, site *kit.Site, kind api.EntityKind) flooded {
@@ -73,22 +73,22 @@ func (f flooded) floodTheClosedEntity() {
 	})
 	if kind.Record != "" {
 		f.flood("repeats with a key", kit.OK, func(number int) *kit.Reply {
-			reply := f.As(api.SeededMember(number)).Try(kind.Command, kind.On(closedEntity), vars{"key": "first"})
+			reply := f.As(api.SeededParticipant(number)).Try(kind.Command, kind.On(closedEntity), vars{"key": "first"})
 			if reply.Outcome() == kit.OK {
 				assert.Equal(f.t, fmt.Sprint(-number), reply.Text(kind.Record), "a repeat gets its own first record")
 			}
 			return reply
 		})
 	}
-	f.flood("members", kind.Spent, func(number int) *kit.Reply {
-		return f.As(api.SeededMember(number)).Try(kind.Command, kind.On(closedEntity))
+	f.flood("participants", kind.Spent, func(number int) *kit.Reply {
+		return f.As(api.SeededParticipant(number)).Try(kind.Command, kind.On(closedEntity))
 	})
 }
 
-// assertUnharmed checks that the floods stored nothing, and that the open entity takes a member's command.
+// assertUnharmed checks that the floods stored nothing, and that the open entity takes a participant's command.
 func (f flooded) assertUnharmed() {
 	f.t.Helper()
-	f.As(api.SeededMember(1)).Must(f.kind.Command, f.kind.On(openEntity))
+	f.As(api.SeededParticipant(1)).Must(f.kind.Command, f.kind.On(openEntity))
 	assert.Equal(f.t, floodCommands+1, len(f.kind.Stored(f.site)))
 	api.AssertVerified(f.t, f.site)
 }
@@ -119,7 +119,7 @@ func TestAFloodOnCouponsThatRequireABallotStaysBatched(t *testing.T) {
 		site := newSite(t)
 		seedFlooded(site, api.CouponKind)
 		api.PollKind.Seed(site, poll, poll, time.Now().Add(time.Hour))
-		api.PollKind.SeedMembers(site, poll, floodCommands)
+		api.PollKind.SeedParticipants(site, poll, floodCommands)
 		site.Exec("UPDATE coupons SET requires_poll_id = ?", api.PollKind.ID(poll))
 
 		f := startFlooded(t, site, api.CouponKind)

@@ -24,8 +24,8 @@ const (
 	castByID  = `mutation($id: ID!, $options: [ID!]!) { pollVote(id: $id, optionIds: $options) { userErrors { code } } }`
 )
 
-// fill takes every place in some lanes, as a flood of their work would.
-func fill(t *testing.T, server *kit.Server, lanes ...share.Lane) (empty func()) {
+// fillLanes takes every place in some lanes, as a flood of their work would.
+func fillLanes(t *testing.T, server *kit.Server, lanes ...share.Lane) (empty func()) {
 	var floods []*share.Work
 	for _, lane := range lanes {
 		flood, err := server.Scheduler.Begin(t.Context(), lane, 1<<30)
@@ -82,7 +82,7 @@ func TestEachKindOfWorkWaitsInItsOwnLaneAndInNoOther(t *testing.T) {
 				others = append(others, lane)
 			}
 		}
-		emptyOthers, emptyOwn := fill(t, s.Server, others...), fill(t, s.Server, row.lanes[0])
+		emptyOthers, emptyOwn := fillLanes(t, s.Server, others...), fillLanes(t, s.Server, row.lanes[0])
 		replied := make(chan *kit.Reply, 1)
 		go func() {
 			reply := row.call()
@@ -103,7 +103,7 @@ func TestABallotThatFindsNoRoomIsRefusedAndHasNoEffect(t *testing.T) {
 	t.Parallel()
 	server := kit.Embedded(t).Start()
 	poll, ann := api.CreatePoll(server), server.As("ann")
-	empty := fill(t, server, share.Votes)
+	empty := fillLanes(t, server, share.Votes)
 	refused := ann.Do(castByID, poll.Ballot(0))
 	assert.Equal(t, "RATE_LIMITED", refused.Outcome())
 	assert.Contains(t, refused.Message(), "too many votes")

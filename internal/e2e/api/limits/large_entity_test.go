@@ -12,14 +12,14 @@ import (
 	"github.com/ovation/ovation/internal/e2e/kit"
 )
 
-func TestAfterAFlushALargeEntityLoadsOnlyTheMembersThatItMeets(t *testing.T) {
-	// The hash of members has two fields that are not members.
-	const members, bookkeepingFields = 2000, 2
+func TestAfterAFlushALargeEntityLoadsOnlyTheParticipantsThatItMeets(t *testing.T) {
+	// The hash of participants has two fields that are not participants.
+	const participants, bookkeepingFields = 2000, 2
 	for _, kind := range api.EntityKinds {
 		t.Run(kind.Name, func(t *testing.T) {
 			kit.Each(t, func(t *testing.T, site *kit.Site) {
 				kind.Seed(site, 1, 1, time.Now().Add(time.Hour))
-				kind.SeedMembers(site, 1, members)
+				kind.SeedParticipants(site, 1, participants)
 				server, met := site.Start(), map[string]bool{}
 				send := func(user string, key ...vars) *kit.Reply {
 					met[user] = true
@@ -31,19 +31,19 @@ func TestAfterAFlushALargeEntityLoadsOnlyTheMembersThatItMeets(t *testing.T) {
 
 				site.FlushRedis()
 				assert.Contains(t, counted, send("late").Outcome())
-				for _, user := range []string{api.SeededMember(1), api.SeededMember(members), "early", "late"} {
+				for _, user := range []string{api.SeededParticipant(1), api.SeededParticipant(participants), "early", "late"} {
 					api.AssertRefused(t, send(user), kind.Spent)
 				}
 				if kind.Record != "" {
-					assert.Equal(t, "-7", send(api.SeededMember(7), vars{"key": "first"}).Text(kind.Record))
-					api.AssertRefused(t, send(api.SeededMember(8), vars{"key": "second"}), kind.Spent)
+					assert.Equal(t, "-7", send(api.SeededParticipant(7), vars{"key": "first"}).Text(kind.Record))
+					api.AssertRefused(t, send(api.SeededParticipant(8), vars{"key": "second"}), kind.Spent)
 				}
 
 				keys := site.Redis().Keys(t.Context(), "*:members:"+kind.ID(1)).Val()
 				require.Len(t, keys, 1)
 				assert.LessOrEqual(t, int(site.Redis().HLen(t.Context(), keys[0]).Val()), len(met)+bookkeepingFields)
 				stored := kind.Stored(site)
-				assert.Equal(t, members+2, len(stored))
+				assert.Equal(t, participants+2, len(stored))
 				assert.Subset(t, stored, []string{fmt.Sprint(kind.ID(1), " early"), fmt.Sprint(kind.ID(1), " late")})
 				api.AssertVerifiedAfterReset(t, site)
 			})

@@ -102,7 +102,7 @@ func TestAfterAFlushACrowdOverThousandsOfEntitiesIsNeverUnavailable(t *testing.T
 		for i := range numbers {
 			numbers[i] = 1 + dice.IntN(entities)
 		}
-		// Some of the entities then have a member whom the flush takes away.
+		// Some of the entities then have a participant whom the flush takes away.
 		crowd.send(t, server.Endpoint, connections, numbers[:50])
 
 		site.FlushRedis()

@@ -15,19 +15,19 @@ import (
 	"github.com/ovation/ovation/internal/e2e/kit"
 )
 
-// hosted is a database laid out as Supabase's is. Its owner is no superuser, and all that the owner creates in
+// sharedDatabase is a database laid out as Supabase's is. Its owner is no superuser, and all that the owner creates in
 // public is granted to anon.
-type hosted struct {
+type sharedDatabase struct {
 	*kit.Site
 	t                     *testing.T
 	owner, anon, reporter string
 	superuserURL          string
 }
 
-func newHosted(t *testing.T) *hosted {
+func newSharedDatabase(t *testing.T) *sharedDatabase {
 	t.Parallel()
 	suffix := strings.ToLower(rand.Text())
-	h := &hosted{Site: kit.Real(t), t: t, owner: "owner_" + suffix, anon: "anon_" + suffix, reporter: "reporter_" + suffix}
+	h := &sharedDatabase{Site: kit.Real(t), t: t, owner: "owner_" + suffix, anon: "anon_" + suffix, reporter: "reporter_" + suffix}
 	for _, role := range []string{h.owner, h.anon, h.reporter} {
 		require.NoError(t, h.Postgres.Exec("CREATE ROLE "+role+" LOGIN PASSWORD '"+h.Postgres.Password+"'"))
 	}
@@ -35,7 +35,7 @@ func newHosted(t *testing.T) *hosted {
 	return h
 }
 
-func (h *hosted) newDatabase() {
+func (h *sharedDatabase) newDatabase() {
 	h.Unmigrated()
 	h.superuserURL = h.Settings.DatabaseURL
 	h.Settings.DatabaseURL = h.urlOf(h.owner)
@@ -44,30 +44,30 @@ func (h *hosted) newDatabase() {
 	h.must("ALTER DEFAULT PRIVILEGES IN SCHEMA public GRANT ALL ON SEQUENCES TO " + h.anon)
 }
 
-func (h *hosted) urlOf(role string) string {
+func (h *sharedDatabase) urlOf(role string) string {
 	address, err := url.Parse(h.superuserURL)
 	require.NoError(h.t, err)
 	address.User = url.UserPassword(role, h.Postgres.Password)
 	return address.String()
 }
 
-func (h *hosted) connect(role string) *pgx.Conn {
+func (h *sharedDatabase) connect(role string) *pgx.Conn {
 	conn, err := pgx.Connect(h.t.Context(), h.urlOf(role))
 	require.NoError(h.t, err)
 	return conn
 }
 
-func (h *hosted) as(role, statement string) error {
+func (h *sharedDatabase) as(role, statement string) error {
 	conn := h.connect(role)
 	defer conn.Close(h.t.Context())
 	_, err := conn.Exec(h.t.Context(), statement)
 	return err
 }
 
-func (h *hosted) must(statement string) { require.NoError(h.t, h.as(h.owner, statement)) }
+func (h *sharedDatabase) must(statement string) { require.NoError(h.t, h.as(h.owner, statement)) }
 
 // openTo asks the catalogue for all tables, views and sequences on which a role may do anything.
-func (h *hosted) openTo(role string) []string {
+func (h *sharedDatabase) openTo(role string) []string {
 	conn := h.connect(role)
 	defer conn.Close(h.t.Context())
 	rows, _ := conn.Query(h.t.Context(), `SELECT relname::text FROM pg_class WHERE relnamespace = 'public'::regnamespace
@@ -78,7 +78,7 @@ func (h *hosted) openTo(role string) []string {
 }
 
 func TestOtherRolesGetNothingButWhatAnOperatorGrants(t *testing.T) {
-	h := newHosted(t)
+	h := newSharedDatabase(t)
 	h.must("ALTER DEFAULT PRIVILEGES GRANT SELECT ON TABLES TO PUBLIC")
 	h.must("CREATE TABLE profiles (name TEXT)")
 	api.Populate(h.Site).Stop()
@@ -95,7 +95,7 @@ func TestOtherRolesGetNothingButWhatAnOperatorGrants(t *testing.T) {
 }
 
 func TestOtherRolesLoseWhatTheyGotUnderTheRelease(t *testing.T) {
-	h := newHosted(t)
+	h := newSharedDatabase(t)
 	h.createAsTheRelease()
 	h.must("GRANT SELECT ON votes TO " + h.reporter)
 	require.Contains(t, h.openTo(h.anon), "votes")
@@ -106,7 +106,7 @@ func TestOtherRolesLoseWhatTheyGotUnderTheRelease(t *testing.T) {
 }
 
 // createAsTheRelease leaves the tables as a program would that knows nothing of other roles.
-func (h *hosted) createAsTheRelease() {
+func (h *sharedDatabase) createAsTheRelease() {
 	require.NoError(h.t, h.SQL().Migrate(h.t.Context(), api.ReleasedMigrations(h.t)))
 	h.must("DROP TABLE ovation_private_tables")
 	h.must("GRANT ALL ON ALL TABLES IN SCHEMA public TO " + h.anon)
@@ -114,7 +114,7 @@ func (h *hosted) createAsTheRelease() {
 }
 
 func TestOtherRolesGetNothingOfALaterMigration(t *testing.T) {
-	h := newHosted(t)
+	h := newSharedDatabase(t)
 	files := api.ReleasedMigrations(t)
 	require.NoError(t, h.SQL().Migrate(t.Context(), files))
 	later := &fstest.MapFile{Data: []byte("-- +goose Up\nCREATE TABLE later (id BIGSERIAL PRIMARY KEY);\n")}
@@ -125,7 +125,7 @@ func TestOtherRolesGetNothingOfALaterMigration(t *testing.T) {
 }
 
 func TestOtherRolesGetNothingOfARestoredBackup(t *testing.T) {
-	h := newHosted(t)
+	h := newSharedDatabase(t)
 	s := api.Populate(h.Site)
 	s.Stop()
 	h.must("GRANT SELECT ON votes TO " + h.reporter)
@@ -146,7 +146,7 @@ func TestOtherRolesGetNothingOfARestoredBackup(t *testing.T) {
 }
 
 func TestAServerRunsAsARoleThatTheOwnerHasLetIn(t *testing.T) {
-	h := newHosted(t)
+	h := newSharedDatabase(t)
 	h.Start().Stop()
 	h.must("GRANT ALL ON ALL TABLES IN SCHEMA public TO " + h.reporter)
 	h.must("GRANT ALL ON ALL SEQUENCES IN SCHEMA public TO " + h.reporter)

@@ -24,9 +24,9 @@ func justAfter(t *testing.T, text string) string {
 func TestAPeriodNarrowsEveryExportWhoseRecordsHaveATime(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		s := api.Populate(site)
-		till := api.Shop{Server: s.Server}
-		coded, codes := till.CreateWithCodes(1)
-		till.Adjust(till.Spend(codes[0], "dave", "o2", api.USD(50)), "o2", api.USD(5), "k")
+		shop := api.Shop{Server: s.Server}
+		coded, codes := shop.CreateWithCodes(1)
+		shop.Adjust(shop.Spend(codes[0], "dave", "o2", api.USD(50)), "o2", api.USD(5), "k")
 		s.Admin().Must(api.UserBan, vars{"user": "spammer"})
 		for _, export := range [][]string{
 			{"cast_at", "votes", "--poll", s.Poll.ID}, {"cast_at", "votes", "--article", s.Article},
@@ -80,7 +80,7 @@ func TestTheResultsSayWhoWonAndWhetherThatIsFinal(t *testing.T) {
 		assert.Equal(t, []string{"true", "true", "false", "false"}, closed["winner"])
 		assert.Equal(t, []string{"CLOSED", ""}, []string{closed["status"][0], closed["finalized_at"][0]})
 
-		at := server.Admin().Must(api.FinalizeAndTell, vars{"id": poll.ID}).Text("pollFinalize.poll.finalizedAt")
+		at := server.Admin().Must(api.PollFinalize, vars{"id": poll.ID}).Text("pollFinalize.poll.finalizedAt")
 		require.NotEmpty(t, at)
 		assert.Equal(t, at, results()["finalized_at"][0])
 	})

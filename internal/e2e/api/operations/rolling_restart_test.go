@@ -23,7 +23,7 @@ func TestARollingRestartLosesNoBallotAndNoWatcher(t *testing.T) {
 		servers[i].Store(site.Spawn())
 	}
 	created := servers[0].Load().Admin().Must(api.PollCreate, api.PollInput(vars{"ballotsPerVoter": 2}))
-	poll := api.Poll{ID: created.Text("pollCreate.poll.id"), Options: created.Texts("pollCreate.poll.options.#.id")}
+	poll := api.CreatedPoll(created)
 	watchOn := func(server int) *kit.Watcher {
 		watcher := servers[server].Load().Anonymous().Watch(api.PollWatch, vars{"id": poll.ID})
 		watcher.Next()

@@ -41,7 +41,7 @@ func TestVerifyNamesEachDamagedCounterInSQL(t *testing.T) {
 	})
 }
 
-func TestVerifyNamesDamagedHeadsMembersAndRankings(t *testing.T) {
+func TestVerifyNamesDamagedHeadsParticipantsAndRankings(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
 	s, client, ctx := api.Populate(site), site.Redis(), t.Context()
@@ -60,7 +60,7 @@ func TestVerifyNamesDamagedHeadsMembersAndRankings(t *testing.T) {
 	replace(keyOf("head:1"), "settled", "0", "1")
 	client.HDel(ctx, keyOf("members:"+s.Coupon), "ucarol")
 	client.HSet(ctx, keyOf("members:1"), "umallory", "1 1 ", "ubob", "1 0 ")
-	// Where the members are not complete, one that is absent is no difference.
+	// Where the participants are not complete, one that is absent is no difference.
 	client.HSet(ctx, keyOf("members:"+s.Poll.ID), "complete", "0")
 	client.HDel(ctx, keyOf("members:"+s.Poll.ID), "ucarol")
 	client.ZRem(ctx, keyOf("ranking:HOT"), "0000000000000000001")

@@ -173,13 +173,13 @@ func TestSQLRefusesAChangeThatADamagedRedisAccepts(t *testing.T) {
 		poll, alice := api.CreatePoll(server, vars{"allowChange": true, "ballotsPerVoter": 3}), server.As("alice")
 		first := api.CastBallot(alice, poll.Keyed("one", 0))
 		alice.Must(api.PollChange, poll.Keyed("two", 0))
-		members := func() string { return site.Key("poll", "members:"+poll.ID) }
-		before := site.Redis().HGet(t.Context(), members(), "ualice").Val()
+		participants := func() string { return site.Key("poll", "members:"+poll.ID) }
+		before := site.Redis().HGet(t.Context(), participants(), "ualice").Val()
 		alice.Must(api.PollChange, poll.Change(first, "three", 1))
 
-		site.Redis().HSet(t.Context(), members(), "ualice", before)
+		site.Redis().HSet(t.Context(), participants(), "ualice", before)
 		api.AssertRefused(t, alice.Insist(api.PollChange, poll.Change(first, "four", 2)), "NOT_VOTED")
-		site.Redis().HSet(t.Context(), members(), "ualice", "2 2 ")
+		site.Redis().HSet(t.Context(), participants(), "ualice", "2 2 ")
 		api.AssertRefused(t, alice.Insist(api.PollChange, poll.Keyed("one", 2)), "CONFLICT")
 		assert.Equal(t, []int{1, 1, 0}, poll.Counts(alice))
 	})

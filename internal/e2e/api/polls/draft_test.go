@@ -13,8 +13,8 @@ import (
 	"github.com/ovation/ovation/internal/identity"
 )
 
-// sightings counts the routes by which a caller can see the site's one listed poll, which a coupon requires.
-func sightings(caller *kit.Client, poll api.Poll, coupon string) (routes int) {
+// routesThatShow counts the routes by which a caller can see the site's one listed poll, which a coupon requires.
+func routesThatShow(caller *kit.Client, poll api.Poll, coupon string) (routes int) {
 	read := caller.Must(`query($id: ID!, $coupon: ID!) { poll(id: $id) { id } coupon(id: $coupon) { requiresPoll { id } }
 		all: polls { totalCount nodes { id } } drafts: polls(status: DRAFT) { totalCount nodes { id } }
 		open: polls(status: OPEN) { totalCount nodes { id } } }`, vars{"id": poll.ID, "coupon": coupon})
@@ -36,9 +36,9 @@ func TestOnlyTheStaffSeeADraft(t *testing.T) {
 		poll := api.CreatePoll(server, vars{"draft": true, "listed": true})
 		coupon := api.Shop{Server: server}.Create(vars{"requiresPollId": poll.ID})
 		const everyRoute = 7
-		assert.Equal(t, everyRoute, sightings(server.As("auditor", identity.Observer), poll, coupon))
+		assert.Equal(t, everyRoute, routesThatShow(server.As("auditor", identity.Observer), poll, coupon))
 		for _, caller := range []*kit.Client{server.Anonymous(), server.As("alice"), server.As("till", identity.Checkout), server.As("overlay", identity.Display)} {
-			assert.Zero(t, sightings(caller, poll, coupon), caller.ID)
+			assert.Zero(t, routesThatShow(caller, poll, coupon), caller.ID)
 		}
 		assert.Equal(t, "DRAFT", poll.Read(server.Admin()).Text("poll.status"))
 
@@ -46,7 +46,7 @@ func TestOnlyTheStaffSeeADraft(t *testing.T) {
 		assert.True(t, watcher.Next().IsNull("livePoll"))
 		server.Admin().Must(api.PollOpen, vars{"id": poll.ID})
 		watcher.UntilIs("livePoll.status", `"OPEN"`)
-		assert.Equal(t, everyRoute, sightings(server.Anonymous(), poll, coupon))
+		assert.Equal(t, everyRoute, routesThatShow(server.Anonymous(), poll, coupon))
 		server.Admin().Must(api.PollUpdate, poll.Update(vars{"draft": true}))
 		watcher.UntilIs("livePoll", "null")
 	})
@@ -107,7 +107,7 @@ func TestARemovedPollIsGoneAndItsRecordsStay(t *testing.T) {
 		server := site.Start()
 		admin, alice, creation := server.Admin(), server.As("alice"), api.Merged(api.PollInput(vars{"listed": true}), vars{"key": "k"})
 		created := admin.Must(api.PollCreate, creation)
-		poll := api.Poll{ID: created.Text("pollCreate.poll.id"), Options: created.Texts("pollCreate.poll.options.#.id")}
+		poll := api.CreatedPoll(created)
 		cast := alice.Must(api.PollVote, poll.Keyed("one", 0)).Get("pollVote.ballot").Raw
 		watcher := admin.Watch(api.PollWatch, vars{"id": poll.ID})
 		watcher.Next()

@@ -65,7 +65,7 @@ func TestABadPollIsRefusedByItsField(t *testing.T) {
 			labels = append(labels, strings.Repeat(string('🌀'+i), 200))
 		}
 		largest := admin.Must(api.PollCreate, api.PollInput(api.Labelled(labels...), vars{"maxChoices": 200, "closesAt": "2040-01-01T10:00:00+08:00"}))
-		poll := api.Poll{ID: largest.Text("pollCreate.poll.id"), Options: largest.Texts("pollCreate.poll.options.#.id")}
+		poll := api.CreatedPoll(largest)
 		admin.Must(api.PollVote, vars{"id": poll.ID, "options": poll.Options})
 		assert.Equal(t, []string{labels[199], "1", "2040-01-01T02:00:00Z"}, poll.Read(admin).Texts("poll.[options.199.label,options.199.votes,closesAt]"))
 	})

@@ -159,7 +159,7 @@ func TestTheFeedsRowsAreAFlatListWithLabelsAsWritten(t *testing.T) {
 		"label": "+1", "imageUrl": "https://example.com/1.png", "votes": 1, "percent": 16.7, "rank": 1, "winner": null}`, read(shown, "0"))
 
 	server.Admin().Must(api.PollClose, vars{"id": poll.ID})
-	server.Admin().Must(api.FinalizeAndTell, vars{"id": poll.ID})
+	server.Admin().Must(api.PollFinalize, vars{"id": poll.ID})
 	assert.Equal(t, `[["+1",1,true,true],["@ada",1,true,true],["Nobody",3,false,true],["Abstain",null,false,true]]`, read(shown, "#.[label,rank,winner,final]"))
 	hidden := "[" + strings.Repeat(",[null,null,null,null]", 4)[1:] + "]"
 	assert.Equal(t, hidden, read("/polls/"+poll.ID+"/rows.json", "#.[votes,percent,rank,winner]"), "a rank would give the counts away")

@@ -10,8 +10,8 @@ import (
 	"github.com/ovation/ovation/internal/e2e/kit"
 )
 
-// stillClock stops a partition's clock, and returns a function that moves it on and gives a time between the two readings.
-func stillClock(t *testing.T, partition string) (*kit.Tap, func() string) {
+// stoppedClock stops a partition's clock, and returns a function that moves it on and gives a time between the two readings.
+func stoppedClock(t *testing.T, partition string) (*kit.Tap, func() string) {
 	tap, now := kit.NewTap(t, partition), time.Now()
 	tap.SetClock(now)
 	return tap, func() string {
@@ -23,7 +23,7 @@ func stillClock(t *testing.T, partition string) (*kit.Tap, func() string) {
 
 func TestAVoidReachesTheBallotThatReplacedAMatchingOne(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		tap, pass := stillClock(t, "poll")
+		tap, pass := stoppedClock(t, "poll")
 		server := api.BehindProxy(site).Start(kit.WithHook(tap))
 		admin, poll := server.Admin(), api.CreatePoll(server, vars{"allowChange": true, "ballotsPerVoter": 2})
 		bot, elsewhere, ann := server.As("bot").From("203.0.113.9"), server.As("bot").From("198.51.100.9"), server.As("ann").From("192.0.2.1")
@@ -59,7 +59,7 @@ func TestAVoidReachesTheBallotThatReplacedAMatchingOne(t *testing.T) {
 
 func TestAVoidReachesAVoteThatWasTakenBackAndCastAgain(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		tap, pass := stillClock(t, "article")
+		tap, pass := stoppedClock(t, "article")
 		server := site.Start(kit.WithHook(tap))
 		bot, id := server.As("bot"), vars{"id": api.PostArticle(server.As("ann"))}
 		from := pass()

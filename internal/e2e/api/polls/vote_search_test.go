@@ -132,7 +132,7 @@ func TestOldAddressesAreErasedAndTheirVotesStay(t *testing.T) {
 
 func TestEachSourceIsAFilterForExactlyItsVotes(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		site.Settings.TrustedProxies = []string{"127.0.0.1"}
+		api.BehindProxy(site)
 		server := site.Start()
 		poll := api.CreatePoll(server)
 		for _, address := range []string{"192.168.1.5", "192.168.1.6", "::1", "2001:db8::1"} {

@@ -91,7 +91,7 @@ func TestALongListIsReadOnceAndStaysOutOfRedis(t *testing.T) {
 		server, voters := site.Start(), api.ManyVoters(10000)
 		creation := api.Merged(api.PollInput(vars{"voterIds": append(voters, voters[:5]...)}), vars{"key": "k"})
 		created := server.Admin().Must(api.PollCreate, creation)
-		poll := api.Poll{ID: created.Text("pollCreate.poll.id"), Options: created.Texts("pollCreate.poll.options.#.id")}
+		poll := api.CreatedPoll(created)
 		assert.Equal(t, poll.ID, server.Admin().Must(api.PollCreate, creation).Text("pollCreate.poll.id"))
 		api.AssertRefused(t, server.Admin().Do(api.PollCreate, creation, api.PollInput(vars{"voterIds": api.ManyVoters(9999)})), "CONFLICT")
 		assert.Contains(t, server.Admin().Must(`{ auditLog { nodes { detail } } }`).Text("auditLog.nodes.0.detail"),

@@ -12,7 +12,7 @@ import (
 func TestCopyLeavesATargetThatIsNotEmptyAsItIs(t *testing.T) {
 	t.Parallel()
 	for cause, fill := range map[string]func(*testing.T, *kit.Site){
-		"has rows": func(t *testing.T, to *kit.Site) { loadRelease(t, to) },
+		"has rows": func(t *testing.T, to *kit.Site) { loadStored(t, to, firstRelease) },
 		"the table Orders, which is not Ovation's": func(_ *testing.T, to *kit.Site) {
 			to.Unmigrated()
 			to.Exec(`CREATE TABLE "Orders" (id INTEGER)`)

@@ -2,7 +2,6 @@ package upgrades
 
 import (
 	"fmt"
-	"syscall"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -11,45 +10,6 @@ import (
 	"github.com/ovation/ovation/internal/e2e/api"
 	"github.com/ovation/ovation/internal/e2e/kit"
 )
-
-func TestTheReleasesLinksGroupsAndPostersGoByTodaysRules(t *testing.T) {
-	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		const everything = `{ articles(order: NEW) { nodes { id title link groups postedAt votes } } }`
-		site.Unmigrated()
-		release := site.LaunchCommit(kit.FirstRelease).AwaitReady()
-		ann, alice := release.As(api.AnnsAddress), release.As("alice")
-		api.PostArticle(ann, vars{"link": "https://www.example.com/twin/", "groups": []string{"Fußball", "FUSSBALL", "ｍｕｓｉｃ", "ć"}})
-		api.PostArticle(ann, vars{"link": "http://example.com/twin", "groups": []string{"fussball", "music", "c", "\u200e"}})
-		for _, refusedToday := range []string{"https://example.com/a and some words", "https://https://example.com/a", "https://example.com:999999/a"} {
-			api.PostArticle(alice, vars{"link": refusedToday})
-		}
-		old := api.ArticleInput(vars{"link": "http://www.example.com/old/", "postedAt": "2020-01-01T00:00:00Z"})
-		imported := release.Admin().Must(api.ArticlePost, old).Text("articlePost.article.id")
-		pages := api.PostSamePages(alice)
-		stored := alice.Must(everything).Get("articles").Raw
-		require.NoError(t, release.Process.Signal(syscall.SIGTERM))
-		require.Zero(t, release.Result().Status)
-
-		server := site.Start()
-		alice = server.As("alice")
-		assert.JSONEq(t, stored, alice.Must(everything).Get("articles").Raw)
-		for group, want := range map[string]string{"fußball": "2 1", "FUSSBALL": "2 1", "music": "2 1", "ｍｕｓｉｃ": "2 1", "ć": "1", "c": "2"} {
-			assert.Equal(t, want, api.RankedIDs(alice, vars{"group": group}), group)
-		}
-		api.AssertOnlySamePagesAreDuplicates(t, alice, pages)
-		api.AssertDuplicateOf(t, imported, server.Admin().Do(api.ArticlePost, old))
-		api.AssertPrivatePoster(t, server, api.AnnsAddress, api.PostArticle(server.As(api.AnnsAddress)), "2", "1")
-
-		// The two articles on one page both stay open, and either keeps the link taken.
-		for _, twin := range []string{"1", "2"} {
-			assert.Equal(t, 2, alice.Must(api.ArticleVote, vars{"id": twin}).Int("articleVote.article.votes"))
-			api.AssertRefused(t, alice.Do(api.ArticlePost, api.ArticleInput(vars{"link": "example.com/twin"})), "DUPLICATE_LINK")
-			server.As(api.AnnsAddress).Must(api.ArticleRemove, vars{"id": twin})
-		}
-		api.PostArticle(alice, vars{"link": "example.com/twin"})
-		api.AssertVerified(t, site)
-	})
-}
 
 // addToRelease stores articles in the release's format, by seven posters with addresses, from the id 4 to last.
 func addToRelease(site *kit.Site, last int) {
@@ -77,7 +37,7 @@ const severalBatches = 2500
 
 func TestTheUpgradeReachesEveryArticle(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		loadRelease(t, site)
+		loadStored(t, site, firstRelease)
 		addToRelease(site, severalBatches)
 		assertAddedArticlesAreFound(t, site.Start(), severalBatches)
 		api.AssertVerified(t, site)
@@ -88,7 +48,7 @@ func TestACopyKeepsDigestsGroupsAndPseudonyms(t *testing.T) {
 	t.Parallel()
 	from, to := kit.Embedded(t), kit.Real(t)
 	to.Unmigrated()
-	loadRelease(t, from)
+	loadStored(t, from, firstRelease)
 	addToRelease(from, severalBatches)
 	server := from.Start()
 	pseudonym := api.PosterOf(server.Anonymous(), "7")

@@ -14,7 +14,7 @@ import (
 
 func TestAUserWhomTheReleaseStoredCanBeErased(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		admin := startUpgraded(site, loadRelease(t, site)).Admin()
+		admin := startUpgraded(site, loadStored(t, site, firstRelease)).Admin()
 		figures, isBob := admin.Must(api.EveryFigure).Body, regexp.MustCompile(`\bbob\b`).MatchString
 		require.True(t, slices.ContainsFunc(site.DumpSQL(), isBob))
 		admin.Must(api.UserErase, api.UserID("bob"))
@@ -26,7 +26,7 @@ func TestAUserWhomTheReleaseStoredCanBeErased(t *testing.T) {
 
 func TestTheReleasesRemovalsAreKnownByTheLog(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		loadRelease(t, site)
+		loadStored(t, site, firstRelease)
 		listed := site.Start().Admin().Must(api.RemovedArticles)
 		assert.Equal(t, []string{storedArticles.removed}, listed.Texts("articles.nodes.#.id"))
 		assert.Equal(t, 1, listed.Int("articles.totalCount"))
@@ -36,7 +36,7 @@ func TestTheReleasesRemovalsAreKnownByTheLog(t *testing.T) {
 
 func TestAVoidThatTheReleaseMadeCanBeUndone(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		server := startUpgraded(site, loadRelease(t, site))
+		server := startUpgraded(site, loadStored(t, site, firstRelease))
 		poll := server.poll("several")
 		voids := server.Admin().Must(api.VoidsQuery, vars{"id": poll.ID})
 		assert.Equal(t, []int{2}, voids.Ints("voids.nodes.#.voidedCount"))
@@ -47,14 +47,14 @@ func TestAVoidThatTheReleaseMadeCanBeUndone(t *testing.T) {
 
 func TestCodesThatTheReleaseStoredAreFoundAndTaken(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		u := startUpgraded(site, loadRelease(t, site))
+		u := startUpgraded(site, loadStored(t, site, firstRelease))
 		u.AssertSpellings(t, u.coupon("several"), "SEVERAL-1", "several-1", "ｓｅｖｅｒａｌ－１", "Several\u20111\u200e")
 	})
 }
 
 func TestAStoredPollWithWordingThatIsNowRefusedStillWorks(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		release := loadRelease(t, site)
+		release := loadStored(t, site, firstRelease)
 		site.Exec(`UPDATE polls SET question = ?, options = replace(options, '"label":"B"', '"label":"A"') WHERE question IN ('single', 'scheduled')`, "\u200e")
 		u := startUpgraded(site, release)
 		admin, voted, fresh := u.Admin(), u.poll("single"), u.poll("scheduled")

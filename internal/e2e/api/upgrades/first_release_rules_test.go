@@ -82,7 +82,7 @@ func (u upgraded) assertClaimRules(t *testing.T) {
 	assert.Equal(t, kit.OK, claim("refunded", several, vars{"key": "2"}).Outcome())
 	api.AssertRefused(t, claim("refunded", several, vars{"key": "3"}), "ALREADY_CLAIMED")
 	assert.Equal(t, map[string]int{kit.OK: 2, "SOLD_OUT": 2},
-		api.AtOnce(4, func(i int) *kit.Reply { return claim(api.SeededMember(i), several, vars{"key": "1"}) }))
+		api.AtOnce(4, func(i int) *kit.Reply { return claim(api.SeededParticipant(i), several, vars{"key": "1"}) }))
 	api.AssertRefused(t, claim("newcomer", u.coupon("paused"), nil), "PAUSED")
 
 	used, unused := api.NamedGuest(u.Endpoint, "used").Token, api.NamedGuest(u.Endpoint, "unused").Token

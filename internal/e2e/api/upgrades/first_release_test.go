@@ -16,7 +16,7 @@ import (
 
 func TestWhatTheReleaseStoredOpensWhole(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		startUpgraded(site, loadRelease(t, site)).assertWhole(t, site)
+		startUpgraded(site, loadStored(t, site, firstRelease)).assertWhole(t, site)
 	})
 }
 
@@ -24,7 +24,7 @@ func TestWhatTheReleaseStoredEmbeddedCanBeCopiedAfterTheUpgrade(t *testing.T) {
 	t.Parallel()
 	from, to := kit.Embedded(t), kit.Real(t)
 	to.Unmigrated()
-	release := loadRelease(t, from)
+	release := loadStored(t, from, firstRelease)
 	startUpgraded(from, release).Stop()
 	copied := from.Run("copy", "--to", to.Settings.DatabaseURL)
 	require.Zero(t, copied.Status, copied.Stderr)

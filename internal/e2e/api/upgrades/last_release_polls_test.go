@@ -19,7 +19,7 @@ func TestAPollOfTheLastReleaseThatBreaksTodaysRulesOpensWhole(t *testing.T) {
 			"voterIds": []string{"Ann@Example.com", "ann@example.com", "bot", "struck", "voided"}, "maxChoices": 2, "ballotsPerVoter": 2, "allowChange": true,
 		}), vars{"key": "k"})
 		created := release.Admin().Must(api.PollCreate, creation)
-		poll := api.Poll{ID: created.Text("pollCreate.poll.id"), Options: created.Texts("pollCreate.poll.options.#.id")}
+		poll := api.CreatedPoll(created)
 		both := api.CastBallot(release.As("struck"), poll.Keyed("1", 0, 2))
 		api.CastBallot(release.As("voided"), poll.Keyed("1", 0))
 		release.Admin().Must(api.VoidVotes, poll.VotesOf("voided"))

@@ -17,7 +17,7 @@ import (
 
 func TestWhatTheLastReleaseStoredOpensWhole(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		startUpgraded(site, loadStored(t, site, kit.LastRelease)).assertLastReleaseIsWhole(t, site)
+		startUpgraded(site, loadStored(t, site, lastRelease)).assertLastReleaseIsWhole(t, site)
 	})
 }
 
@@ -25,7 +25,7 @@ func TestWhatTheLastReleaseStoredEmbeddedCanBeCopiedAfterTheUpgrade(t *testing.T
 	t.Parallel()
 	from, to := kit.Embedded(t), kit.Real(t)
 	to.Unmigrated()
-	release := loadStored(t, from, kit.LastRelease)
+	release := loadStored(t, from, lastRelease)
 	startUpgraded(from, release).Stop()
 	copied := from.Run("copy", "--to", to.Settings.DatabaseURL)
 	require.Zero(t, copied.Status, copied.Stderr)

@@ -88,20 +88,20 @@ func recordShow(release *kit.Endpoint) {
 }
 
 func recordCheckout(release *kit.Endpoint) {
-	till := release.As("till", identity.Checkout)
+	checkout := release.As("till", identity.Checkout)
 	apply := func(code, user, order string) vars {
-		return vars{"order": order, "claim": till.Must(api.CouponApply, api.Applying(code, user, order, api.USD("100"))).Text("it.redemption.claim.id")}
+		return vars{"order": order, "claim": checkout.Must(api.CouponApply, api.Applying(code, user, order, api.USD("100"))).Text("it.redemption.claim.id")}
 	}
 	codes := release.Admin().Must(api.CodesCreate, vars{"id": recordedCoupon(release, singleUseCreate), "count": 2, "key": "first"}).Texts("it.codes")
 	apply(codes[0], "bob", "with a code")
 
 	recordedCoupon(release, shopCouponCreate)
 	adjusted := apply("SHOP", "bob", "adjusted")
-	till.Must(api.RedemptionAdjust, adjusted, vars{"subtotal": api.USD("80"), "key": "1"})
-	till.Must(api.RedemptionAdjust, adjusted, vars{"subtotal": api.USD("40"), "key": "2"})
+	checkout.Must(api.RedemptionAdjust, adjusted, vars{"subtotal": api.USD("80"), "key": "1"})
+	checkout.Must(api.RedemptionAdjust, adjusted, vars{"subtotal": api.USD("40"), "key": "2"})
 	apply("SHOP", "bob", "refunded")
 	for _, order := range []string{"refunded", "barred"} {
-		till.Must(api.OrderRefund, vars{"user": "bob", "order": order})
+		checkout.Must(api.OrderRefund, vars{"user": "bob", "order": order})
 	}
 	apply("SHOP", storedLeaver, storedLeaver+"-1")
 }

@@ -19,7 +19,7 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-var recordRelease = flag.String("record-release", "", "make this commit's folder in testdata/release anew; needs git, sqlite3 and pg_dump")
+var recordRelease = flag.String("record-release", "", "make this folder in testdata/release anew; needs git, sqlite3 and pg_dump")
 
 // These two creates set every field, since the release stored a digest of them that a repeat must match.
 var (
@@ -43,13 +43,14 @@ func gatedCouponCreate(poll string) vars {
 	return api.Merged(api.CouponInput(vars{"name": "gated", "endsAt": api.FarFuture, "requiresPollId": poll}), vars{"key": "gated"})
 }
 
-// TestRecordWhatAReleaseStores is no test, but the program that made testdata/release.
+// TestRecordWhatAReleaseStores is no test, but the program that made testdata/release. Nothing else runs a release before the last.
 func TestRecordWhatAReleaseStores(t *testing.T) {
-	if *recordRelease == "" {
+	folder := recording(*recordRelease)
+	if folder == "" {
 		t.Skip("it runs only with -record-release")
 	}
-	commit, known := map[string]kit.Release{kit.FirstRelease.String(): kit.FirstRelease, kit.LastRelease.String(): kit.LastRelease}[*recordRelease]
-	require.True(t, known, "-record-release must be %s or %s", kit.FirstRelease, kit.LastRelease)
+	commit, known := map[recording]kit.Release{firstRelease: kit.FirstRelease, firstReleaseOldRules: kit.FirstRelease, lastRelease: kit.LastRelease}[folder]
+	require.True(t, known, "-record-release must name a folder in testdata/release")
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		site.Unmigrated()
 		runRelease := func(votingWindow time.Duration, work func(*kit.Endpoint)) {
@@ -59,17 +60,20 @@ func TestRecordWhatAReleaseStores(t *testing.T) {
 			require.NoError(t, release.Process.Signal(syscall.SIGTERM))
 			require.Zero(t, release.Result().Status)
 		}
-		record := recordLastRelease
-		if commit == kit.FirstRelease {
+		if folder == firstRelease {
 			runRelease(shortLife, recordWhatExpires)
 			time.Sleep(shortLife)
-			record = func(release *kit.Endpoint) {
-				recordArticles(release)
-				recordCoupons(release, recordPolls(release))
-			}
 		}
 		runRelease(87600*time.Hour, func(release *kit.Endpoint) {
-			record(release)
+			switch folder {
+			case firstRelease:
+				recordArticles(release)
+				recordCoupons(release, recordPolls(release))
+			case firstReleaseOldRules:
+				recordOldRules(t, release)
+			case lastRelease:
+				recordLastRelease(release)
+			}
 			answers := storedAnswers{}
 			for _, request := range requestsForEverything(release, commit) {
 				answers[request] = storedAnswer(t, release, func(args ...string) kit.Result { return site.LaunchCommit(commit, args...).Result() }, request)
@@ -77,7 +81,7 @@ func TestRecordWhatAReleaseStores(t *testing.T) {
 			text, err := json.Marshal(answers)
 			require.NoError(t, err)
 			text = regexp.MustCompile(`,"(query|export) `).ReplaceAll(text, []byte(",\n\"$1 "))
-			require.NoError(t, os.WriteFile(releaseFile(site, commit, ".json"), append(text, '\n'), 0o644))
+			require.NoError(t, os.WriteFile(folder.file(site, ".json"), append(text, '\n'), 0o644))
 		})
 
 		dump := exec.Command("sqlite3", filepath.Join(site.Settings.DataDir, store.SQLiteFile), ".dump")
@@ -88,11 +92,11 @@ func TestRecordWhatAReleaseStores(t *testing.T) {
 		require.NoError(t, err)
 		// Comments, blank lines and psql's own commands go, as do settings that another version may not know.
 		statements = regexp.MustCompile(`(?m)^(--.*|\\.*|SET .*|)\n`).ReplaceAll(statements, nil)
-		require.NoError(t, os.WriteFile(releaseFile(site, commit, ".sql"), statements, 0o644))
+		require.NoError(t, os.WriteFile(folder.file(site, ".sql"), statements, 0o644))
 	})
 }
 
-// requestsForEverything returns the queries and exports that show all that a release has stored. Each has three articles.
+// requestsForEverything returns the queries and exports that show all that a release has stored. Only the votes of the first three articles are exported.
 func requestsForEverything(release *kit.Endpoint, commit kit.Release) []string {
 	requests := []string{"export claims", "export redemptions", "export votes --article 1", "export votes --article 2", "export votes --article 3"}
 	for _, id := range release.Admin().Must(storedQueries["polls"]).Texts("polls.nodes.#.id") {
@@ -113,8 +117,7 @@ func requestsForEverything(release *kit.Endpoint, commit kit.Release) []string {
 const shortLife = 3 * time.Second
 
 func recordedPoll(release *kit.Endpoint, arguments vars) api.Poll {
-	created := release.Admin().Must(api.PollCreate, arguments)
-	return api.Poll{ID: created.Text("pollCreate.poll.id"), Options: created.Texts("pollCreate.poll.options.#.id")}
+	return api.CreatedPoll(release.Admin().Must(api.PollCreate, arguments))
 }
 
 func recordedCoupon(release *kit.Endpoint, arguments vars) string {
@@ -181,14 +184,14 @@ func recordPolls(release *kit.Endpoint) (single api.Poll) {
 }
 
 func recordCoupons(release *kit.Endpoint, single api.Poll) {
-	several, till := recordedCoupon(release, keyedCouponCreate), release.As("till", identity.Checkout)
+	several, checkout := recordedCoupon(release, keyedCouponCreate), release.As("till", identity.Checkout)
 	claim := func(user, key string) vars { return recordedClaim(release, user, vars{"id": several, "key": key}) }
-	till.Must(api.CouponRedeem, claim("bob", "1"), vars{"order": "paid", "subtotal": api.USD("50")})
+	checkout.Must(api.CouponRedeem, claim("bob", "1"), vars{"order": "paid", "subtotal": api.USD("50")})
 	claim("bob", "2")
 	refunded := claim("refunded", "1")
-	till.Must(api.CouponRedeem, refunded, vars{"order": "cancelled", "subtotal": api.USD("50")})
-	till.Must(api.CouponRefund, vars{"claim": refunded["claim"], "order": "cancelled"})
-	till.Must(api.CouponRefund, vars{"claim": claim("early", "1")["claim"], "order": "cancelled"})
+	checkout.Must(api.CouponRedeem, refunded, vars{"order": "cancelled", "subtotal": api.USD("50")})
+	checkout.Must(api.CouponRefund, vars{"claim": refunded["claim"], "order": "cancelled"})
+	checkout.Must(api.CouponRefund, vars{"claim": claim("early", "1")["claim"], "order": "cancelled"})
 
 	gated := recordedCoupon(release, gatedCouponCreate(single.ID))
 	recordedClaim(release, "bob", vars{"id": gated})

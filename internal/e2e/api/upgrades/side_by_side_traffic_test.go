@@ -58,7 +58,7 @@ func startUpgradeTraffic(t *testing.T, release *kit.Endpoint) *upgradeTraffic {
 	created := admin.Must(api.PollCreate, api.PollInput(vars{"ballotsPerVoter": 2}))
 	u := &upgradeTraffic{
 		t: t, release: release, acknowledged: map[string][]string{}, article: api.PostArticle(admin),
-		poll: api.Poll{ID: created.Text("pollCreate.poll.id"), Options: created.Texts("pollCreate.poll.options.#.id")},
+		poll: api.CreatedPoll(created),
 	}
 	u.coupon = admin.Must(api.CouponCreate, api.CouponInput(vars{"totalCount": 1_000_000, "claimsPerUser": 2, "requiresPollId": u.poll.ID})).
 		Text("couponCreate.coupon.id")
@@ -90,7 +90,7 @@ func (u *upgradeTraffic) stop() {
 // visit takes a new user through every write. Each locks the tables in an order of its own, which the migration must survive.
 func (u *upgradeTraffic) visit(number int) {
 	user, order := identity.Caller{ID: fmt.Sprint("user", number)}, fmt.Sprint("order", number)
-	till := identity.Caller{ID: "till", Roles: []identity.Role{identity.Checkout}}
+	checkout := identity.Caller{ID: "till", Roles: []identity.Role{identity.Checkout}}
 	admin := identity.Caller{ID: "admin", Roles: []identity.Role{identity.Admin}}
 
 	u.note(storedBallots, user.ID, u.settle(user, api.PollVote, u.poll.Keyed("key", number%3)).Text("pollVote.ballot.id"))
@@ -102,13 +102,13 @@ func (u *upgradeTraffic) visit(number int) {
 	// One visitor in three keeps the redemption, one has it refunded, and one has a refund with no redemption.
 	status := "AVAILABLE"
 	if number%3 != 2 {
-		redeemed := u.settle(till, api.CouponRedeem, vars{"claim": claim, "user": user.ID, "order": order, "subtotal": api.USD("50")})
+		redeemed := u.settle(checkout, api.CouponRedeem, vars{"claim": claim, "user": user.ID, "order": order, "subtotal": api.USD("50")})
 		u.note(storedRedemptions, user.ID, redeemed.Text("couponRedeem.redemption.id"))
 	}
 	if number%3 == 0 {
 		status = "REDEEMED"
 	} else {
-		u.settle(till, api.CouponRefund, vars{"claim": claim, "order": order})
+		u.settle(checkout, api.CouponRefund, vars{"claim": claim, "order": order})
 		u.note(storedRefunds, order)
 	}
 	assert.Equal(u.t, []string{status}, u.settle(user, api.WalletQuery, nil).Texts("claims.nodes.#.status"), user.ID)

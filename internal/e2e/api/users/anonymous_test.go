@@ -81,20 +81,3 @@ func TestAnAnonymousBallotUnlocksACouponOnlyForItsOwnVoter(t *testing.T) {
 		assert.Equal(t, []int{100, 99, 0}, shop.Counts(id))
 	})
 }
-
-func TestABallotThatTheReleaseTookFromAnAnonymousUserStaysSpent(t *testing.T) {
-	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		site.Unmigrated()
-		keys := followRecipe(t, site, "Supabase")
-		release := site.LaunchCommit(kit.FirstRelease).AwaitReady()
-		poll := api.OpenYesNoPoll(release.Admin())
-		assert.Equal(t, kit.OK, poll.Vote(release.WithToken(keys.sign(supabaseAnonymous))))
-		release.Kill()
-
-		server := site.Start()
-		for _, claims := range []vars{supabaseAnonymous, supabaseUser} {
-			assert.Equal(t, "ALREADY_VOTED", poll.Vote(server.WithToken(keys.sign(claims))))
-		}
-		assert.Equal(t, 1, poll.Ballots(server.Admin()))
-	})
-}

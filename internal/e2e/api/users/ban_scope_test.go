@@ -14,21 +14,21 @@ import (
 
 func TestAnAdminsBanTakesEveryRoleButAdmin(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		till := api.Shop{Server: site.Start()}
-		admin, poll := till.Admin(), api.CreatePoll(till.Server, vars{"resultsVisibility": "HIDDEN"})
-		claim := till.Claim(till.Create(vars{"code": "TENOFF", "allowSelfRedeem": true}), "leaked")
-		checkout, observer, display := till.As("leaked", identity.Checkout), till.As("leaked", identity.Observer), till.As("leaked", identity.Display)
+		shop := api.Shop{Server: site.Start()}
+		admin, poll := shop.Admin(), api.CreatePoll(shop.Server, vars{"resultsVisibility": "HIDDEN"})
+		claim := shop.Claim(shop.Create(vars{"code": "TENOFF", "allowSelfRedeem": true}), "leaked")
+		checkout, observer, display := shop.As("leaked", identity.Checkout), shop.As("leaked", identity.Observer), shop.As("leaked", identity.Display)
 		feed := "/polls/" + poll.ID + "/results.json"
-		assert.NotEqual(t, till.Fetch(feed).Body, till.Fetch(feed+"?token="+display.Token).Body)
+		assert.NotEqual(t, shop.Fetch(feed).Body, shop.Fetch(feed+"?token="+display.Token).Body)
 
 		admin.Must(api.UserBan, api.UserID("leaked"), vars{"until": api.FarFuture})
 		api.AssertRefused(t, checkout.Do(api.CouponApply, api.Applying("TENOFF", "bob", "1", api.USD("50"))), "FORBIDDEN")
 		api.AssertRefused(t, observer.Do(api.VotesQuery, poll.Filter()), "FORBIDDEN")
-		assert.Equal(t, http.StatusForbidden, api.Download(t, till.Server, observer, "votes?poll="+poll.ID).Status)
+		assert.Equal(t, http.StatusForbidden, api.Download(t, shop.Server, observer, "votes?poll="+poll.ID).Status)
 		assert.True(t, poll.Read(display).IsNull("poll.options.0.votes"))
-		assert.Equal(t, till.Fetch(feed).Body, till.Fetch(feed+"?token="+display.Token).Body)
+		assert.Equal(t, shop.Fetch(feed).Body, shop.Fetch(feed+"?token="+display.Token).Body)
 		assert.JSONEq(t, `{"roles":[],"bannedUntil":"`+api.FarFuture+`"}`, checkout.Must(api.ViewersBan).Get("viewer").Raw)
-		assert.JSONEq(t, `{"roles":["ADMIN"],"bannedUntil":null}`, till.As("leaked", identity.Admin).Must(api.ViewersBan).Get("viewer").Raw)
+		assert.JSONEq(t, `{"roles":["ADMIN"],"bannedUntil":null}`, shop.As("leaked", identity.Admin).Must(api.ViewersBan).Get("viewer").Raw)
 
 		// Losing its role must not let a token act as its user.
 		api.AssertRefused(t, display.Do(api.WalletQuery), "FORBIDDEN")
@@ -52,9 +52,9 @@ func TestABannedDisplaysOpenSocketGetsNoMoreHiddenCounts(t *testing.T) {
 
 func TestAModeratorsBanReachesOnlyPostsAndVotesOnArticles(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		till := api.Shop{Server: site.Start()}
-		moderator, voter, colleague := till.As("mod", identity.Moderator), till.As("voter"), till.As("colleague", identity.Moderator)
-		poll, coupon, own := api.CreatePoll(till.Server), till.Create(vars{"code": "TENOFF"}), vars{"id": api.PostArticle(voter)}
+		shop := api.Shop{Server: site.Start()}
+		moderator, voter, colleague := shop.As("mod", identity.Moderator), shop.As("voter"), shop.As("colleague", identity.Moderator)
+		poll, coupon, own := api.CreatePoll(shop.Server), shop.Create(vars{"code": "TENOFF"}), vars{"id": api.PostArticle(voter)}
 		moderator.Must(api.UserBan, api.UserID("voter"), vars{"until": api.FarFuture})
 		moderator.Must(api.UserBan, api.UserID("colleague"))
 		moderator.Must(api.UserBan, api.UserID("till"))
@@ -65,7 +65,7 @@ func TestAModeratorsBanReachesOnlyPostsAndVotesOnArticles(t *testing.T) {
 			api.AssertRefused(t, banned.Do(api.ArticleUnvote, own), "BANNED")
 			banned.Must(api.PollVote, poll.Ballot(0))
 			banned.Must(api.CouponClaim, vars{"id": coupon})
-			till.Spend("TENOFF", banned.ID, "1", api.USD("50"))
+			shop.Spend("TENOFF", banned.ID, "1", api.USD("50"))
 		}
 		api.AssertRefused(t, voter.Do(api.ArticleUpdate, own, vars{"input": vars{"title": "Spam"}}), "BANNED")
 		api.AssertRefused(t, voter.Do(api.ArticleRemove, own), "BANNED")

@@ -27,9 +27,9 @@ func awaitVoteOutcome(t *testing.T, user *kit.Client, outcome string) {
 func TestABanStopsEveryWayOfTakingPartAndLeavesWhatWasDone(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		servers := site.TwoServers()
-		moderator, cheat, till := servers[0].As("mod", identity.Moderator), servers[1].As("cheat"), api.Shop{Server: servers[1]}
+		moderator, cheat, shop := servers[0].As("mod", identity.Moderator), servers[1].As("cheat"), api.Shop{Server: servers[1]}
 		own, voted, other := api.PostArticle(cheat), api.PostArticle(moderator), api.PostArticle(moderator)
-		poll, coupon := api.CreatePoll(servers[0]), till.Create(vars{"code": "TENOFF", "claimsPerUser": 5})
+		poll, coupon := api.CreatePoll(servers[0]), shop.Create(vars{"code": "TENOFF", "claimsPerUser": 5})
 		cheat.Must(api.ArticleVote, vars{"id": voted})
 		claim := api.Claim{ID: cheat.Must(api.CouponClaim, vars{"id": coupon, "key": "1"}).Text("couponClaim.claim.id"), User: "cheat"}
 
@@ -45,14 +45,14 @@ func TestABanStopsEveryWayOfTakingPartAndLeavesWhatWasDone(t *testing.T) {
 			"ballot":       cheat.Do(api.PollVote, poll.Ballot(0)),
 			"claim":        cheat.Do(api.CouponClaim, vars{"id": coupon, "key": "2"}),
 			"check":        cheat.Do(checkFiftyDollars, vars{"code": "TENOFF"}),
-			"shop's check": till.Checkout().Do(checkFiftyDollars, vars{"code": "TENOFF", "user": "cheat"}),
-			"apply":        till.Checkout().Do(applyFiftyDollars, vars{"code": "TENOFF", "user": "cheat", "order": "o2"}),
+			"shop's check": shop.Checkout().Do(checkFiftyDollars, vars{"code": "TENOFF", "user": "cheat"}),
+			"apply":        shop.Checkout().Do(applyFiftyDollars, vars{"code": "TENOFF", "user": "cheat", "order": "o2"}),
 		} {
 			assert.Equal(t, "BANNED", reply.Refusal(), "%s: %s", name, reply)
 		}
 		assert.Equal(t, 2, cheat.Must(api.ArticleQuery, vars{"id": voted}).Int("article.votes"))
-		assert.Equal(t, kit.OK, till.Redeem(claim, "o1", api.USD("50")).Outcome())
-		till.Refund(claim, "o1")
+		assert.Equal(t, kit.OK, shop.Redeem(claim, "o1", api.USD("50")).Outcome())
+		shop.Refund(claim, "o1")
 		assert.Equal(t, kit.OK, servers[1].As("cheat", identity.Admin).Insist(api.PollVote, poll.Ballot(0)).Outcome(), "an admin's token passes")
 
 		servers[0].Admin().Must(api.UserUnban, api.UserID("cheat"))

@@ -22,7 +22,7 @@ const (
 	leaverIPv6 = "2001:db8::77"
 )
 
-var standIns = regexp.MustCompile(`erased-[a-z2-7]{20}`)
+var erasedIDs = regexp.MustCompile(`erased-[a-z2-7]{20}`)
 
 // tracesOfLeaver returns the lines of a dump that have the leaver's id, name or addresses.
 func tracesOfLeaver(dump []string) []string {
@@ -35,8 +35,8 @@ func tracesOfLeaver(dump []string) []string {
 	})
 }
 
-// life is a user who has used every feature, in every role.
-type life struct {
+// activeUser is a user who has used every feature, in every role.
+type activeUser struct {
 	*kit.Server
 	pseudonym, own, voted, coupon string
 	changeable, listed, long      api.Poll
@@ -44,8 +44,8 @@ type life struct {
 	listing vars
 }
 
-func liveALife(server *kit.Server) life {
-	l := life{Server: server}
+func useEveryFeature(server *kit.Server) activeUser {
+	l := activeUser{Server: server}
 	l.postAndVote()
 	l.castBallots()
 	l.goShopping()
@@ -53,11 +53,11 @@ func liveALife(server *kit.Server) life {
 	return l
 }
 
-func (l *life) leaver(roles ...identity.Role) *kit.Client {
+func (l *activeUser) leaver(roles ...identity.Role) *kit.Client {
 	return l.AsCaller(identity.Caller{ID: leaverID, Name: new(leaverName), Roles: roles}).From(leaverIPv4)
 }
 
-func (l *life) postAndVote() {
+func (l *activeUser) postAndVote() {
 	leaver, moderator := l.leaver(), l.As("mod", identity.Moderator)
 	posted := leaver.Must(api.ArticlePost, api.ArticleInput(vars{"groups": []string{"go"}}))
 	l.own, l.pseudonym = posted.Text("articlePost.article.id"), posted.Text("articlePost.article.poster")
@@ -75,7 +75,7 @@ func (l *life) postAndVote() {
 	moderator.Must(api.UserUnban, api.UserID(leaverID))
 }
 
-func (l *life) castBallots() {
+func (l *activeUser) castBallots() {
 	leaver := l.leaver()
 	l.changeable = api.CreatePoll(l.Server, vars{"ballotsPerVoter": 2, "allowChange": true, "allowGuests": true})
 	first := leaver.Must(api.PollVote, l.changeable.Keyed("ballot:"+leaverID+":1", 0)).Text("pollVote.ballot.id")
@@ -86,7 +86,7 @@ func (l *life) castBallots() {
 
 	l.listing = api.Merged(api.PollInput(vars{"voterIds": []string{"bob", leaverID}}), vars{"key": "board"})
 	created := l.Admin().Must(api.PollCreate, l.listing)
-	l.listed = api.Poll{ID: created.Text("pollCreate.poll.id"), Options: created.Texts("pollCreate.poll.options.#.id")}
+	l.listed = api.CreatedPoll(created)
 	l.long = api.CreatePoll(l.Server, vars{"voterIds": append(api.ManyVoters(1000), leaverID)})
 	api.CreatePoll(l.Server, vars{"voterIds": []string{"bob"}})
 	leaver.Must(api.PollVote, l.listed.Ballot(0))
@@ -97,9 +97,9 @@ func (l *life) castBallots() {
 }
 
 // goShopping has the admin act as the checkout, so that each order is in the log too.
-func (l *life) goShopping() {
-	leaver, admin, till := l.leaver(), l.Admin(), api.Shop{Server: l.Server}
-	l.coupon = till.Create(vars{"code": "TENOFF", "claimsPerUser": 5})
+func (l *activeUser) goShopping() {
+	leaver, admin, shop := l.leaver(), l.Admin(), api.Shop{Server: l.Server}
+	l.coupon = shop.Create(vars{"code": "TENOFF", "claimsPerUser": 5})
 	claim := leaver.Must(api.CouponClaim, vars{"id": l.coupon, "key": leaverID + "/1"}).Text("couponClaim.claim.id")
 	order := func(n int) vars {
 		return vars{"claim": claim, "user": leaverID, "order": fmt.Sprint("order", leaverID, n), "subtotal": api.USD("50")}
@@ -115,10 +115,10 @@ func (l *life) goShopping() {
 		admin.Must(`mutation($user: ID!, $order: String!) { orderRefund(userId: $user, orderId: $order) { `+api.RefusalFields+` } }`, order(n))
 	}
 	guest := l.AsCaller(identity.Caller{ID: leaverID, Guest: true})
-	l.As("friend").Must(api.CouponClaim, vars{"id": till.Create(vars{"requiresPollId": l.changeable.ID}), "guest": guest.Token})
+	l.As("friend").Must(api.CouponClaim, vars{"id": shop.Create(vars{"requiresPollId": l.changeable.ID}), "guest": guest.Token})
 }
 
-func (l *life) serveAsStaff() {
+func (l *activeUser) serveAsStaff() {
 	admin, key := l.leaver(identity.Admin), vars{"key": "made-by-" + leaverID}
 	admin.Must(api.PollCreate, api.PollInput(), key)
 	admin.Must(api.ShowCreate, api.ShowInput(), key)

@@ -44,12 +44,12 @@ func TestErasingAnIDThatIsInNoRecordChangesNothing(t *testing.T) {
 func TestAnyOneRecordIsEnoughForAnErasure(t *testing.T) {
 	t.Parallel()
 	site := kit.Embedded(t)
-	till := api.Shop{Server: site.Start()}
-	admin, poll := till.Admin(), api.CreatePoll(till.Server, vars{"voterIds": []string{leaverMark + " struck off"}})
+	shop := api.Shop{Server: site.Start()}
+	admin, poll := shop.Admin(), api.CreatePoll(shop.Server, vars{"voterIds": []string{leaverMark + " struck off"}})
 	admin.Must(api.PollUpdate, poll.Update(vars{"voterIds": append(api.ManyVoters(1000), leaverMark+" listed")}))
 	admin.Must(api.UserBan, api.UserID(leaverMark+" banned"))
-	till.Cancel(leaverMark+" cancelled", "1")
-	till.As(leaverMark+" producer", identity.Admin).Must(api.ShowCreate, api.ShowInput())
+	shop.Cancel(leaverMark+" cancelled", "1")
+	shop.As(leaverMark+" producer", identity.Admin).Must(api.ShowCreate, api.ShowInput())
 	kinds := []string{" struck off", " listed", " banned", " cancelled", " producer"}
 	assert.Equal(t, map[string]int{kit.OK: len(kinds)}, api.AtOnce(len(kinds), func(i int) *kit.Reply { return admin.Do(api.UserErase, api.UserID(leaverMark+kinds[i])) }))
 	assert.Empty(t, tracesOfLeaver(site.DumpSQL()))
@@ -83,15 +83,15 @@ func TestAnErasureBlanksTheReasonsAboutItsUserAndNoOthers(t *testing.T) {
 func TestTheGuestsThatAUserClaimedWithAreErasedWithThem(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		server := api.BehindProxy(site).StartTapped(kit.NewTap(t, "poll"))
-		till, admin, poll := api.Shop{Server: server.Server}, server.Admin(), api.CreatePoll(server.Server, vars{"allowGuests": true})
+		shop, admin, poll := api.Shop{Server: server.Server}, server.Admin(), api.CreatePoll(server.Server, vars{"allowGuests": true})
 		stranger := server.Guest()
 		stranger.Must(api.PollVote, poll.Ballot(1))
-		till.As("bob").Must(api.CouponClaim, vars{"id": till.Create(vars{"requiresPollId": poll.ID}), "guest": stranger.Token})
+		shop.As("bob").Must(api.CouponClaim, vars{"id": shop.Create(vars{"requiresPollId": poll.ID}), "guest": stranger.Token})
 		var guest *kit.Client
 		for _, device := range []string{"phone", "laptop"} {
 			guest = api.NamedGuest(server.Endpoint, leaverMark+"'s "+device).From(leaverIPv4)
 			guest.Must(api.PollVote, poll.Ballot(0))
-			till.As(leaverID).Must(api.CouponClaim, vars{"id": till.Create(vars{"requiresPollId": poll.ID}), "guest": guest.Token})
+			shop.As(leaverID).Must(api.CouponClaim, vars{"id": shop.Create(vars{"requiresPollId": poll.ID}), "guest": guest.Token})
 		}
 
 		// This cut leaves the claims with no id by which a repeat could find the guests.
@@ -133,33 +133,33 @@ func TestAnErasedIDIsInNoFileOfTheEmbeddedServer(t *testing.T) {
 
 func TestAShopCanStillAdjustAndRefundAnErasedUsersOrder(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		till := api.Shop{Server: site.Start()}
-		admin, order := till.Admin(), leaverID+"-1"
-		coupon := till.Create(api.PercentOff("10"), vars{"code": "TENOFF", "claimsPerUser": 2})
-		claim, plain := till.Spend("TENOFF", leaverID, order, api.USD("100")), till.Spend("TENOFF", leaverID, "plain", api.USD("100"))
-		till.Adjust(claim, order, api.USD("80"), order+"/"+leaverID)
-		till.Adjust(claim, order, api.USD("60"), "second")
+		shop := api.Shop{Server: site.Start()}
+		admin, order := shop.Admin(), leaverID+"-1"
+		coupon := shop.Create(api.PercentOff("10"), vars{"code": "TENOFF", "claimsPerUser": 2})
+		claim, plain := shop.Spend("TENOFF", leaverID, order, api.USD("100")), shop.Spend("TENOFF", leaverID, "plain", api.USD("100"))
+		shop.Adjust(claim, order, api.USD("80"), order+"/"+leaverID)
+		shop.Adjust(claim, order, api.USD("60"), "second")
 		admin.Must(api.UserErase, api.UserID(leaverID))
 
-		assert.Equal(t, []string{"6.00", "54.00"}, api.Amounts(till.Adjust(claim, order, api.USD("80"), order+"/"+leaverID)), "a late repeat undoes nothing")
-		assert.Equal(t, []string{"4.00", "36.00"}, api.Amounts(till.Adjust(claim, order, api.USD("40"), order+"/3")))
-		assert.Equal(t, []string{"2.00", "18.00"}, api.Amounts(till.Adjust(claim, order, api.USD("20"), order+"/4")))
-		assert.Equal(t, []string{"2.00", "18.00"}, api.Amounts(till.Adjust(claim, order, api.USD("40"), order+"/3")))
+		assert.Equal(t, []string{"6.00", "54.00"}, api.Amounts(shop.Adjust(claim, order, api.USD("80"), order+"/"+leaverID)), "a late repeat undoes nothing")
+		assert.Equal(t, []string{"4.00", "36.00"}, api.Amounts(shop.Adjust(claim, order, api.USD("40"), order+"/3")))
+		assert.Equal(t, []string{"2.00", "18.00"}, api.Amounts(shop.Adjust(claim, order, api.USD("20"), order+"/4")))
+		assert.Equal(t, []string{"2.00", "18.00"}, api.Amounts(shop.Adjust(claim, order, api.USD("40"), order+"/3")))
 
-		byOrder := till.Checkout().Do(api.OrderRefund, vars{"user": leaverID, "order": order})
+		byOrder := shop.Checkout().Do(api.OrderRefund, vars{"user": leaverID, "order": order})
 		api.AssertRefused(t, byOrder, "BANNED")
 		assert.Contains(t, byOrder.Message(), "couponRefund")
 		for _, another := range []string{leaverID + "-2", leaverID + "-2-1", "bob-1"} {
 			assert.True(t, admin.Must(api.CouponRefund, vars{"claim": claim.ID, "order": another}).IsNull("couponRefund.redemption"), another)
 		}
-		assert.Equal(t, []int{100, 98, 2}, till.Counts(coupon))
+		assert.Equal(t, []int{100, 98, 2}, shop.Counts(coupon))
 		for range 2 {
 			assert.NotEmpty(t, admin.Must(api.CouponRefund, vars{"claim": claim.ID, "order": order}).Text("couponRefund.redemption.refundedAt"))
-			assert.NotEmpty(t, till.Refund(plain, "plain").Text("couponRefund.redemption.refundedAt"))
+			assert.NotEmpty(t, shop.Refund(plain, "plain").Text("couponRefund.redemption.refundedAt"))
 		}
-		assert.Equal(t, []int{100, 100, 0}, till.Counts(coupon))
+		assert.Equal(t, []int{100, 100, 0}, shop.Counts(coupon))
 		site.Scan(&claim.User, "SELECT user_id FROM claims WHERE id = ?", claim.ID)
-		api.AssertRefused(t, till.Redeem(claim, "new", api.USD(50)), "NOT_FOUND", "claimId")
+		api.AssertRefused(t, shop.Redeem(claim, "new", api.USD(50)), "NOT_FOUND", "claimId")
 		assertForgotten(t, site)
 	})
 }

@@ -25,7 +25,7 @@ func withNames(site *kit.Site) *kit.Site {
 func assertForgotten(t *testing.T, site *kit.Site) string {
 	t.Helper()
 	dump := slices.Concat(site.DumpSQL(), site.DumpRedis())
-	found := slices.Compact(slices.Sorted(slices.Values(standIns.FindAllString(strings.Join(dump, "\n"), -1))))
+	found := slices.Compact(slices.Sorted(slices.Values(erasedIDs.FindAllString(strings.Join(dump, "\n"), -1))))
 	assert.Empty(t, tracesOfLeaver(dump))
 	api.AssertVerified(t, site)
 	require.Len(t, found, 1)
@@ -35,7 +35,7 @@ func assertForgotten(t *testing.T, site *kit.Site) string {
 func TestAnErasedUserIsNowhereAndEveryFigureStays(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		servers := withNames(site).TwoServers()
-		l, admin := liveALife(servers[0]), servers[1].Admin()
+		l, admin := useEveryFeature(servers[0]), servers[1].Admin()
 		figures := admin.Must(api.EveryFigure).Body
 		require.NotEmpty(t, tracesOfLeaver(site.DumpRedis()))
 		columns := map[string]bool{}
@@ -64,7 +64,7 @@ func TestAnErasedUserIsNowhereAndEveryFigureStays(t *testing.T) {
 }
 
 // assertShutOut tries every way in which the leaver's id could come back.
-func (l *life) assertShutOut(t *testing.T) {
+func (l *activeUser) assertShutOut(t *testing.T) {
 	admin := l.Admin()
 	for _, leaver := range []*kit.Client{l.leaver(), l.leaver(identity.Admin), l.leaver(identity.Moderator, identity.Checkout)} {
 		api.AssertRefused(t, leaver.Do(api.ArticleVote, vars{"id": l.voted}), "BANNED")
@@ -85,7 +85,7 @@ func (l *life) assertShutOut(t *testing.T) {
 func TestAnErasureThatIsCutOffCanBeRepeated(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		server := withNames(site).StartTapped(kit.NewTap(t, "poll"))
-		l, admin := liveALife(server.Server), server.Admin()
+		l, admin := useEveryFeature(server.Server), server.Admin()
 		figures := admin.Must(api.EveryFigure).Body
 		// The first cut is after the log and before the records, and the second after SQL and before Redis.
 		for _, script := range []string{kit.HoldScript, beginScript} {
@@ -126,12 +126,12 @@ func TestAVoteThatWasOnItsWayDuringAnErasureDoesNotCountAgain(t *testing.T) {
 func TestErasingAShortIDLeavesWhatOnlyLooksLikeIt(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		server := site.Start()
-		admin, till := server.Admin(), api.Shop{Server: server}
-		article, coupon := api.PostArticle(server.As("11")), till.Create(vars{"amountOff": "1", "claimsPerUser": 2})
+		admin, shop := server.Admin(), api.Shop{Server: server}
+		article, coupon := api.PostArticle(server.As("11")), shop.Create(vars{"amountOff": "1", "claimsPerUser": 2})
 		server.As("1").Must(api.ArticleVote, vars{"id": article})
 		for _, order := range []string{"2011", "user-1"} {
 			claim := server.As("1").Must(api.CouponClaim, vars{"id": coupon, "key": order}).Text("couponClaim.claim.id")
-			till.Redeem(api.Claim{ID: claim, User: "1"}, order, api.USD("1"))
+			shop.Redeem(api.Claim{ID: claim, User: "1"}, order, api.USD("1"))
 		}
 		admin.Must(api.VoidVotes, api.ByVoters([]string{"11"}, vars{"articleId": article}), vars{"reason": "Rule 1"})
 		admin.Must(api.UserBan, api.UserID("11"), vars{"reason": "Rule 1"})
@@ -153,7 +153,7 @@ func TestAnErasedUserStaysBannedUnderANewSecret(t *testing.T) {
 	t.Parallel()
 	site := withNames(kit.Embedded(t))
 	server := site.Start()
-	api.PostArticle((&life{Server: server}).leaver())
+	api.PostArticle((&activeUser{Server: server}).leaver())
 	server.Admin().Must(api.UserErase, api.UserID(leaverID))
 	assertForgotten(t, site)
 	server.Stop()

@@ -75,12 +75,12 @@ func TestATokenFromTheFutureIsRefused(t *testing.T) {
 
 func TestARevokedOrBannedGuestsTokenUnlocksNoCoupon(t *testing.T) {
 	t.Parallel()
-	till := api.Shop{Server: kit.Embedded(t).Start()}
+	shop := api.Shop{Server: kit.Embedded(t).Start()}
 	for _, stop := range []string{tokensRevoke, api.UserBan} {
-		poll, guest := api.CreatePoll(till.Server, vars{"allowGuests": true}), till.Guest()
+		poll, guest := api.CreatePoll(shop.Server, vars{"allowGuests": true}), shop.Guest()
 		guest.Must(api.PollVote, poll.Ballot(0))
-		till.Admin().Must(stop, api.UserID(guest.ID))
-		api.AssertRefused(t, till.As("thief").Do(api.CouponClaim, vars{"id": till.Create(vars{"requiresPollId": poll.ID}), "guest": guest.Token}), "INVALID", "guestToken")
+		shop.Admin().Must(stop, api.UserID(guest.ID))
+		api.AssertRefused(t, shop.As("thief").Do(api.CouponClaim, vars{"id": shop.Create(vars{"requiresPollId": poll.ID}), "guest": guest.Token}), "INVALID", "guestToken")
 	}
 }
 

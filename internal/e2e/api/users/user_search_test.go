@@ -17,15 +17,15 @@ func usersLike(reader *kit.Client, id string) []string {
 
 func TestUsersLikeFindsOtherLetterCasesAndPrefixes(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		till := api.Shop{Server: site.Start()}
-		admin, moderator, poll := till.Admin(), till.As("mod", identity.Moderator), api.CreatePoll(till.Server)
-		pseudonym := till.As("ann@example.com").Must(api.ArticlePost, api.ArticleInput()).Text("articlePost.article.poster")
+		shop := api.Shop{Server: site.Start()}
+		admin, moderator, poll := shop.Admin(), shop.As("mod", identity.Moderator), api.CreatePoll(shop.Server)
+		pseudonym := shop.As("ann@example.com").Must(api.ArticlePost, api.ArticleInput()).Text("articlePost.article.poster")
 		for _, voter := range []string{"ANN@example.com", "joann@example.com", "Émile", "èmile", `a_%\`, `ab%\`} {
-			till.As(voter).Must(api.PollVote, poll.Ballot(0))
+			shop.As(voter).Must(api.PollVote, poll.Ballot(0))
 		}
-		till.Create(vars{"code": "TENOFF"})
-		till.Spend("TENOFF", "guest:ann@example.com", "1", api.USD("50"))
-		api.CreatePoll(till.Server, vars{"voterIds": []string{"auth0|Ann@Example.com"}})
+		shop.Create(vars{"code": "TENOFF"})
+		shop.Spend("TENOFF", "guest:ann@example.com", "1", api.USD("50"))
+		api.CreatePoll(shop.Server, vars{"voterIds": []string{"auth0|Ann@Example.com"}})
 
 		assert.Equal(t, []string{"ANN@example.com", "ann@example.com", "auth0|Ann@Example.com", "guest:ann@example.com"}, usersLike(admin, " Ann@example.com\n"))
 		assert.Equal(t, []string{"guest:ann@example.com", "ANN@example.com", "ann@example.com", "auth0|Ann@Example.com"}, usersLike(admin, "guest:ann@example.com"))
@@ -39,7 +39,7 @@ func TestUsersLikeFindsOtherLetterCasesAndPrefixes(t *testing.T) {
 		for i := range 30 {
 			many = append(many, fmt.Sprint(i, ":zoe"))
 		}
-		api.CreatePoll(till.Server, vars{"voterIds": append(many, "zoe")})
+		api.CreatePoll(shop.Server, vars{"voterIds": append(many, "zoe")})
 		found := usersLike(admin, "zoe")
 		assert.Equal(t, []any{25, "zoe"}, []any{len(found), found[0]})
 	})

@@ -3,7 +3,6 @@ package upgrades
 import (
 	"cmp"
 	"database/sql"
-	"encoding/csv"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -25,6 +24,7 @@ import (
 // storedQueries spell out their fields, since they must stay as the release answered them.
 var storedQueries = map[string]string{
 	"articles": `{ articles { totalCount nodes { id title link poster groups postedAt votingEndsAt votingOpen votes score hotScore } } }`,
+	"newest":   newestArticles,
 	"group":    `{ articles(group: "go", order: TOP) { nodes { id } } }`,
 	"polls": `{ polls { nodes { id question status opensAt closesAt finalizedAt maxChoices ballotsPerVoter allowGuests listed
 		resultsVisibility ballotCount voterCount options { id label imageUrl votes percent } } } }`,
@@ -35,17 +35,28 @@ var storedQueries = map[string]string{
 	"audit":       `{ auditLog(first: 100) { nodes { at actorId action targetId detail } } }`,
 }
 
+const newestArticles = `{ articles(order: NEW) { nodes { id title link groups postedAt votes } } }`
+
 // storedArticles has the ids of the articles that the release posted.
 var storedArticles = struct{ expired, open, removed string }{"1", "2", "3"}
 
 // storedAnswers has the data of each query, and the columns of each export.
 type storedAnswers map[string]json.RawMessage
 
-func releaseFile(site *kit.Site, release kit.Release, extension string) string {
+// recording names a folder in testdata/release.
+type recording string
+
+const (
+	firstRelease         recording = "42d0460"
+	firstReleaseOldRules recording = "42d0460-old-rules"
+	lastRelease          recording = "2be6858"
+)
+
+func (r recording) file(site *kit.Site, extension string) string {
 	if site.Real {
-		return filepath.Join("testdata", "release", release.String(), "postgres"+extension)
+		return filepath.Join("testdata", "release", string(r), "postgres"+extension)
 	}
-	return filepath.Join("testdata", "release", release.String(), "sqlite"+extension)
+	return filepath.Join("testdata", "release", string(r), "sqlite"+extension)
 }
 
 // storedAnswer asks a server for "query NAME", or has the program that run runs carry out "export ARGUMENTS".
@@ -56,30 +67,16 @@ func storedAnswer(t *testing.T, server *kit.Endpoint, run func(args ...string) k
 	}
 	result := run(strings.Fields(request)...)
 	require.Zero(t, result.Status, result.Stderr)
-	rows, err := csv.NewReader(strings.NewReader(result.Stdout)).ReadAll()
-	require.NoError(t, err)
-	columns := map[string][]string{}
-	for _, row := range rows[1:] {
-		for i, name := range rows[0] {
-			columns[name] = append(columns[name], row[i])
-		}
-	}
-	encoded, err := json.Marshal(columns)
+	encoded, err := json.Marshal(api.Columns(t, result.Stdout))
 	require.NoError(t, err)
 	return encoded
 }
 
-// loadRelease is loadStored for the first release.
-func loadRelease(t *testing.T, site *kit.Site) storedAnswers {
-	t.Helper()
-	return loadStored(t, site, kit.FirstRelease)
-}
-
 // loadStored fills a site's database with what a release stored, and returns what that release answered about it.
-func loadStored(t *testing.T, site *kit.Site, release kit.Release) (answers storedAnswers) {
+func loadStored(t *testing.T, site *kit.Site, release recording) (answers storedAnswers) {
 	t.Helper()
 	site.Unmigrated()
-	statements, err := os.ReadFile(releaseFile(site, release, ".sql"))
+	statements, err := os.ReadFile(release.file(site, ".sql"))
 	require.NoError(t, err)
 	if site.Real {
 		conn, err := pgx.Connect(t.Context(), site.Settings.DatabaseURL)
@@ -95,7 +92,7 @@ func loadStored(t *testing.T, site *kit.Site, release kit.Release) (answers stor
 		_, err = db.Exec(string(statements))
 		require.NoError(t, err)
 	}
-	text, err := os.ReadFile(releaseFile(site, release, ".json"))
+	text, err := os.ReadFile(release.file(site, ".json"))
 	require.NoError(t, err)
 	require.NoError(t, json.Unmarshal(text, &answers))
 	return answers
