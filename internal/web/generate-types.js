@@ -10,8 +10,11 @@ import { config as recipe } from "../../clients/recipes/codegen.js";
 
 const CALLS = /\bgql\(\s*([`"])(.*?)\1/gs;
 const SPREADS = /(?<=\.\.\.)\w+/g;
+const REFUSALS = "userErrors { code message field }";
 // A fragment that is used only as a type is no fault.
-const RULES = graphql.specifiedRules.filter((rule) => rule !== graphql.NoUnusedFragmentsRule);
+const RULES = [...graphql.specifiedRules, selectsRefusals].filter(
+  (rule) => rule !== graphql.NoUnusedFragmentsRule,
+);
 
 const web = process.argv[2] ?? import.meta.dirname;
 const schemaText = readFileSync(join(import.meta.dirname, "../../schema.graphqls"), "utf8");
@@ -39,6 +42,21 @@ await write("operations.ts", operationsPlugin, [
   'import type { Fragment, Operation } from "../assets/lib/operation.js";',
   `export interface Documents {\n${[...definitions].map(entryOf).join("\n")}\n}`,
 ]);
+
+/**
+ * `request` finds a refusal in userErrors. Without them, it would return one as a success.
+ * @param {graphql.ValidationContext} context @returns {graphql.ASTVisitor}
+ */
+function selectsRefusals(context) {
+  return {
+    SelectionSet(node) {
+      const type = context.getParentType();
+      if (!graphql.isObjectType(type) || !type.getFields().userErrors) return;
+      if (graphql.print(node).replace(/\s+/g, " ").includes(REFUSALS)) return;
+      context.reportError(new graphql.GraphQLError(`Select ${REFUSALS}.`, { nodes: node }));
+    },
+  };
+}
 
 /** Operations get a name here, because their types are named after it. @param {graphql.Source} source */
 function parse(source) {

@@ -1,6 +1,6 @@
 // One poll on a phone: its options, and then its live result.
-/** @import { Account } from "../lib/types.js" */
-/** @import { BallotPoll } from "./live-poll.js" */
+/** @import { Account } from "../lib/session.js" */
+/** @import { StagedPoll } from "#graphql" */
 /** @import { Choice } from "./outbox.js" */
 import { onPress, perform } from "../lib/action.js";
 import { pause, Refusal } from "../lib/api.js";
@@ -19,7 +19,7 @@ import { ballotList, pickBallot } from "./own-ballots.js";
 import { unlockedCoupons } from "./unlocked.js";
 import { Voter } from "./voter.js";
 
-// As an attempt's number for `pause`, this spreads a hall's phones over a few seconds.
+// Given to `pause` as the attempt's number, this waits 2 to 4 s, so that phones do not all ask at once.
 const SPREAD = 4;
 // By then the server has either counted or dropped a ballot that it did not answer.
 const OUTCOME_KNOWN_MS = 20_000;
@@ -27,20 +27,20 @@ const OUTCOME_KNOWN_MS = 20_000;
 const showCountdown = polls.countdownIn("countdown");
 
 /**
- * @param {BallotPoll} poll @param {Account | undefined} user
- * @param {import("./guest.js").Captcha | null} captcha
+ * @param {StagedPoll} poll @param {Account | undefined} user
+ * @param {import("#schema").Captcha | null} captcha
  * @param {boolean} atLoad False for a poll that has come to a page which was already open.
  */
 export function openBallot(poll, user, captcha, atLoad) {
   const { id } = poll;
-  const presence = new AbortController();
+  const lifetime = new AbortController();
   /** @type {"again" | "change" | undefined} What a voter who has voted has asked to do. */
-  let wish;
-  /** @type {BallotPoll | undefined} A value that is known to be from before this voter's ballot. */
+  let intent;
+  /** @type {StagedPoll | undefined} A value that is known to be from before this voter's ballot. */
   let beforeBallot;
-  /** @type {import("./standing.js").Ballot | undefined} */
+  /** @type {import("#graphql").OwnBallot | undefined} */
   let toChange;
-  let recalling = false;
+  let reloadIsDue = false;
   // When a show presents a fresh poll, the whole hall would otherwise ask where it stands at once.
   const isUntouched = poll.ballotCount === 0 && poll.voidRevision === 0;
   const isFresh = !atLoad && isUntouched && poll.eligibleCount === null;
@@ -53,26 +53,26 @@ export function openBallot(poll, user, captcha, atLoad) {
   );
   const showBars = bars(byId("bars"));
   const showBallots = ballotList();
-  const showCoupons = unlockedCoupons(user, presence.signal);
+  const showCoupons = unlockedCoupons(user, lifetime.signal);
   const watcherToken = () => (privileged ? user?.token : voter.token);
 
   function render() {
-    if (presence.signal.aborted) return;
-    // Only here does the result depend on who is watching, so only here is a new token worth a reconnection.
+    if (lifetime.signal.aborted) return;
+    // A new token makes the socket reconnect, so it is set only where the result depends on who watches.
     const forVoters = poll.resultsVisibility === "AFTER_VOTE";
     const earned = forVoters && voter.hasVoted;
     if (earned || (forVoters && voter.sending && voter.token)) watchAs(watcherToken());
 
     const mayVote = poll.status === "OPEN" && voter.mayVoteIn(poll);
     const mayChange = poll.status === "OPEN" && voter.mayChangeIn(poll);
-    if (!voter.sending && !(wish === "change" ? mayChange : mayVote)) wish = undefined;
-    toChange = pickBallot(poll, wish === "change" ? voter.counted : []);
+    if (!voter.sending && !(intent === "change" ? mayChange : mayVote)) intent = undefined;
+    toChange = pickBallot(poll, intent === "change" ? voter.counted : []);
     byId("which", HTMLSelectElement).disabled = Boolean(voter.sending);
     const onlyWatches = (user && !takesPart(user)) || voter.isLeftOutOf(poll);
     const isToVote = knowsStanding && !voter.hasVoted && !onlyWatches && poll.status !== "CLOSED";
-    const choosing = isToVote || Boolean(wish);
+    const choosing = isToVote || Boolean(intent);
     const watching = knowsStanding && !choosing;
-    const [tone, ...guidance] = knowsStanding ? guidanceFor(poll, voter, wish) : ["plain"];
+    const [tone, ...guidance] = knowsStanding ? guidanceFor(poll, voter, intent) : ["plain"];
     polls.showStatus(byId("status"), poll);
     showCountdown(poll);
     setText("question", poll.question);
@@ -81,7 +81,7 @@ export function openBallot(poll, user, captcha, atLoad) {
     byId("guidance").className = `notice ${tone}`;
     showChoices(poll, {
       shown: choosing,
-      enabled: mayVote || wish === "change",
+      enabled: mayVote || intent === "change",
       sending: voter.sending,
       earlier: toChange?.optionIds,
     });
@@ -95,7 +95,7 @@ export function openBallot(poll, user, captcha, atLoad) {
       results: watching || privileged,
       again: watching && mayVote,
       change: watching && mayChange && !voter.isUnsure,
-      keep: wish === "change" && !voter.sending,
+      keep: intent === "change" && !voter.sending,
       "as-user": takesPart(user) && voter.isGuest && poll.status !== "CLOSED" && !voter.sending,
     });
   }
@@ -109,26 +109,26 @@ export function openBallot(poll, user, captcha, atLoad) {
     showOnly({ bars: !awaited });
   }
 
-  /** @param {BallotPoll} latest */
+  /** @param {StagedPoll} latest */
   function take(latest) {
     // A void or a restore may have been of this voter's ballot, even of one that the page is yet to hear of.
     const mayHaveBallot = voter.hasVoted || voter.sending || !knowsStanding;
     const inDoubt = mayHaveBallot && latest.voidRevision !== poll.voidRevision;
-    if (inDoubt || rulesOf(latest) !== rulesOf(poll)) recall(pause(SPREAD));
+    if (inDoubt || rulesOf(latest) !== rulesOf(poll)) reloadStanding(pause(SPREAD));
     if (latest.status === "OPEN" && poll.status !== "OPEN") voter.problem = undefined;
     poll = latest;
     render();
   }
 
   /** @param {Promise<void>} [after] */
-  async function recall(after) {
+  async function reloadStanding(after) {
     if (after) {
-      if (recalling) return;
-      recalling = true;
+      if (reloadIsDue) return;
+      reloadIsDue = true;
       await after;
-      recalling = false;
+      reloadIsDue = false;
     }
-    if (!presence.signal.aborted) await voter.recall().catch(complain);
+    if (!lifetime.signal.aborted) await voter.reload().catch(complain);
   }
 
   /** @param {Choice} choice @param {import("../lib/action.js").Attempt} attempt */
@@ -136,15 +136,15 @@ export function openBallot(poll, user, captcha, atLoad) {
     if (voter.sending) return;
     const before = poll;
     await voter.cast(choice, attempt);
-    if (presence.signal.aborted) {
+    if (lifetime.signal.aborted) {
       // The show has moved on, and the voter would otherwise never hear how this ballot ended.
       const { question } = poll;
       return toast(...phrase(voter.problem ? "ballot.lateLost" : "ballot.lateIn", { question }));
     }
-    wish = undefined;
-    if (voter.isUnsure) setTimeout(recall, OUTCOME_KNOWN_MS);
+    intent = undefined;
+    if (voter.isUnsure) setTimeout(reloadStanding, OUTCOME_KNOWN_MS);
     // A reading that came while the ballot was on its way has been dropped.
-    if (voter.isUnsure || poll.voidRevision !== before.voidRevision) recall();
+    if (voter.isUnsure || poll.voidRevision !== before.voidRevision) reloadStanding();
     if (voter.problem instanceof Refusal) await live.read(watcherToken());
     if (!voter.problem && poll === before) {
       beforeBallot = before;
@@ -155,30 +155,32 @@ export function openBallot(poll, user, captcha, atLoad) {
 
   function showNextStep() {
     render();
-    if (!presence.signal.aborted) byId("guidance").focus();
+    if (!lifetime.signal.aborted) byId("guidance").focus();
   }
 
-  /** @param {typeof wish} next */
-  function grant(next) {
-    wish = next;
+  /** @param {typeof intent} next */
+  function setIntent(next) {
+    intent = next;
     voter.problem = undefined;
     showNextStep();
   }
 
   byId("which").addEventListener("change", render);
-  onPress(byId("again"), () => grant("again"));
-  onPress(byId("change"), () => grant("change"));
-  onPress(byId("keep"), () => grant(undefined));
+  onPress(byId("again"), () => setIntent("again"));
+  onPress(byId("change"), () => setIntent("change"));
+  onPress(byId("keep"), () => setIntent(undefined));
   onPress(byId("as-user"), () => voter.voteAsUser().then(showNextStep));
   const name = user?.viewer.name ?? user?.viewer.id ?? "";
   setContent(byId("as-user"), ...phrase("ballot.asUser", { name }));
   // Another tab may have voted, or another device while this page was out of view.
-  const { signal } = presence;
-  addEventListener("storage", ({ key }) => key?.includes(id) && recall(), { signal });
-  document.addEventListener("visibilitychange", () => document.hidden || recall(), { signal });
+  const { signal } = lifetime;
+  addEventListener("storage", ({ key }) => key?.includes(id) && reloadStanding(), { signal });
+  document.addEventListener("visibilitychange", () => document.hidden || reloadStanding(), {
+    signal,
+  });
   render();
   perform(async (attempt) => {
-    if (!knowsStanding) await recall();
+    if (!knowsStanding) await reloadStanding();
     knowsStanding = true;
     render();
     const { unsent } = voter;
@@ -190,13 +192,13 @@ export function openBallot(poll, user, captcha, atLoad) {
     take: live.take,
     /** A ballot that is on its way still goes to this poll. One that waits for the CAPTCHA is dropped. */
     leave() {
-      presence.abort();
+      lifetime.abort();
       cancelCaptcha();
     },
   };
 }
 
-/** The settings that decide how many ballots a voter has left. @param {BallotPoll} poll */
+/** The settings that decide how many ballots a voter has left. @param {StagedPoll} poll */
 function rulesOf({ allowGuests, ballotsPerVoter, voterListId }) {
   return [allowGuests, ballotsPerVoter, voterListId].join();
 }

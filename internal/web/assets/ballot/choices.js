@@ -1,5 +1,5 @@
 // A big button for each option. With one choice a press casts the ballot; with more, it ticks.
-/** @import { Poll } from "../lib/types.js" */
+/** @import { Poll } from "#graphql" */
 import { onPress } from "../lib/action.js";
 import { byId, enable, h, setText, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";

@@ -1,21 +1,24 @@
 // Signs in as a guest, with the CAPTCHA if the server asks for one.
+/** @import { Captcha } from "#schema" */
 /** @import { Attempt } from "../lib/action.js" */
 import { onPress } from "../lib/action.js";
 import { ApiError, hasCode, insist, request } from "../lib/api.js";
 import { byId, h } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { guestToken, rememberGuest } from "../lib/session.js";
 
-/** @typedef {{provider: "turnstile" | "hcaptcha" | "recaptcha", siteKey: string}} Captcha */
-
 // The three widgets have the same interface, under different names.
+/** @type {Record<string, {name: string, url: string}>} */
 const WIDGETS = {
   turnstile: { name: "turnstile", url: "https://challenges.cloudflare.com/turnstile/v0/api.js" },
   hcaptcha: { name: "hcaptcha", url: "https://js.hcaptcha.com/1/api.js" },
   recaptcha: { name: "grecaptcha", url: "https://www.google.com/recaptcha/api.js" },
 };
 const LOAD_TIMEOUT_MS = 15_000;
-const SIGN_IN = "mutation($challenge: String) { guestSignIn(challenge: $challenge) { token } }";
+const SIGN_IN = gql(
+  "mutation($challenge: String) { guestSignIn(challenge: $challenge) { token } }",
+);
 
 /** @type {Promise<any> | undefined} */
 let loading;
@@ -31,7 +34,7 @@ export let cancelCaptcha = () => {};
  */
 export async function signInEarly() {
   if (guestToken()) return guestToken();
-  signingInEarly ??= insist(SIGN_IN).then(keepToken);
+  signingInEarly ??= insist(SIGN_IN, {}).then(keepToken);
   return signingInEarly.then(guestToken, () => undefined);
 }
 
@@ -46,7 +49,7 @@ export async function signInAsGuest(captcha, attempt, showSolving) {
   );
 }
 
-/** @param {{guestSignIn: {token: string}}} reply */
+/** @param {import("../lib/operation.js").ResultOf<typeof SIGN_IN>} reply */
 function keepToken({ guestSignIn }) {
   // Another tab may have been quicker, and one browser is one guest.
   const token = guestToken() ?? guestSignIn.token;

@@ -1,5 +1,5 @@
 // The one line that tells a voter where they stand.
-/** @import { Poll } from "../lib/types.js" */
+/** @import { Poll } from "#graphql" */
 /** @import { Voter } from "./voter.js" */
 import { hasCode } from "../lib/api.js";
 import { t } from "../lib/language.js";
@@ -10,10 +10,10 @@ import { howToSignIn } from "../parts/account.js";
 /** @typedef {["plain" | "good" | "bad" | "waiting", ...(string | Node)[]]} Guidance A tone, then words. */
 
 /**
- * @param {Poll} poll @param {Voter} voter @param {"again" | "change"} [wish]
+ * @param {Poll} poll @param {Voter} voter @param {"again" | "change"} [intent]
  * @returns {Guidance}
  */
-export function guidanceFor(poll, voter, wish) {
+export function guidanceFor(poll, voter, intent) {
   if (voter.waitingFor === "captcha") return ["plain", t("ballot.captcha")];
   if (voter.waitingFor === "server") return ["waiting", t("ballot.stillSending")];
   if (voter.sending) return ["waiting", t("ballot.sending")];
@@ -21,8 +21,8 @@ export function guidanceFor(poll, voter, wish) {
   if (signInHasExpired() && poll.status !== "CLOSED") {
     return ["bad", t("account.expired"), " ", howToSignIn()];
   }
-  if (wish === "change") return ["plain", t("ballot.changing")];
-  if (voter.hasVoted && !wish) {
+  if (intent === "change") return ["plain", t("ballot.changing")];
+  if (voter.hasVoted && !intent) {
     const { voidedCount: count, ballots } = voter;
     if (count > 0 && ballots.length === 1) return ["bad", t("ballot.voided")];
     if (count > 0) return ["bad", t("ballot.someVoided", { count, total: ballots.length })];

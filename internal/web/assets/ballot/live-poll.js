@@ -1,21 +1,16 @@
 // The poll as the ballot knows it: from the socket, or from a query when the socket is behind.
-/** @import { Coupon, Poll } from "../lib/types.js" */
+/** @import { StagedPoll } from "#graphql" */
 import { sleep } from "../lib/api.js";
 import { load } from "../lib/session.js";
-import { POLL_FIELDS } from "../parts/poll.js";
+import { READ_POLL } from "../parts/stage.js";
 
-/** @typedef {Poll & {voterListId: string | null, voidRevision: number, unlocks: Pick<Coupon, "id" | "status">[]}} BallotPoll */
-
-export const BALLOT_POLL_FIELDS = `${POLL_FIELDS} voterListId voidRevision unlocks { id status }`;
-
-const POLL = `query($id: ID!) { poll(id: $id) { ${BALLOT_POLL_FIELDS} } }`;
 const SOCKET_PATIENCE_MS = 1500;
 
-/** @param {string} id @param {(poll: BallotPoll) => void} show */
+/** @param {string} id @param {(poll: StagedPoll) => void} show */
 export function livePoll(id, show) {
   let updates = 0;
 
-  /** Takes a value from the socket. @param {BallotPoll} poll */
+  /** Takes a value from the socket. @param {StagedPoll} poll */
   function take(poll) {
     updates++;
     show(poll);
@@ -24,7 +19,7 @@ export function livePoll(id, show) {
   /** @param {string | undefined} token */
   async function read(token) {
     const before = updates;
-    const { poll } = await load(POLL, { id }, token);
+    const { poll } = await load(READ_POLL, { name: id }, token);
     if (poll && updates === before) show(poll);
   }
 

@@ -1,6 +1,6 @@
 // /polls/{id} and /s/{code}: a phone's page, which puts up a ballot for each poll that comes before it.
 /** @import { Stage } from "../parts/stage.js" */
-/** @import { BallotPoll } from "./live-poll.js" */
+/** @import { StagedPoll } from "#graphql" */
 import { sleep } from "../lib/api.js";
 import { byId, setText, showOnly } from "../lib/dom.js";
 import { settle } from "../lib/list.js";
@@ -11,28 +11,24 @@ import { seesHiddenCounts, showAccount } from "../parts/account.js";
 import { readStage, watchStage, whyEmpty } from "../parts/stage.js";
 import { openBallot } from "./ballot.js";
 import { signInEarly } from "./guest.js";
-import { BALLOT_POLL_FIELDS } from "./live-poll.js";
 
 // How long the socket waits for a new guest's token, to save a second connection.
 const SIGN_IN_PATIENCE_MS = 2000;
 
 run(async () => {
-  const [user, start] = await Promise.all([
-    signIn(),
-    readStage(BALLOT_POLL_FIELDS, undefined, "captcha { provider siteKey }"),
-  ]);
+  const [user, start] = await Promise.all([signIn(), readStage()]);
   showAccount(user);
   watchAs(user?.token ?? guestToken());
   // Staff can preview a draft, which the first query, sent with no token, cannot see.
   if (seesHiddenCounts(user) && !start.stage.poll) {
-    start.stage = (await readStage(BALLOT_POLL_FIELDS, user?.token)).stage;
+    start.stage = (await readStage(user?.token)).stage;
   }
   // Each poll gets a copy, so that no tick, message or listener of one is left over for the next.
   const blank = byId("ballot").cloneNode(true);
   /** @type {ReturnType<typeof openBallot> | undefined} */
   let ballot;
 
-  /** @param {BallotPoll | null} poll @param {boolean} atLoad */
+  /** @param {StagedPoll | null} poll @param {boolean} atLoad */
   function replaceBallot(poll, atLoad) {
     ballot?.leave();
     byId("ballot").replaceWith(blank.cloneNode(true));
@@ -56,7 +52,7 @@ run(async () => {
     if (token) watchAs(token);
   }
 
-  /** @param {Stage<BallotPoll>} stage */
+  /** @param {Stage} stage */
   function showStage(stage) {
     const { poll, show } = stage;
     const [heading, reason] = whyEmpty(stage);
@@ -71,7 +67,7 @@ run(async () => {
 
   showStage(start.stage);
   await Promise.race([prepareVoter(start.stage), sleep(SIGN_IN_PATIENCE_MS)]);
-  watchStage(BALLOT_POLL_FIELDS, (stage) => {
+  watchStage((stage) => {
     showStage(stage);
     prepareVoter(stage);
   });

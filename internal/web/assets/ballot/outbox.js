@@ -13,7 +13,7 @@ export class Outbox {
   #name;
   #sender;
 
-  /** @param {string} pollId @param {import("../lib/types.js").Account | undefined} user */
+  /** @param {string} pollId @param {import("../lib/session.js").Account | undefined} user */
   constructor(pollId, user) {
     this.#name = `ballot:${pollId}:${user?.viewer.id ?? ""}`;
     // The end of a token tells one sign-in from the next, and is of no use to a thief.

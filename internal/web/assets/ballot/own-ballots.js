@@ -1,12 +1,11 @@
 // The ballots of a voter who has several: each one's choices and state, and which of them to change.
-/** @import { Poll } from "../lib/types.js" */
-/** @import { Ballot } from "./standing.js" */
+/** @import { OwnBallot, Poll } from "#graphql" */
 import { byId, h, setContent, showOnly } from "../lib/dom.js";
 import { language, t } from "../lib/language.js";
 
 const labelList = new Intl.ListFormat(language);
 
-/** @param {Poll} poll @param {Ballot} ballot */
+/** @param {Poll} poll @param {OwnBallot} ballot */
 function choicesOf({ options }, { optionIds }) {
   const chosen = options.filter(({ id }) => optionIds.includes(id));
   return labelList.format(chosen.map(({ label }) => label));
@@ -14,9 +13,9 @@ function choicesOf({ options }, { optionIds }) {
 
 /** Returns a function that lists the ballots, if there are several. */
 export function ballotList() {
-  /** @type {Ballot[] | undefined} A voter may have a thousand, and the counts move ten times a second. */
+  /** @type {OwnBallot[] | undefined} A voter may have a thousand, and the counts move ten times a second. */
   let drawn;
-  /** @param {Poll} poll @param {Ballot[]} ballots @param {boolean} shown */
+  /** @param {Poll} poll @param {OwnBallot[]} ballots @param {boolean} shown */
   return (poll, ballots, shown) => {
     showOnly({ "own-ballots": shown && ballots.length > 1 });
     if (ballots === drawn) return;
@@ -33,7 +32,7 @@ export function ballotList() {
 /**
  * Offers the ballots to change, the latest first, and returns the one that is picked. Of those with the
  * same choices, one stands for all.
- * @param {Poll} poll @param {Ballot[]} counted
+ * @param {Poll} poll @param {OwnBallot[]} counted
  */
 export function pickBallot(poll, counted) {
   const which = byId("which", HTMLSelectElement);

@@ -1,19 +1,25 @@
 // Where a voter stands in a poll, as the server tells it.
+/** @import { LatestStanding, OwnBallot } from "#graphql" */
 import { hasCode } from "../lib/api.js";
+import { gql } from "../lib/gql.js";
 import { guestToken, load, rememberGuest } from "../lib/session.js";
 
-/** @typedef {{id: string, optionIds: string[], status: "COUNTED" | "VOIDED"}} Ballot */
-
 /**
- * @typedef {object} Standing
- * @property {Ballot | null} viewerBallot The latest one.
- * @property {Ballot[]} [viewerBallots] All of them, if there may be several.
- * @property {number} viewerBallotsLeft
- * @property {number} ballotsPerVoter
+ * viewerBallot is the latest ballot. viewerBallots has all of them, where there may be several.
+ * @typedef {LatestStanding & {viewerBallots?: OwnBallot[]}} Standing
  */
 
-const BALLOT = "{ id optionIds status }";
-export const STANDING = `viewerBallot ${BALLOT} viewerBallotsLeft ballotsPerVoter`;
+const BALLOT = gql("fragment OwnBallot on Ballot { id optionIds status }");
+export const STANDING = gql(
+  "fragment LatestStanding on Poll { viewerBallot { ...OwnBallot } viewerBallotsLeft ballotsPerVoter }",
+  BALLOT,
+);
+const LATEST = gql("query($id: ID!) { poll(id: $id) { ...LatestStanding } }", STANDING);
+const ALL = gql(
+  "query($id: ID!) { poll(id: $id) { ...LatestStanding viewerBallots { ...OwnBallot } } }",
+  STANDING,
+  BALLOT,
+);
 
 /** @param {Standing} standing */
 export function ballotsSpent({ ballotsPerVoter, viewerBallotsLeft }) {
@@ -25,13 +31,10 @@ export function ballotsSpent({ ballotsPerVoter, viewerBallotsLeft }) {
  * @returns {Promise<Standing | null>} Null once the poll is removed.
  */
 export async function readStanding(id, token) {
-  /** @param {string} fields */
-  const read = async (fields) =>
-    (await load(`query($id: ID!) { poll(id: $id) { ${fields} } }`, { id }, token)).poll;
-  const standing = await read(STANDING);
+  const standing = (await load(LATEST, { id }, token)).poll;
   // The whole list counts as costly work, so only a voter with several ballots asks for it.
   const hasSeveral = standing?.viewerBallot && ballotsSpent(standing) > 1;
-  return hasSeveral ? read(`${STANDING} viewerBallots ${BALLOT}`) : standing;
+  return hasSeveral ? (await load(ALL, { id }, token)).poll : standing;
 }
 
 /** Returns undefined if this browser has no guest's token that is still good. @param {string} id */

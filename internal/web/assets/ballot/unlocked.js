@@ -1,5 +1,6 @@
 // The coupons that a ballot in this poll unlocks.
-/** @import { Account, Coupon } from "../lib/types.js" */
+/** @import { Coupon } from "#graphql" */
+/** @import { Account } from "../lib/session.js" */
 import { byId, setText, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";

@@ -1,26 +1,31 @@
 // This browser's part in one poll: who it votes as, and casting a ballot exactly once.
-/** @import { Account, Poll } from "../lib/types.js" */
+/** @import { OwnBallot, Poll } from "#graphql" */
+/** @import { Account } from "../lib/session.js" */
 /** @import { Attempt } from "../lib/action.js" */
-/** @import { Ballot, Standing } from "./standing.js" */
-import { ApiError, hasCode, insist, REFUSALS, Refusal } from "../lib/api.js";
+/** @import { Standing } from "./standing.js" */
+import { ApiError, hasCode, insist, Refusal } from "../lib/api.js";
+import { gql } from "../lib/gql.js";
 import { guestToken, rememberGuest, signInHasExpired } from "../lib/session.js";
 import { signInAsGuest } from "./guest.js";
 import { Outbox } from "./outbox.js";
 import { ballotsSpent, readGuestStanding, readStanding, STANDING } from "./standing.js";
 
-const VOTE = `mutation($id: ID!, $optionIds: [ID!]!, $replaces: ID, $key: String) {
+const VOTE = gql(
+  `mutation($id: ID!, $optionIds: [ID!]!, $replaces: ID, $key: String) {
   pollVote(id: $id, optionIds: $optionIds, replaces: $replaces, idempotencyKey: $key) {
-    poll { ${STANDING} } ${REFUSALS}
+    poll { ...LatestStanding } userErrors { code message field }
   }
-}`;
+}`,
+  STANDING,
+);
 const NOT_LISTED = { code: "NOT_LISTED", message: "is not on the list of voters", field: null };
 // These refusals mean that the page was wrong about where the voter stands.
 const MISTAKES = ["ALREADY_VOTED", "CONFLICT", "NOT_VOTED", "NOT_LISTED"];
 
 export class Voter {
-  /** @type {Ballot | null} The latest one. */
+  /** @type {OwnBallot | null} The latest one. */
   ballot = null;
-  /** @type {Ballot[]} All that have not been replaced, oldest first. */
+  /** @type {OwnBallot[]} All that have not been replaced, oldest first. */
   ballots = [];
   ballotsLeft;
   isGuest;
@@ -39,7 +44,7 @@ export class Voter {
   #user;
   #captcha;
   #changed;
-  #disownsGuest = false;
+  #ignoresGuest = false;
   /** @type {string | undefined} The ballot that the last one was sent to replace. */
   #replaced;
   /** These number the readings and the ballots, so that an older answer cannot replace a newer one. */
@@ -48,7 +53,7 @@ export class Voter {
 
   /**
    * @param {Poll} poll @param {Account | undefined} user
-   * @param {import("./guest.js").Captcha | null} captcha @param {() => void} changed
+   * @param {import("#schema").Captcha | null} captcha @param {() => void} changed
    */
   constructor(poll, user, captcha, changed) {
     this.#id = poll.id;
@@ -95,10 +100,10 @@ export class Voter {
    * Reads where this voter stands. Someone who voted as a guest and then signed in is shown that
    * ballot, for as long as it counts, so that signing in does not invite a second one.
    */
-  async recall() {
+  async reload() {
     const turn = ++this.#asked;
     const own = this.#user && (await readStanding(this.#id, this.#user.token));
-    const asksGuest = !own?.viewerBallot && !this.#disownsGuest;
+    const asksGuest = !own?.viewerBallot && !this.#ignoresGuest;
     const guest = asksGuest ? await readGuestStanding(this.#id) : undefined;
     if (turn < this.#answered || this.sending) return;
     this.#answered = turn;
@@ -119,8 +124,8 @@ export class Voter {
 
   /** For a signed-in user who says that the guest was someone else. */
   voteAsUser() {
-    this.#disownsGuest = true;
-    return this.recall();
+    this.#ignoresGuest = true;
+    return this.reload();
   }
 
   /** The ballot that was on its way when this page was last open, if one was. */
@@ -155,7 +160,7 @@ export class Voter {
       const kept = this.ballots.filter(({ id }) => id !== choice.replaces);
       if (poll) this.#take(poll, kept);
       // Another device may have cast some.
-      missesBallots = Boolean(poll) && ballotsSpent(poll) !== this.ballots.length;
+      missesBallots = poll !== null && ballotsSpent(poll) !== this.ballots.length;
       this.hasChanged = Boolean(choice.replaces);
       outbox.clear();
     } catch (error) {
@@ -172,7 +177,7 @@ export class Voter {
     this.sending = this.waitingFor = undefined;
     this.#answered = ++this.#asked;
     this.isUnsure = hasCode(this.problem, "UNAVAILABLE");
-    if (missesBallots || hasCode(this.problem, ...MISTAKES)) await this.recall();
+    if (missesBallots || hasCode(this.problem, ...MISTAKES)) await this.reload();
     this.#changed();
   }
 
@@ -180,7 +185,7 @@ export class Voter {
     return new Outbox(this.#id, this.isGuest ? undefined : this.#user);
   }
 
-  /** @param {Standing} standing @param {Ballot[]} [earlier] The ballots before the latest one. */
+  /** @param {Standing} standing @param {OwnBallot[]} [earlier] The ballots before the latest one. */
   #take({ viewerBallot, viewerBallots, viewerBallotsLeft }, earlier = []) {
     const others = earlier.filter(({ id }) => id !== viewerBallot?.id);
     this.ballot = viewerBallot;

@@ -1,11 +1,13 @@
 // Queries and mutations, over HTTP.
 /** @import { Operation } from "./operation.js" */
 import { noteServerTime } from "./clock.js";
+import { gql } from "./gql.js";
 
 const REQUEST_TIMEOUT_MS = 15_000;
 const MAX_ATTEMPTS = 60;
 const MAX_PAUSE_MS = 5000;
 const MAX_RATE_WAIT_SECONDS = 20;
+const END_OF_BAN = gql("{ viewer { bannedUntil } }");
 
 /** A top-level error, or a Refusal. */
 export class ApiError extends Error {
@@ -17,7 +19,7 @@ export class ApiError extends Error {
   }
 }
 
-/** A UserError from a mutation's payload. Unlike other errors, it is a sure answer. */
+/** A UserError from a mutation's payload. Unlike other errors, it means that nothing changed. */
 export class Refusal extends ApiError {
   /** @type {string | undefined} With BANNED, the end of the caller's ban, if it has one. */
   bannedUntil;
@@ -100,7 +102,7 @@ export async function request(query, variables, { token, timeoutMs = REQUEST_TIM
 
 /** A failure here only leaves the date out of the message. @param {string | undefined} token */
 async function readEndOfBan(token) {
-  const data = await request("{ viewer { bannedUntil } }", {}, { token }).catch(console.error);
+  const data = await request(END_OF_BAN, {}, { token }).catch(console.error);
   return data?.viewer?.bannedUntil ?? undefined;
 }
 
@@ -115,7 +117,7 @@ async function readEndOfBan(token) {
  */
 export async function insist(query, variables, options = {}) {
   const { attempts = MAX_ATTEMPTS } = options;
-  /** A later refusal for load says nothing of an attempt that may have counted. */
+  /** The error of an attempt that may have counted. It is thrown in place of a later RATE_LIMITED. */
   let unsure;
   for (let attempt = 1; ; attempt++) {
     try {

@@ -1,5 +1,5 @@
 // Numbers, money and times as text.
-/** @import { Money } from "./types.js" */
+/** @import { Money } from "#schema" */
 import { serverNow } from "./clock.js";
 import { locale, t } from "./language.js";
 

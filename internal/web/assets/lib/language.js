@@ -9,9 +9,9 @@ const TRANSLATED_ATTRIBUTES = ["aria-label", "placeholder", "alt", "data-empty"]
 
 export const languages = Object.keys(translations);
 
-/** @param {string | null | undefined} wish A tag such as zh-CN. */
-function closestTo(wish) {
-  const tag = wish?.toLowerCase();
+/** @param {string | null | undefined} preference A tag such as zh-CN. */
+function closestTo(preference) {
+  const tag = preference?.toLowerCase();
   const base = (/** @type {string} */ name) => name.split("-")[0];
   return (
     languages.find((name) => name.toLowerCase() === tag) ??
@@ -19,12 +19,12 @@ function closestTo(wish) {
   );
 }
 
-const wishes = [
+const preferences = [
   new URLSearchParams(location.search).get("lang"),
   browserMemory.get("language"),
   ...navigator.languages,
 ];
-export const language = wishes.map(closestTo).find(Boolean) ?? "en";
+export const language = preferences.map(closestTo).find(Boolean) ?? "en";
 
 /** For dates and numbers. It keeps the browser's region, so that en-GB puts the day first. */
 export const locale = navigator.languages.find((tag) => closestTo(tag) === language) ?? language;

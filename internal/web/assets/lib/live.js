@@ -1,4 +1,4 @@
-// Subscriptions, over one websocket that heals itself. Select no viewer… field in them: the server
+// Subscriptions, over one websocket that reconnects by itself. Select no viewer… field in them: the server
 // would then run them for each user, and not once for the whole hall.
 /** @import { Operation } from "./operation.js" */
 import { createClient } from "../third_party/graphql-ws/client.js";
@@ -29,9 +29,9 @@ const client = createClient({
     connecting: awaitAnswer,
     ping: (received) => received || awaitAnswer(),
     message: () => clearTimeout(answerTimer),
-    error: lose,
+    error: markStale,
     closed(event) {
-      lose();
+      markStale();
       if (token && /** @type {CloseEvent} */ (event).code === CLOSE_FORBIDDEN) {
         refusedTokens.add(token);
         tokenGuard.refused(token);
@@ -47,7 +47,7 @@ function awaitAnswer() {
   answerTimer = window.setTimeout(() => client.terminate(), ANSWER_TIMEOUT_MS);
 }
 
-function lose() {
+function markStale() {
   clearTimeout(answerTimer);
   for (const subscription of subscriptions) setFresh(subscription, false);
 }

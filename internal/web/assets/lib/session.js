@@ -73,7 +73,7 @@ async function leave() {
   leaving = true;
   document.documentElement.classList.add("leaving");
   // With no server, a reload would end on the browser's error page, which does not try again.
-  await load("{ __typename }").catch(console.error);
+  await load(gql("{ __typename }"), {}).catch(console.error);
   location.reload();
 }
 

@@ -69,8 +69,8 @@ export interface Coupon {
   totalCount: number;
   leftCount: number;
   requiresBallot?: boolean;
-  singleUseCodes?: boolean;
-  claimTtlSeconds?: number | null;
+  singleUseCodes: boolean;
+  claimTtlSeconds: number | null;
 }
 
 export interface Claim {

@@ -1,5 +1,5 @@
 // The corner of the masthead that says who is signed in, and switches the language.
-/** @import { Account } from "../lib/types.js" */
+/** @import { Account } from "../lib/session.js" */
 import { onPress } from "../lib/action.js";
 import { byId, h } from "../lib/dom.js";
 import { language, languages, switchLanguage, t } from "../lib/language.js";

@@ -1,5 +1,5 @@
 // A poll's results, as a bar for each option.
-/** @import { Poll, PollOption } from "../lib/types.js" */
+/** @import { Poll } from "#graphql" */
 import { h, setText } from "../lib/dom.js";
 import { count, share } from "../lib/format.js";
 import { t } from "../lib/language.js";
@@ -11,6 +11,7 @@ export const COLOURS = 8;
 // for the leader's if that is more.
 const EVEN_SHARES_IN_FULL_WIDTH = 4;
 
+/** @typedef {Poll["options"][number]} PollOption */
 /** @typedef {PollOption & {position: number, length: number, won: boolean, chosen: boolean}} Bar */
 
 /** @param {number} position The class that gives an option its colour on every page. */

@@ -1,7 +1,8 @@
 // A ticket with the button that claims it.
-/** @import { Account, Claim, Coupon } from "../lib/types.js" */
+/** @import { Coupon } from "#graphql" */
+/** @import { Account } from "../lib/session.js" */
 import { onPress } from "../lib/action.js";
-import { hasCode, insist, newKey, REFUSALS, Refusal } from "../lib/api.js";
+import { hasCode, insist, newKey, Refusal } from "../lib/api.js";
 import { serverNow } from "../lib/clock.js";
 import { enable, h, setContent, setText } from "../lib/dom.js";
 import { timeUntil } from "../lib/format.js";
@@ -18,24 +19,24 @@ export const OFFER_FIELDS = `${COUPON_FIELDS} requiresBallot`;
 
 const TICK_MS = 250;
 const REFRESH_MS = 10_000;
-const CLAIM = `mutation($id: ID!, $key: String, $guestToken: String, $code: String) {
+const CLAIM = gql(`mutation($id: ID!, $key: String, $guestToken: String, $code: String) {
   couponClaim(id: $id, idempotencyKey: $key, guestToken: $guestToken, code: $code) {
-    claim { id status coupon { viewerClaimsLeft } } ${REFUSALS}
+    claim { id status coupon { viewerClaimsLeft } } userErrors { code message field }
   }
-}`;
-const DETAILS = `query($id: ID!, $code: String = "", $hasCode: Boolean!) {
+}`);
+const DETAILS = gql(`query($id: ID!, $code: String = "", $hasCode: Boolean!) {
   coupon(id: $id) { viewerClaimsLeft requiresPoll { id question } }
   singleUseCode(code: $code) @include(if: $hasCode) { used }
-}`;
+}`);
 
 /**
  * @typedef {object} Wallet The user's claims, on a page that follows them.
- * @property {Claim[]} claims
+ * @property {{id: string, status: string, coupon: {id: string}}[]} claims
  * @property {() => void} [reload] Called when this ticket has made a claim.
  */
 
 /**
- * @param {Coupon} first @param {Account | undefined} user @param {Wallet} [wallet]
+ * @param {Coupon & {requiresBallot?: boolean}} first @param {Account | undefined} user @param {Wallet} [wallet]
  * @param {{code: string, used: boolean}} [single] The single-use code that found the coupon.
  * @returns {import("../lib/list.js").Row<Coupon>}
  */
@@ -103,7 +104,7 @@ export function claimableTicket(first, user, wallet, single) {
   async function readDetails() {
     const mine = ++readings;
     const data = await load(DETAILS, { id, code, hasCode: Boolean(code) }, token);
-    if (mine !== readings) return;
+    if (mine !== readings || !data.coupon) return;
     const { viewerClaimsLeft, requiresPoll } = data.coupon;
     if (takesPart(user)) claimsLeft = viewerClaimsLeft;
     codeIsUsed = data.singleUseCode?.used;
@@ -126,12 +127,14 @@ export function claimableTicket(first, user, wallet, single) {
     const claim = await send();
     // The key may be that of an earlier press whose reply was lost. This press asks for a new claim
     // if that one is gone, or if the user could see it in the wallet.
-    return claim.status === "RELEASED" || known.some(({ id }) => id === claim.id) ? send() : claim;
+    return claim?.status === "RELEASED" || known.some(({ id }) => id === claim?.id)
+      ? send()
+      : claim;
   }
 
   onPress(button, async (attempt) => {
     try {
-      claimsLeft = (await takeClaim(attempt)).coupon.viewerClaimsLeft;
+      claimsLeft = (await takeClaim(attempt))?.coupon.viewerClaimsLeft ?? 0;
       codeIsUsed = Boolean(code);
       readings++;
       render();

@@ -1,5 +1,5 @@
 // A coupon as a ticket, and its stock.
-/** @import { Coupon } from "../lib/types.js" */
+/** @import { Coupon } from "#graphql" */
 /** @import { Row } from "../lib/list.js" */
 import { h, setContent, setText } from "../lib/dom.js";
 import { moment, price } from "../lib/format.js";

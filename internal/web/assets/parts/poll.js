@@ -1,5 +1,5 @@
 // What the ballot, the scoreboard and the console all say about a poll.
-/** @import { Poll } from "../lib/types.js" */
+/** @import { Poll } from "#graphql" */
 import { h, setContent, setText } from "../lib/dom.js";
 import { timeUntil } from "../lib/format.js";
 import { gql } from "../lib/gql.js";

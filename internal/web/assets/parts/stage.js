@@ -1,48 +1,67 @@
 // What a ballot or a scoreboard has before it: the poll at /polls/{id}, or whichever poll the show at
 // /s/{code} is presenting.
-/** @import { Poll } from "../lib/types.js" */
+/** @import { StagedPoll, StagedShow } from "#graphql" */
+/** @import { Captcha } from "#schema" */
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { watch } from "../lib/live.js";
 import { load } from "../lib/session.js";
+import { POLL } from "./poll.js";
 
-/**
- * @template {Poll} [Staged=Poll]
- * @typedef {{poll: Staged | null, show?: {code: string, title: string}}} Stage
- */
+/** @typedef {{poll: StagedPoll | null, show?: StagedShow | null}} Stage */
+
+const STAGED_POLL = gql(
+  "fragment StagedPoll on Poll { ...Poll voterListId voidRevision unlocks { id status } }",
+  POLL,
+);
+const STAGED_SHOW = gql(
+  "fragment StagedShow on Show { code title current { ...StagedPoll } }",
+  STAGED_POLL,
+);
+// The CAPTCHA's settings come with the first query, which saves a phone a round trip.
+export const READ_POLL = gql(
+  "query($name: ID!) { poll(id: $name) { ...StagedPoll } captcha { provider siteKey } }",
+  STAGED_POLL,
+);
+const READ_SHOW = gql(
+  "query($name: String!) { show(code: $name) { ...StagedShow } captcha { provider siteKey } }",
+  STAGED_SHOW,
+);
+const WATCH_POLL = gql(
+  "subscription($name: ID!) { livePoll(id: $name) { ...StagedPoll } }",
+  STAGED_POLL,
+);
+const WATCH_SHOW = gql(
+  "subscription($name: String!) { liveShow(code: $name) { ...StagedShow } }",
+  STAGED_SHOW,
+);
 
 const [, folder, name] = location.pathname.split("/");
 export const inShow = folder === "s";
 const variables = { name: decodeURIComponent(name) };
 
-/** @param {"query" | "subscription"} kind @param {string} fields The poll's. @param {string} [more] */
-function operation(kind, fields, more = "") {
-  const [poll, show] = kind === "query" ? ["poll", "show"] : ["livePoll", "liveShow"];
-  return inShow
-    ? `${kind}($name: String!) { ${show}(code: $name) { code title current { ${fields} } } ${more} }`
-    : `${kind}($name: ID!) { ${poll}(id: $name) { ${fields} } ${more} }`;
+/** @param {StagedShow | null} show @returns {Stage} */
+function stageOf(show) {
+  return { show, poll: show?.current ?? null };
 }
 
-/** @param {any} data @returns {Stage<any>} */
-function stageOf(data) {
-  const [found] = Object.values(data);
-  return inShow && found ? { show: found, poll: found.current } : { poll: found };
-}
-
-/**
- * @param {string} fields The poll's. @param {string} [token]
- * @param {string} [more] Other fields of the query, which the result also has.
- */
-export async function readStage(fields, token, more) {
-  const data = await load(operation("query", fields, more), variables, token);
-  return { ...data, stage: stageOf(data) };
+/** @param {string} [token] @returns {Promise<{stage: Stage, captcha: Captcha | null}>} */
+export async function readStage(token) {
+  if (inShow) {
+    const { show, captcha } = await load(READ_SHOW, variables, token);
+    return { stage: stageOf(show), captcha };
+  }
+  const { poll, captcha } = await load(READ_POLL, variables, token);
+  return { stage: { poll }, captcha };
 }
 
 /**
  * Shows each new value, also where there is none yet: a draft may open, and a show may be created.
- * @param {string} fields The poll's. @param {(stage: Stage<any>) => void} show
+ * @param {(stage: Stage) => void} show
  */
-export function watchStage(fields, show) {
-  watch(operation("subscription", fields), variables, (data) => show(stageOf(data)));
+export function watchStage(show) {
+  if (inShow) watch(WATCH_SHOW, variables, ({ liveShow }) => show(stageOf(liveShow)));
+  else watch(WATCH_POLL, variables, ({ livePoll }) => show({ poll: livePoll }));
 }
 
 /** The ballot's path. @param {Stage} stage */

@@ -1,6 +1,6 @@
 // Fits a scoreboard to a screen that nobody can scroll. No text is ever cut: it shrinks down to a
 // size that a hall can still read, and the options that are then left over take turns.
-/** @import { Poll } from "../lib/types.js" */
+/** @import { Poll } from "#graphql" */
 import { byId, h } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { bars } from "../parts/bars.js";

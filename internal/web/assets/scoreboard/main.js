@@ -1,5 +1,5 @@
 // /polls/{id}/scoreboard and /s/{code}/scoreboard: for a projector, or with ?transparent for a stream's overlay.
-/** @import { Poll } from "../lib/types.js" */
+/** @import { Poll } from "#graphql" */
 /** @import { Stage } from "../parts/stage.js" */
 import { byId, setText, showOnly } from "../lib/dom.js";
 import { count } from "../lib/format.js";
@@ -19,10 +19,10 @@ import { forceTheme } from "./theme.js";
 const TURN_MS = 8000;
 const MAX_LARGE_TITLE = 50;
 
-const wishes = new URLSearchParams(location.search);
-const isOverlay = wishes.has("transparent");
+const parameters = new URLSearchParams(location.search);
+const isOverlay = parameters.has("transparent");
 document.documentElement.classList.toggle("transparent", isOverlay);
-const theme = wishes.get("theme")?.toLowerCase();
+const theme = parameters.get("theme")?.toLowerCase();
 if (theme === "dark" || theme === "light") forceTheme(theme);
 
 run(async () => {
@@ -32,8 +32,7 @@ run(async () => {
   // An overlay is on air, so with a bad token it shows what the public sees and no word more.
   const token = (await signIn(tabMemory, name, isOverlay ? console.warn : toast))?.token;
   watchAs(token);
-  /** @type {{stage: Stage}} */
-  let { stage } = await readStage(polls.POLL_FIELDS, token);
+  let { stage } = await readStage(token);
   let turn = 0;
   let turnTimer = 0;
   const showBars = bars(byId("bars"));
@@ -95,7 +94,7 @@ run(async () => {
 
   byId("language").append(languageSwitch());
   startTurn(0);
-  watchStage(polls.POLL_FIELDS, (latest) => {
+  watchStage((latest) => {
     const isNewPhase = phaseOf(latest) !== phaseOf(stage);
     stage = latest;
     // The leaders get a whole turn in a new poll, and when a poll closes or its winners are named.
