@@ -32,13 +32,23 @@ func operation(query string, variables object) []byte {
 	return must(json.Marshal(object{"query": query, "variables": variables}))
 }
 
+func fetch(request *http.Request) (status int, body []byte) {
+	response, err := http.DefaultClient.Do(request)
+	check(err)
+	defer response.Body.Close()
+	return response.StatusCode, must(io.ReadAll(response.Body))
+}
+
+func get(url string) (status int, body []byte) {
+	return fetch(must(http.NewRequest(http.MethodGet, url, nil)))
+}
+
 // admin runs an operation as an admin and returns its data. An error or a refusal fails the run.
 func (s *site) admin(query string, variables object) gjson.Result {
 	request := must(http.NewRequest(http.MethodPost, "http://"+s.addrs[0]+"/graphql", bytes.NewReader(operation(query, variables))))
 	request.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + adminToken}}
-	response := must(http.DefaultClient.Do(request))
-	defer response.Body.Close()
-	reply := gjson.ParseBytes(must(io.ReadAll(response.Body)))
+	_, body := fetch(request)
+	reply := gjson.ParseBytes(body)
 	if !reply.Get("data").IsObject() || reply.Get("errors").Exists() || reply.Get("data.*.userErrors.0").Exists() {
 		failf("%s got %s", query, reply)
 	}

@@ -57,7 +57,7 @@ func populate(s *site) *neighbourhood {
 		n.claims[number] = gjson.GetBytes(body, "data.couponClaim.claim.id").String()
 	}
 	claimants.send(plan)
-	s.analyze()
+	s.analyze("articles, article_groups, polls, votes, claims")
 	return n
 }
 

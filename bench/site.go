@@ -85,9 +85,8 @@ func (s *site) startServer(args ...string) {
 		_, addr, _ = strings.Cut(output.Text(), "serving at http://")
 	}
 	await(s.name+" is ready", func() bool {
-		response := must(http.Get("http://" + addr + "/readyz"))
-		defer response.Body.Close()
-		return response.StatusCode == http.StatusOK
+		status, _ := get("http://" + addr + "/readyz")
+		return status == http.StatusOK
 	})
 	s.servers, s.addrs = append(s.servers, server), append(s.addrs, addr)
 }
@@ -119,9 +118,10 @@ func (s *site) expectRows(want int, from string) {
 }
 
 // analyze does what PostgreSQL's autovacuum would have done by the time that so many rows had come in life.
-func (s *site) analyze() {
+// Like autovacuum, it must leave empty tables alone.
+func (s *site) analyze(tables string) {
 	if !s.Embedded {
-		must(s.db.Exec("VACUUM ANALYZE"))
+		must(s.db.Exec("VACUUM ANALYZE " + tables))
 		must(s.db.Exec("CHECKPOINT"))
 	}
 }

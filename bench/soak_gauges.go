@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"net/http"
 	"slices"
@@ -42,10 +43,9 @@ var gauges = []gauge{
 type reading map[string]float64
 
 func readGauges(metricsAddr string) reading {
-	response := must(http.Get("http://" + metricsAddr + "/metrics"))
-	defer response.Body.Close()
+	_, text := get("http://" + metricsAddr + "/metrics")
 	parser := expfmt.NewTextParser(model.UTF8Validation)
-	metrics, now := must(parser.TextToMetricFamilies(response.Body)), reading{}
+	metrics, now := must(parser.TextToMetricFamilies(bytes.NewReader(text))), reading{}
 	for _, g := range gauges {
 		switch found := metrics[g.metric].GetMetric(); {
 		case g.metric == "":

@@ -62,7 +62,7 @@ func frontPages(s *site) *crowd {
 	voters := s.votesOn(s.postArticles(scaled(articles))[:2*pageArticles])
 	voters.token = func(number int) string { return readers[number/votesPerReader] }
 	voters.send(exactly(votesPerReader * len(readers)))
-	s.analyze()
+	s.analyze("articles, votes")
 	return &crowd{site: s, token: inTurn(readers),
 		body: always(operation(`{ articles(first: 25) { nodes { id title link poster postedAt votes viewerHasVoted } } }`, nil))}
 }
