@@ -24,7 +24,7 @@ local function shares(path, ...)
 end
 
 shares('internal/ledger/journal/prelude.lua', 'internal')
-shares('internal/ledger/journal/members.lua', 'internal/feature/*/rules.lua', 'internal/ledger/journal/batch.lua',
+shares('internal/ledger/journal/participants.lua', 'internal/feature/*/rules.lua', 'internal/ledger/journal/batch.lua',
   'internal/ledger/journal/release.lua', 'internal/ops/verify')
 shares('internal/feature/article/ranking_keys.lua', 'internal/feature/article')
 

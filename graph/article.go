@@ -100,7 +100,7 @@ func (a articleFields) RemovalReason(ctx context.Context, of *article.Article) (
 	switch {
 	case of.RemovalReason == nil || identity.IsStaff(ctx):
 		return of.RemovalReason, nil
-	case !of.RemovalReasonShown && !a.viewer(ctx).Oversees():
+	case !of.RemovalReasonShown && !a.viewer(ctx).IsStaffOrModerator():
 		return nil, nil
 	}
 	return new(vote.HideAddresses(*of.RemovalReason)), nil

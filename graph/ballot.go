@@ -103,13 +103,13 @@ func (s subscription) gateResults(ctx context.Context, watched *poll.Poll) {
 
 func (s subscription) whoHasVoted(pollID string) live.Lookup {
 	return func(ctx context.Context, callers []*identity.Caller) ([]bool, error) {
-		voters, voted := make([]journal.MemberID, len(callers)), make([]bool, len(callers))
+		voters, voted := make([]journal.ParticipantID, len(callers)), make([]bool, len(callers))
 		for i, caller := range callers {
-			voters[i] = journal.MemberID{Entity: pollID, Voter: voterOf(caller)}
+			voters[i] = journal.ParticipantID{Entity: pollID, Voter: voterOf(caller)}
 		}
-		members, err := s.services.Polls.Members(ctx, voters)
+		participants, err := s.services.Polls.Participants(ctx, voters)
 		for i, voter := range voters {
-			voted[i] = members[voter].Spent > 0
+			voted[i] = participants[voter].Spent > 0
 		}
 		return voted, err
 	}

@@ -33,7 +33,7 @@ func (s *Server) startFeatures(ctx context.Context, settings *Settings) error {
 	installation.OnOutdated = s.retire
 	s.host = &feature.Host{
 		Installation: installation, VotingWindow: settings.VotingWindow, AddressRetention: settings.AddressRetention,
-		SignInURL: settings.SignInURL,
+		SignInURL: settings.SignInURL, Background: s.background,
 	}
 	for _, listed := range features {
 		if listed.Start == nil {
@@ -44,7 +44,6 @@ func (s *Server) startFeatures(ctx context.Context, settings *Settings) error {
 			return err
 		}
 		s.host.Services = append(s.host.Services, service)
-		s.background(service.Run)
 	}
 	s.Authority.Revocations = feature.Find[*ban.Service](s.host).Revocations()
 	return nil

@@ -51,8 +51,8 @@ func (s *Server) Ready() error {
 		return errors.New("the server is stopping")
 	}
 	var unready error
-	for _, service := range s.host.Services {
-		unready = errors.Join(unready, service.Ready())
+	for _, partition := range s.host.Partitions {
+		unready = errors.Join(unready, partition.Ready())
 	}
 	return unready
 }

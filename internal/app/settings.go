@@ -114,7 +114,7 @@ func (s *Settings) secret() ([]byte, error) {
 	if !s.embedded() {
 		return nil, errors.New("with external stores, set the same OVATION_JWT_SECRET on every server; make one with: openssl rand -hex 32")
 	}
-	secret, err := identity.KeptSecret(s.DataDir)
+	secret, err := identity.LoadOrCreateSecret(s.DataDir)
 	if err != nil {
 		return nil, fmt.Errorf("cannot keep a secret in OVATION_DATA_DIR: %w", err)
 	}

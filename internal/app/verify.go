@@ -41,7 +41,7 @@ func (verifyCommand) Run(ctx context.Context, settings *Settings) error {
 }
 
 func verifyAll(ctx context.Context, sql *store.SQL, redis journal.Redis) error {
-	run := &verify.Run{SQL: sql, Redis: redis, Out: output.Impatient(ctx, os.Stdout), Notes: os.Stderr, Bar: progress.Start("verifying", progress.Unknown)}
+	run := &verify.Run{SQL: sql, Redis: redis, Out: output.WithTimeout(ctx, os.Stdout), Notes: os.Stderr, Bar: progress.Start("verifying", progress.Unknown)}
 	defer run.Bar.Close()
 	for _, listed := range features {
 		if listed.Verify == nil {

@@ -14,18 +14,6 @@ type Eraser interface {
 	Erase(context.Context, *Erasure) error
 }
 
-// Partitioned is a Service that has a partition, and so has users' ids in Redis too.
-type Partitioned interface {
-	Partition() Forgetter
-}
-
-// Forgetter is what an erasure needs of a ledger.Partition.
-type Forgetter interface {
-	Drain(context.Context) error
-	Renew(context.Context) error
-	Purge(context.Context) error
-}
-
 // Erasure is the replacing of one user's id by a random one.
 type Erasure struct {
 	SQL             *store.SQL

@@ -72,7 +72,7 @@ func (e *Erasure) Rewrite(ctx context.Context, lock Lock, columns ...Column) err
 func (e *Erasure) plan(ctx context.Context, c Column) (edits []store.Statement, err error) {
 	keys, args := strings.Split(c.Key, ","), map[string]any{"user": e.UserID, "standIn": e.StandIn}
 	update := "UPDATE " + c.Table + " SET " + c.Name + " = ?" + c.Also + " WHERE " + strings.Join(append(keys, c.Name), " = ? AND ") + " = ?"
-	err = e.SQL.Read(store.Patient(ctx), func(db *gorm.DB) error {
+	err = e.SQL.Read(store.WithoutTimeout(ctx), func(db *gorm.DB) error {
 		rows, err := db.Table(c.Table).Select(c.Key + ", " + c.Name).
 			Where(clause.NamedExpr{SQL: c.Name + " IS NOT NULL AND (" + c.Where + ")", Vars: []any{args}}).Rows()
 		if err != nil {

@@ -14,28 +14,21 @@ import (
 
 // Feature is one folder's part in a server and in the operator's commands. Any field may be left out.
 type Feature struct {
-	// Start returns the service that the resolvers call.
+	// Start returns the feature's service, or nil if no other code calls it.
 	Start   func(context.Context, *Host) (Service, error)
 	Verify  func(context.Context, *verify.Run) error
 	Exports []export.Kind
 }
 
-// Service is a feature within one server.
-type Service interface {
-	// Run does the background work until ctx ends, which must not be before the last request has been answered.
-	Run(ctx context.Context)
-	// Ready returns nil while the service can take commands.
-	Ready() error
-}
+// Service is what the resolvers and later features call. They get it with Find.
+type Service any
 
-// RunBeside runs a service until some work has returned, since that may be waiting for the service when ctx ends.
-func RunBeside(ctx context.Context, service Service, work func()) {
-	ctx, stop := context.WithCancel(context.WithoutCancel(ctx))
-	go func() {
-		defer stop()
-		work()
-	}()
-	service.Run(ctx)
+// Partition is what the server and an erasure need of a ledger.Partition, whatever its entities are.
+type Partition interface {
+	Ready() error
+	Drain(context.Context) error
+	Renew(context.Context) error
+	Purge(context.Context) error
 }
 
 // Host is what a server gives its features.
@@ -44,8 +37,23 @@ type Host struct {
 	VotingWindow, AddressRetention time.Duration
 	// SignInURL is the operator's sign-in page, or empty.
 	SignInURL string
-	// Services are those that have started so far.
-	Services []Service
+	// Background runs work in a goroutine until the server stops, which is after its last request has been answered.
+	// Work is stopped last first, so it may use any partition that was opened before it began.
+	Background func(work func(context.Context))
+	// Services and Partitions are those that have started so far.
+	Services   []Service
+	Partitions []Partition
+}
+
+// Open starts the partition of a feature that takes commands. The server is ready only while all its partitions are.
+func Open[T any](ctx context.Context, host *Host, kind *ledger.Kind[T]) (*ledger.Partition[T], error) {
+	partition, err := ledger.Open(ctx, host.Installation, kind)
+	if err != nil {
+		return nil, err
+	}
+	host.Partitions = append(host.Partitions, partition)
+	host.Background(partition.Run)
+	return partition, nil
 }
 
 // Find returns the service that is, or implements, S. It must have started.

@@ -13,7 +13,7 @@ import (
 
 // Keyed names the record that one voter made in one entity with one key.
 type Keyed struct {
-	journal.MemberID
+	journal.ParticipantID
 	IdempotencyKey string
 }
 
@@ -24,7 +24,7 @@ type Repeats[R any] struct {
 
 // First returns the record that a command's key has made, which nobody may change.
 func (r *Repeats[R]) First(ctx context.Context, sql *store.SQL, command journal.Command, find func(*gorm.DB, []Keyed) (map[Keyed]*R, error)) (*R, error) {
-	keyed := Keyed{journal.MemberID{Entity: command.Entity, Voter: command.Voter}, command.Key}
+	keyed := Keyed{journal.ParticipantID{Entity: command.Entity, Voter: command.Voter}, command.Key}
 	records, err := r.reads.Do(ctx, "", keyed, func(ctx context.Context, all []Keyed) (records map[Keyed]*R, err error) {
 		err = sql.ForVotes().Read(ctx, func(db *gorm.DB) (err error) {
 			records, err = find(db, ledger.Distinct(all))

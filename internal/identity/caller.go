@@ -46,8 +46,8 @@ func (c *Caller) Has(role Role) bool {
 // IsStaff reports whether the caller may read all that an admin can.
 func (c *Caller) IsStaff() bool { return c.Has(Observer) }
 
-// Oversees reports whether the caller may read what moderating needs: removed articles, their votes, posters' ids and bans.
-func (c *Caller) Oversees() bool { return c.IsStaff() || c.Has(Moderator) }
+// IsStaffOrModerator reports whether the caller may read what moderating needs: removed articles, their votes, posters' ids and bans.
+func (c *Caller) IsStaffOrModerator() bool { return c.IsStaff() || c.Has(Moderator) }
 
 // Without returns the caller less some roles.
 func (c *Caller) Without(roles ...Role) *Caller {
@@ -71,24 +71,24 @@ func (c *Caller) OnlyDisplays() bool {
 	return c != nil && slices.Equal(c.AsIssued().Roles, []Role{Display})
 }
 
-// Sight is how much callers see, apart from what is their own. Each level includes those before it.
-type Sight uint8
+// Access is how much callers see, apart from what is their own. Each level includes those before it.
+type Access uint8
 
-// The levels of sight.
+// The levels of access.
 const (
-	PublicSight Sight = iota
-	// DisplaySight adds the counts that a poll hides.
-	DisplaySight
-	StaffSight
+	PublicAccess Access = iota
+	// DisplayAccess adds the counts that a poll hides.
+	DisplayAccess
+	StaffAccess
 )
 
-// Sight returns how much the caller sees.
-func (c *Caller) Sight() Sight {
+// Access returns how much the caller sees.
+func (c *Caller) Access() Access {
 	switch {
 	case c.IsStaff():
-		return StaffSight
+		return StaffAccess
 	case c.Has(Display):
-		return DisplaySight
+		return DisplayAccess
 	}
-	return PublicSight
+	return PublicAccess
 }

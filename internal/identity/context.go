@@ -13,19 +13,19 @@ type contextKey struct{}
 type requester struct {
 	caller      *Caller
 	address     netip.Addr
-	sight       Sight
+	access      Access
 	onUserAsked func()
 }
 
 // With returns the context of one caller's request. The caller is nil without a token.
 func With(ctx context.Context, caller *Caller, address netip.Addr) context.Context {
-	return context.WithValue(ctx, contextKey{}, &requester{caller: caller, address: address, sight: caller.Sight()})
+	return context.WithValue(ctx, contextKey{}, &requester{caller: caller, address: address, access: caller.Access()})
 }
 
 // Shared returns the context of an execution that many watchers share. It carries no user, and
 // calls onUserAsked when a resolver asks for one.
-func Shared(ctx context.Context, sight Sight, onUserAsked func()) context.Context {
-	return context.WithValue(ctx, contextKey{}, &requester{sight: sight, onUserAsked: onUserAsked})
+func Shared(ctx context.Context, access Access, onUserAsked func()) context.Context {
+	return context.WithValue(ctx, contextKey{}, &requester{access: access, onUserAsked: onUserAsked})
 }
 
 func requesterOf(ctx context.Context) *requester {
@@ -55,10 +55,10 @@ func Identify(ctx context.Context) *Caller {
 }
 
 // IsStaff reports whether the result is for staff. Unlike Bearer, it is safe in a shared execution.
-func IsStaff(ctx context.Context) bool { return requesterOf(ctx).sight == StaffSight }
+func IsStaff(ctx context.Context) bool { return requesterOf(ctx).access == StaffAccess }
 
 // SeesHiddenCounts reports whether the result is for staff or a display. Unlike Bearer, it is safe in a shared execution.
-func SeesHiddenCounts(ctx context.Context) bool { return requesterOf(ctx).sight >= DisplaySight }
+func SeesHiddenCounts(ctx context.Context) bool { return requesterOf(ctx).access >= DisplayAccess }
 
 // Address returns the client's address, which is the zero Addr in a shared execution.
 func Address(ctx context.Context) netip.Addr { return requesterOf(ctx).address }

@@ -17,9 +17,9 @@ const MinSecretBytes = 32
 
 const secretFile = "jwt-secret"
 
-// KeptSecret returns the secret in the data folder, and generates it the first time.
+// LoadOrCreateSecret returns the secret in the data folder, and generates it the first time.
 // Processes that race to generate it all get the same one.
-func KeptSecret(dataDir string) ([]byte, error) {
+func LoadOrCreateSecret(dataDir string) ([]byte, error) {
 	if err := os.MkdirAll(dataDir, 0o700); err != nil {
 		return nil, err
 	}

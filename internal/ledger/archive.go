@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"gorm.io/gorm"
 
@@ -12,7 +13,7 @@ import (
 )
 
 // These keep a round far inside its deadline, so that each commits something and any backlog drains.
-const entriesPerRound, eventsPerRound = 500, 2000
+const entriesPerRound, effectsPerRound = 500, 2000
 
 // archiveWhileLeased makes this server the archiver whenever a check finds that it has the lease.
 func (p *Partition[T]) archiveWhileLeased(ctx context.Context) {
@@ -58,9 +59,9 @@ func (p *Partition[T]) archive(ctx context.Context, at *checkpoint) error {
 			}
 		case first := <-ahead:
 			entries := []journal.Entry{first}
-			for events := len(first.Events); len(ahead) > 0 && len(entries) < entriesPerRound && events < eventsPerRound; {
+			for effects := len(first.Effects); len(ahead) > 0 && len(entries) < entriesPerRound && effects < effectsPerRound; {
 				entries = append(entries, <-ahead)
-				events += len(entries[len(entries)-1].Events)
+				effects += len(entries[len(entries)-1].Effects)
 			}
 			if err := p.round(ctx, at, entries); err != nil {
 				return err
@@ -92,7 +93,7 @@ func (p *Partition[T]) readAhead(ctx context.Context, from checkpoint, ahead cha
 	}
 }
 
-// round writes some entries' events and moves the checkpoint past them, in one statement for one entity as for thousands.
+// round writes some entries' effects and moves the checkpoint past them, in one statement for one entity as for thousands.
 // That writes nothing unless the checkpoint is the one that they follow, so two archivers at once only waste work.
 func (p *Partition[T]) round(ctx context.Context, at *checkpoint, entries []journal.Entry) error {
 	next, ids, recent := *at, make([]string, len(entries)), make([]recentEntry, len(entries))
@@ -101,15 +102,15 @@ func (p *Partition[T]) round(ctx context.Context, at *checkpoint, entries []jour
 	}
 	err := p.reserved.WriteAtOnce(ctx, func(db *gorm.DB) (err error) {
 		var statements []store.Statement
-		if events := journal.EventsOf(entries); len(events) > 0 {
-			if statements, err = p.kind.Archive(db, events); err != nil {
+		if effects := journal.EffectsOf(entries); len(effects) > 0 {
+			if statements, err = p.kind.Archive(db, effects); err != nil {
 				return err
 			}
 		}
-		return p.reserved.Together(db, p.moveCheckpoint(*at, next), append(statements, store.Insert(recent))...)
+		return p.reserved.Together(db, slices.Concat([]store.Statement{p.moveCheckpoint(*at, next), store.Insert(recent)}, statements)...)
 	})
 	if store.IsViolation(err) {
-		return fmt.Errorf("%w: SQL forbids one of its events: %w", journal.ErrBroken, err)
+		return fmt.Errorf("%w: SQL forbids one of its effects: %w", journal.ErrBroken, err)
 	}
 	if err == nil {
 		*at = next

@@ -45,7 +45,7 @@ func (p *Partition[T]) sendBatches(ctx context.Context) {
 			ctx, cancel := context.WithTimeout(ctx, answerWithin)
 			defer cancel()
 			if err == nil {
-				b.returnThoseLackingMembers()
+				b.returnThoseLackingParticipants()
 				err = p.await(ctx, b.generation, b.Entry)
 			}
 			b.answer(p.kind.Name, err)
@@ -87,11 +87,11 @@ func (p *Partition[T]) decide(ctx context.Context, b *batch[T]) (err error) {
 	return err
 }
 
-// returnThoseLackingMembers answers the commands that need only a query. The other declines wait for
+// returnThoseLackingParticipants answers the commands that need only a query. The other declines wait for
 // the round, which keeps a flood of them from going faster than the votes beside it.
-func (b *batch[T]) returnThoseLackingMembers() {
+func (b *batch[T]) returnThoseLackingParticipants() {
 	for i, verdict := range b.Verdicts {
-		if verdict.Decline == journal.LacksMembers {
+		if verdict.Decline == journal.LacksParticipants {
 			b.requests[i].answered <- answer[T]{verdict: verdict}
 			b.requests[i] = nil
 		}

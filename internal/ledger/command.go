@@ -3,6 +3,7 @@ package ledger
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -29,6 +30,11 @@ const (
 	// Busy is for a kind that is OftenHeld. The command has had no effect, and its sender should judge it under a hold.
 	Busy = "BUSY"
 )
+
+// UnknownRefusal is the internal error for a refusal that a feature's Lua has given and its Go does not know.
+func UnknownRefusal(name string) error {
+	return fmt.Errorf("the rules gave the unknown refusal %q", name)
+}
 
 var (
 	errQueueFull = errors.New("too many commands are waiting for Redis")
@@ -82,8 +88,8 @@ func (p *Partition[T]) sendUntilJudged(ctx, expiry context.Context, command *jou
 			resends++
 		case got.err != nil || got.verdict.Decline == "":
 			return got.outcome, got.err
-		case got.verdict.Decline == journal.LacksMembers:
-			loaded, err = p.loadMembers(expiry, entity, got.verdict)
+		case got.verdict.Decline == journal.LacksParticipants:
+			loaded, err = p.loadParticipants(expiry, entity, got.verdict)
 		case got.verdict.Decline == journal.Held && p.kind.OftenHeld:
 			if holds = slices.Compact(append(holds, got.verdict.Token)); len(holds) == busyAfterHolds {
 				return Outcome[T]{Refusal: Busy}, nil

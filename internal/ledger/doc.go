@@ -4,7 +4,7 @@
 // # Terms
 //
 // An entity is an article, a poll or a coupon, and each of the three kinds has a Partition. A command is a
-// vote, an unvote, a ballot or a claim. In Redis an entity has a head, with its terms and counts, and members,
+// vote, an unvote, a ballot or a claim. In Redis an entity has a head, with its terms and counts, and participants,
 // one for each voter. The journal is a Redis stream with an entry for each batch of commands, and each entry
 // names the id of the one before it. The checkpoint is the partition's row in SQL. It names the last entry that
 // SQL has, and the generation: a random name that is part of every Redis key.
@@ -12,7 +12,7 @@
 // # A command (command.go, batch.go, archive.go, waiters.go)
 //
 //  1. The commands that have queued go to Redis as one batch. Lua gives each a verdict, changes the heads
-//     and members, and appends an entry.
+//     and participants, and appends an entry.
 //  2. One server, the archiver, follows the journal. In each round one statement writes the next entries' records
 //     and counts, and moves the checkpoint. So SQL always has a prefix of the journal.
 //  3. The archiver announces the entries' ids. Only then does a server give a batch's callers their verdicts, refusals
@@ -61,15 +61,15 @@
 // An entity that the clock has closed is settled before any verdict or read shows it as closed: a hold
 // records the close in SQL. A Redis with a slower clock then cannot open it again.
 //
-// # Members (members.go)
+// # Participants (participants.go)
 //
-// An entity's members are complete if it had no records when they began. Otherwise Lua declines a command whose
-// member it lacks, and the server reads that member from SQL and sends the command again. What it read is still
-// true when it arrives, because a member that Redis lacks cannot change unnoticed:
+// An entity's participants are complete if it had no records when they began. Otherwise Lua declines a command whose
+// participant it lacks, and the server reads that participant from SQL and sends the command again. What it read is still
+// true when it arrives, because a participant that Redis lacks cannot change unnoticed:
 //
-//   - A command changes only a member that Redis has, and never deletes one. Lua keeps its own over SQL's.
-//   - The members have a token. The decline names it, SQL is read after the decline, and Lua ignores what comes
+//   - A command changes only a participant that Redis has, and never deletes one. Lua keeps its own over SQL's.
+//   - The participants have a token. The decline names it, SQL is read after the decline, and Lua ignores what comes
 //     with another token.
-//   - A release marks each member that its hold altered as unknown, and changes the token. If a hold never gets that
-//     far, the one that takes it over drops all the members.
+//   - A release marks each participant that its hold altered as unknown, and changes the token. If a hold never gets that
+//     far, the one that takes it over drops all the participants.
 package ledger

@@ -125,7 +125,7 @@ func secondMaster(t *testing.T, site *kit.Site) redis.UniversalClient {
 	return other
 }
 
-// chill leaves every poll with no head and no members, and the servers knowing the generation.
+// chill leaves every poll with no head and no participants, and the servers knowing the generation.
 func chill(t *testing.T, site *kit.Site, servers ...kit.Tapped) {
 	t.Helper()
 	site.ForceReset("poll")

@@ -25,11 +25,11 @@ type Holds[T any] struct {
 	Found[T]
 	// RecordID returns ids that are free for the change's records. The index must be below journal.MaxBatchCommands.
 	RecordID func(index int) int64
-	// Altered is where the change must list the members whose records it has made or changed.
-	Altered []journal.MemberID
+	// Altered is where the change must list the participants whose records it has made or changed.
+	Altered []journal.ParticipantID
 	// Last is where the change may list writes that need no round trip of their own, since they go with the commit.
 	Last []store.Step
-	// Unused are the entities that had no records. Their members begin complete, apart from the altered ones.
+	// Unused are the entities that had no records. Their participants begin complete, apart from the altered ones.
 	Unused []string
 }
 
@@ -161,8 +161,8 @@ func (p *Partition[T]) setSettled(ids []string, settled bool) store.Step {
 
 func (p *Partition[T]) release(ctx context.Context, taken journal.Taken, h *Holds[T]) (err error) {
 	altered := map[string][]journal.Voter{}
-	for _, member := range h.Altered {
-		altered[member.Entity] = append(altered[member.Entity], member.Voter)
+	for _, participant := range h.Altered {
+		altered[participant.Entity] = append(altered[participant.Entity], participant.Voter)
 	}
 	released := make([]journal.Released, len(taken.Entities))
 	for i, id := range taken.Entities {

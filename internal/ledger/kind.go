@@ -30,10 +30,11 @@ type Kind[T any] struct {
 	// Terms returns what the rules judge by, and Counts a pointer to what they change. Both reach Lua as JSON.
 	Terms, Counts func(*T) any
 
-	// Members reads members from SQL, in a number of statements that does not grow with them.
-	Members FindMembers
-	// Archive returns the statements that write events to SQL, and runs none. Their number must not grow with the events either.
-	Archive func(tx *gorm.DB, events []journal.Event) ([]store.Statement, error)
+	// Participants reads participants from SQL, in a number of statements that does not grow with them.
+	Participants FindParticipants
+	// Archive returns the statements that write effects to SQL, and runs none. They will run in order, in one round trip.
+	// Their number must not grow with the effects.
+	Archive func(tx *gorm.DB, effects []journal.Effect) ([]store.Statement, error)
 }
 
 // Seen is an entity, or nil for a missing one, and the instant at which it was so.

@@ -68,10 +68,10 @@ type Partition[T any] struct {
 	// checkDue asks for a check, and checked tells the archiver of one.
 	checkDue, checked chan struct{}
 
-	members *MemberReader
-	loads   coalesce.Group[string, map[string]bool]
-	settles coalesce.Group[[]string, map[string]*T]
-	reads   coalesce.Group[struct{}, Found[T]]
+	participants *ParticipantReader
+	loads        coalesce.Group[string, map[string]bool]
+	settles      coalesce.Group[[]string, map[string]*T]
+	reads        coalesce.Group[struct{}, Found[T]]
 }
 
 // Open joins a partition, and makes sure that Redis follows from its checkpoint. It works once Run is running.
@@ -85,7 +85,7 @@ func Open[T any](ctx context.Context, in Installation, kind *Kind[T]) (*Partitio
 		writing: make(chan struct{}, 1), changing: make(chan struct{}, 1), creating: make(chan struct{}, 1), checking: make(chan struct{}, 1),
 		checkDue: make(chan struct{}, 1), checked: make(chan struct{}, 1),
 		queue: make(chan *request[T], maxQueuedCommands), waiters: waiters{byID: map[string]*waiter{}},
-		members: &MemberReader{SQL: reserved, Find: kind.Members},
+		participants: &ParticipantReader{SQL: reserved, Find: kind.Participants},
 	}
 	p.trust.Store(&trust{})
 	p.metrics = newMetrics(in.Metrics, kind.Text, p.journalLength)

@@ -109,7 +109,7 @@ func TestAScriptThatDiesHalfwayLeavesNoTrace(t *testing.T) {
 	})
 }
 
-func TestAnEventThatSQLForbidsIsNeverAcknowledged(t *testing.T) {
+func TestAnEffectThatSQLForbidsIsNeverAcknowledged(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		e := createEverything(t, site.Start())
 		require.Equal(t, allAccepted, e.act("alice"))
@@ -180,7 +180,7 @@ func TestAFullRedisIsUnreadyAndFreesWhatHasClosed(t *testing.T) {
 	m.a.SetClock(m.deadline)
 	kit.Eventually(t, "the poll is settled", func() bool { return site.Count("polls WHERE settled") == 1 })
 	prefix := site.Key("poll", "")
-	kit.Eventually(t, "the members are gone", func() bool {
+	kit.Eventually(t, "the participants are gone", func() bool {
 		m.a.AdvanceClock(time.Second)
 		return !inRedis(t, site, "poll", "members:"+m.poll.id)
 	})

@@ -45,7 +45,7 @@ func TestARoundThatFailedIsCountedOnce(t *testing.T) {
 	assert.Equal(t, "[1,0,0]", archivedCounts(site))
 }
 
-func TestAnEventForWhatSQLHasClosedIsNeverAcknowledged(t *testing.T) {
+func TestAnEffectForWhatSQLHasClosedIsNeverAcknowledged(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		e := createEverything(t, site.Start())
 		alice := e.server.As("alice")

@@ -92,7 +92,7 @@ func NewHub(log *slog.Logger, scheduler *share.Scheduler) *Hub {
 func (h *Hub) Watch(query Query, caller *identity.Caller, address netip.Addr, sink Sink) (*Watcher, error) {
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	if h.watchers >= maxWatchers && caller.Sight() == identity.PublicSight {
+	if h.watchers >= maxWatchers && caller.Access() == identity.PublicAccess {
 		return nil, fault.New(fault.LimitExceeded, "the server has its limit of %d subscriptions; try again later", maxWatchers)
 	}
 	doc := h.documents[query.Key]

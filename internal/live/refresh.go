@@ -31,7 +31,7 @@ func (r *refresh) run() {
 	ctx, cancel := context.WithTimeout(r.feed.ctx, refreshTimeout)
 	defer cancel()
 	if r.feed.audience.shared {
-		ctx = identity.Shared(ctx, r.feed.audience.sight, func() { r.needsUser.Store(true) })
+		ctx = identity.Shared(ctx, r.feed.audience.access, func() { r.needsUser.Store(true) })
 	} else {
 		ctx = identity.With(ctx, r.feed.caller, r.feed.address)
 	}

@@ -52,13 +52,13 @@ func (w *Watcher) receive(result Result, digest uint64) (delivered bool) {
 // audience names those who may be sent the same bytes.
 type audience struct {
 	shared bool
-	sight  identity.Sight
+	access identity.Access
 	// user is empty in a shared audience, and for all who have no token.
 	user string
 }
 
 func sharedAudience(caller *identity.Caller) audience {
-	return audience{shared: true, sight: caller.Sight()}
+	return audience{shared: true, access: caller.Access()}
 }
 
 // personalAudience tells two tokens of one user apart by all that a resolver could show or act on.

@@ -17,11 +17,11 @@ const (
 	pingTimeout    = defaultTimeout - pingEvery
 )
 
-type patientKey struct{}
+type withoutTimeoutKey struct{}
 
-// Patient marks long work, such as an export. It has no timeout for as long as the database answers.
-func Patient(ctx context.Context) context.Context {
-	return context.WithValue(ctx, patientKey{}, true)
+// WithoutTimeout marks long work, such as an export, which may go on for as long as the database answers pings.
+func WithoutTimeout(ctx context.Context) context.Context {
+	return context.WithValue(ctx, withoutTimeoutKey{}, true)
 }
 
 func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
@@ -32,7 +32,7 @@ func bounded(ctx context.Context) (context.Context, context.CancelFunc) {
 }
 
 func (s *SQL) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
-	if ctx.Value(patientKey{}) == nil {
+	if ctx.Value(withoutTimeoutKey{}) == nil {
 		return bounded(ctx)
 	}
 	ctx, cancel := context.WithCancel(ctx)
@@ -49,7 +49,7 @@ func (s *SQL) bounded(ctx context.Context) (context.Context, context.CancelFunc)
 func (s *SQL) awaitSilence(ctx context.Context) {
 	for silent := false; !silent && clock.Pause(ctx, pingEvery); {
 		ping, cancel := context.WithTimeout(ctx, pingTimeout)
-		// Patient readers may have taken every connection of the other pool.
+		// Long reads may have taken every connection of the other pool.
 		err := s.writer.conns.PingContext(ping)
 		cancel()
 		_, refused := errors.AsType[*pgconn.PgError](err)

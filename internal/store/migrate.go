@@ -18,16 +18,20 @@ const (
 	maxMigrationTries     = 60
 )
 
-// MigrationsInGo is a set of migrations that has some, besides its files, for work that SQL cannot do.
-type MigrationsInGo interface {
+// Migrations is the stored format.
+type Migrations struct {
+	// FS has the folders "postgres" and "sqlite".
 	fs.FS
-	// InGo returns them by number. Each runs in one transaction, on either database.
-	InGo() map[int64]func(tx *gorm.DB) error
+	// InGo has, by number, the migrations that SQL cannot express. Each runs in one transaction, on either database.
+	InGo map[int64]func(tx *gorm.DB) error
+	// Tables names the tables and views that exist once all have run. PostgreSQL's catalogue cannot tell them
+	// from another application's, which may have the same schema and owner.
+	Tables []string
 }
 
-// Migrate brings the database up to date from the folder "postgres" or "sqlite" of migrations.
+// Migrate brings the database up to date.
 // Several servers may call it at once. It refuses a database that a later release has migrated.
-func (s *SQL) Migrate(ctx context.Context, migrations fs.FS) error {
+func (s *SQL) Migrate(ctx context.Context, migrations Migrations) error {
 	provider, err := s.migrator(migrations)
 	if err != nil {
 		return err
@@ -47,13 +51,13 @@ func (s *SQL) Migrate(ctx context.Context, migrations fs.FS) error {
 	if err != nil {
 		return fmt.Errorf("cannot migrate the database: %w", err)
 	}
-	if err := s.revokeDefaultGrants(ctx, migrations); err != nil {
+	if err := s.revokeDefaultGrants(ctx, migrations.Tables); err != nil {
 		return fmt.Errorf("cannot keep the tables from other roles: %w", err)
 	}
 	return nil
 }
 
-func (s *SQL) migrator(migrations fs.FS) (*goose.Provider, error) {
+func (s *SQL) migrator(migrations Migrations) (*goose.Provider, error) {
 	dialect, folder := goose.DialectSQLite3, "sqlite"
 	options := []goose.ProviderOption{goose.WithTableName("ovation_migrations"), goose.WithDisableGlobalRegistry(true)}
 	if !s.Embedded {
@@ -66,14 +70,12 @@ func (s *SQL) migrator(migrations fs.FS) (*goose.Provider, error) {
 		}
 		dialect, folder, options = goose.DialectPostgres, "postgres", append(options, goose.WithLocker(locker))
 	}
-	files, err := fs.Sub(migrations, folder)
+	files, err := fs.Sub(migrations.FS, folder)
 	if err != nil {
 		return nil, err
 	}
-	if set, ok := migrations.(MigrationsInGo); ok {
-		for version, up := range set.InGo() {
-			options = append(options, goose.WithGoMigrations(s.goMigration(version, up)))
-		}
+	for version, up := range migrations.InGo {
+		options = append(options, goose.WithGoMigrations(s.goMigration(version, up)))
 	}
 	return goose.NewProvider(dialect, s.writer.conns, files, options...)
 }

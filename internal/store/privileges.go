@@ -2,10 +2,8 @@ package store
 
 import (
 	"context"
-	"database/sql"
-	"io/fs"
+	"slices"
 
-	"github.com/libtnb/sqlite"
 	"gorm.io/gorm"
 )
 
@@ -22,10 +20,8 @@ const (
 	// database's tables. It has only the low 32 bits of a transaction's id.
 	forgetRestoredSQL = `DELETE FROM ovation_private_tables WHERE xmin::text::bigint <> written_by % (1::bigint << 32)`
 
-	inOurSchema      = `relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = 'ovation_migrations'::regclass)`
-	ownsTablesSQL    = `SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'ovation_migrations'::regclass`
-	anyUnrecordedSQL = `SELECT EXISTS (SELECT FROM pg_class WHERE relkind IN ('r', 'p', 'v') AND ` + inOurSchema + `
-		AND oid NOT IN (SELECT relation FROM ovation_private_tables))`
+	inOurSchema   = `relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = 'ovation_migrations'::regclass)`
+	ownsTablesSQL = `SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'ovation_migrations'::regclass`
 )
 
 // revokesSQL records those of the named tables, and of their sequences, that are not on record yet. It returns
@@ -45,12 +41,11 @@ const revokesSQL = `WITH tables AS (
 	aclexplode(defaclacl) WHERE grantee <> relowner`
 
 // revokeDefaultGrants keeps Ovation's tables from the roles that got them only by PostgreSQL's default privileges.
-func (s *SQL) revokeDefaultGrants(ctx context.Context, migrations fs.FS) error {
+func (s *SQL) revokeDefaultGrants(ctx context.Context, tables []string) error {
 	if s.Embedded {
 		return nil
 	}
-	var due bool
-	if err := s.Write(ctx, func(tx *gorm.DB) error {
+	return s.Write(ctx, func(tx *gorm.DB) error {
 		// A server may run as a role that the owner has let in. Such a role can revoke nothing.
 		var owns bool
 		if err := tx.Raw(ownsTablesSQL).Scan(&owns).Error; err != nil || !owns {
@@ -59,20 +54,9 @@ func (s *SQL) revokeDefaultGrants(ctx context.Context, migrations fs.FS) error {
 		if err := execAll(tx, lockRecordSQL, createRecordSQL, forgetRestoredSQL); err != nil {
 			return err
 		}
-		return tx.Raw(anyUnrecordedSQL).Scan(&due).Error
-	}); err != nil || !due {
-		return err
-	}
-	tables, err := tablesOf(ctx, migrations)
-	if err != nil {
-		return err
-	}
-	return s.Write(ctx, func(tx *gorm.DB) error {
-		if err := execAll(tx, lockRecordSQL); err != nil {
-			return err
-		}
+		ours := slices.Concat(tables, []string{"ovation_migrations", "ovation_migration_lock", "ovation_private_tables"})
 		var revokes []string
-		if err := tx.Raw(revokesSQL, append(tables, "ovation_migration_lock", "ovation_private_tables")).Scan(&revokes).Error; err != nil {
+		if err := tx.Raw(revokesSQL, ours).Scan(&revokes).Error; err != nil {
 			return err
 		}
 		return execAll(tx, revokes...)
@@ -86,22 +70,4 @@ func execAll(tx *gorm.DB, statements ...string) error {
 		}
 	}
 	return nil
-}
-
-// tablesOf learns the names of Ovation's tables by migrating an empty SQLite database, which gets the same ones.
-// PostgreSQL's catalogue cannot tell them from another application's, which may have the same schema and owner.
-func tablesOf(ctx context.Context, migrations fs.FS) (names []string, err error) {
-	empty := &SQL{Embedded: true, connect: func(bool) (*sql.DB, gorm.Dialector, error) {
-		conns, err := sql.Open(sqlite.DriverName, ":memory:")
-		return conns, sqlite.New(sqlite.Config{Conn: conns}), err
-	}}
-	defer empty.Close()
-	if empty.writer, err = empty.newPool(1, true); err != nil {
-		return nil, err
-	}
-	if err := empty.Migrate(ctx, migrations); err != nil {
-		return nil, err
-	}
-	err = empty.writer.orm.Raw("SELECT name FROM sqlite_master WHERE type IN ('table', 'view')").Scan(&names).Error
-	return names, err
 }

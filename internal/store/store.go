@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -32,7 +31,7 @@ type Stores struct {
 }
 
 // Open opens both stores for a server and migrates SQL. Its errors name the setting to change and show no password.
-func Open(ctx context.Context, config Config, migrations fs.FS) (*Stores, error) {
+func Open(ctx context.Context, config Config, migrations Migrations) (*Stores, error) {
 	stores := &Stores{}
 	if err := stores.open(ctx, config, migrations); err != nil {
 		return nil, errors.Join(err, stores.Close())
@@ -40,7 +39,7 @@ func Open(ctx context.Context, config Config, migrations fs.FS) (*Stores, error)
 	return stores, nil
 }
 
-func (s *Stores) open(ctx context.Context, config Config, migrations fs.FS) (err error) {
+func (s *Stores) open(ctx context.Context, config Config, migrations Migrations) (err error) {
 	if config.DatabaseURL == "" {
 		if err := s.claimDataDir(config.DataDir); err != nil {
 			return err

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 
 	"gorm.io/gorm"
 )
@@ -13,7 +12,7 @@ import (
 var ErrNoTables = errors.New("no Ovation server has run on this database; check OVATION_DATA_DIR or OVATION_DATABASE_URL")
 
 // CheckVersion refuses a database whose tables are not this release's. Unlike Migrate, it writes nothing.
-func (s *SQL) CheckVersion(ctx context.Context, migrations fs.FS) error {
+func (s *SQL) CheckVersion(ctx context.Context, migrations Migrations) error {
 	provider, err := s.migrator(migrations)
 	if err != nil {
 		return err

@@ -62,65 +62,64 @@ func (s *SQL) prepared(query *gorm.DB) *gorm.DB {
 	return query
 }
 
-// Statement is an INSERT or an UPDATE. For Together it must end in a WHERE clause.
+// Statement is an INSERT or an UPDATE.
 type Statement struct {
 	SQL  string
 	Args []any
 	// Matches is how many rows an UPDATE must match. Any other number is a violation.
 	Matches int
-	// Before marks one that must have ended before the later ones begin, because it frees a unique value that they take.
-	Before bool
+	// Replan marks one that finds rows in a table that grows fast. A plan that was kept from when the table was small would scan it.
+	Replan bool
 }
 
 // Insert returns the statement that inserts GORM's rows into their table.
 func Insert[R any](rows []R) Statement {
 	table := Rows[R](rows).schema()
-	return Statement{SQL: "INSERT INTO " + table.Table + " (" + strings.Join(table.DBNames, ", ") + ") SELECT * FROM ? AS added WHERE true", Args: []any{Rows[R](rows)}}
+	return Statement{SQL: "INSERT INTO " + table.Table + " (" + strings.Join(table.DBNames, ", ") + ") SELECT * FROM ? AS added", Args: []any{Rows[R](rows)}}
 }
 
-// Together runs a statement that must match one row and, if it does, some others.
-// PostgreSQL gets them as one statement, which is durable and all or nothing even with no transaction around it:
-//
-//	WITH guard AS (...), gate AS (first AND EXISTS (SELECT FROM guard) RETURNING 1),
-//	  s0 AS (second AND EXISTS (SELECT FROM gate) RETURNING 1) SELECT require_rows((SELECT count(*) FROM s0), 5) FROM gate
-func (s *SQL) Together(db *gorm.DB, gate Statement, statements ...Statement) (err error) {
+// Together runs statements in their order, and fails as a whole if one of them does. It must be called within WriteAtOnce.
+// The statements must not read each other's writes, though one may take a unique value that an earlier one has freed.
+func (s *SQL) Together(db *gorm.DB, statements ...Statement) error {
 	if s.Embedded {
-		err = gate.Run(db)
-	}
-	with := "WITH guard AS (" + guardTransaction + "), gate AS (" + gate.SQL + " AND EXISTS (SELECT FROM guard) RETURNING 1)"
-	args, checks, matches, toMatch := gate.Args, "true", []any{}, 0
-	after := ""
-	for i, statement := range statements {
-		if err != nil {
-			return err
-		} else if s.Embedded {
-			err = statement.Run(db)
-			continue
+		for _, statement := range statements {
+			if err := statement.Run(db); err != nil {
+				return err
+			}
 		}
-		with += fmt.Sprintf(", s%d AS (%s AND EXISTS (SELECT FROM gate)%s RETURNING 1)", i, statement.SQL, after)
-		if statement.Before {
-			// PostgreSQL runs the parts in any order, unless one reads all that another returns.
-			after += fmt.Sprintf(" AND (SELECT count(*) FROM s%d) >= 0", i)
-		}
-		if args = slices.Concat(args, statement.Args); statement.Matches > 0 {
-			checks += fmt.Sprintf(" AND require_rows((SELECT count(*) FROM s%d), ?)", i)
-			matches, toMatch = append(matches, statement.Matches), toMatch+statement.Matches
-		}
+		return nil
 	}
-	if err != nil || s.Embedded {
-		return err
+	matches, replan := 0, false
+	for _, statement := range statements {
+		matches, replan = matches+statement.Matches, replan || statement.Replan
 	}
-	query := db.Raw(with+" SELECT "+checks+" FROM gate", append(args, matches...)...)
-	// What runs before updates votes, and a plan kept from when they were few would read them all.
-	if toMatch <= maxPreparedMatches && after == "" {
+	text, args := combine(statements)
+	query := db.Raw(text, args...)
+	if matches <= maxPreparedMatches && !replan {
 		query = s.prepared(query)
 	}
 	// A list is read to its end, which comes only after the commit.
-	var passed []bool
-	if err = query.Scan(&passed).Error; err == nil && len(passed) == 0 {
-		return errMismatch
+	return query.Scan(new([]bool)).Error
+}
+
+// combine makes one PostgreSQL statement of several. That needs no transaction, so it takes one round trip, and the server takes
+// no lock until all of it has arrived. A part runs when its rows are first counted, and CASE counts them in order:
+//
+//	WITH guard AS (...), s0 AS (first RETURNING 1), s1 AS (second RETURNING 1)
+//	SELECT CASE WHEN (SELECT count(*) FROM guard) < 0 THEN false
+//	  WHEN NOT require_rows((SELECT count(*) FROM s0), 5) THEN false WHEN (SELECT count(*) FROM s1) < 0 THEN false ELSE true END
+func combine(statements []Statement) (text string, args []any) {
+	parts, counts := "WITH guard AS ("+guardTransaction+")", " SELECT CASE WHEN (SELECT count(*) FROM guard) < 0 THEN false"
+	var matches []any
+	for i, statement := range statements {
+		parts, args = parts+fmt.Sprintf(", s%d AS (%s RETURNING 1)", i, statement.SQL), append(args, statement.Args...)
+		if statement.Matches > 0 {
+			counts, matches = counts+fmt.Sprintf(" WHEN NOT require_rows((SELECT count(*) FROM s%d), ?) THEN false", i), append(matches, statement.Matches)
+		} else {
+			counts += fmt.Sprintf(" WHEN (SELECT count(*) FROM s%d) < 0 THEN false", i)
+		}
 	}
-	return err
+	return parts + counts + " ELSE true END", append(args, matches...)
 }
 
 // Run runs the statement by itself.

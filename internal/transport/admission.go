@@ -34,7 +34,7 @@ func (a *admission) release() {
 	*a = admission{}
 }
 
-func (c client) trusted() bool { return c.caller.Oversees() || c.exempt() }
+func (c client) trusted() bool { return c.caller.IsStaffOrModerator() || c.exempt() }
 
 // readBody reads a request or a message of a length that is negative if unknown. A large one first waits for room,
 // unless it is an admin's: others can fill that room by sending slowly.

@@ -81,7 +81,7 @@ func (q *quotas) openDocument(who client, op operation) (release func(), err err
 
 	q.mu.Lock()
 	defer q.mu.Unlock()
-	if q.documents >= q.maxDocuments && who.caller.Sight() == identity.PublicSight {
+	if q.documents >= q.maxDocuments && who.caller.Access() == identity.PublicAccess {
 		return nil, fault.New(fault.LimitExceeded, "the server has its limit of %d distinct live documents; try again later", q.maxDocuments)
 	}
 	if q.openedBy[by] >= share && !who.exempt() {

@@ -23,7 +23,7 @@ func (s *Server) watch(who client, op operation, sink live.Sink) (*live.Watcher,
 	if len(op.document.Text)+len(variables) > document.MaxKeptBytes {
 		return nil, fault.New(fault.LimitExceeded, "a subscription's document and variables may have %d bytes together", document.MaxKeptBytes)
 	}
-	if who.caller.Sight() > identity.PublicSight {
+	if who.caller.Access() > identity.PublicAccess {
 		sink = sightSink{Sink: sink, server: s, who: who}
 	}
 	key := sha256.Sum256(slices.Concat(variables, []byte(op.definition.Name+"\n"+op.document.Text)))
@@ -50,7 +50,7 @@ type sightSink struct {
 }
 
 func (s sightSink) Deliver(value []byte) {
-	if s.server.current(s.who).caller.Sight() >= s.who.caller.Sight() {
+	if s.server.current(s.who).caller.Access() >= s.who.caller.Access() {
 		s.Sink.Deliver(value)
 	} else {
 		s.Fail(mustJSON(s.server.presentAll(fault.New(fault.Forbidden, "this token has lost its roles"))))

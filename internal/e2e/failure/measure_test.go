@@ -31,7 +31,7 @@ func measuredTrial(t *testing.T) *trial {
 func TestAMillionVotersReload(t *testing.T) {
 	const voters, flushes = 1_000_000, 3
 	r := measuredTrial(t)
-	require.NoError(t, r.site.SQL().Write(store.Patient(t.Context()), func(db *gorm.DB) error {
+	require.NoError(t, r.site.SQL().Write(store.WithoutTimeout(t.Context()), func(db *gorm.DB) error {
 		if err := db.Exec(`INSERT INTO votes (target_id, id, voter_id, guest, slot, option_ids, idempotency_key, cast_at, status)
 			SELECT ?, i * 10, 'user' || i, false, 1, ?, '0', 0, 'COUNTED' FROM generate_series(1000, ?::int + 999) i`, r.ids[poll], r.options[0], voters).Error; err != nil {
 			return err

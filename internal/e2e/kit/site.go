@@ -145,5 +145,5 @@ func (s *Site) Count(from string, args ...any) (rows int) {
 // Exec changes the database behind the servers' backs. It has no deadline, since seeding is slow under the race detector.
 func (s *Site) Exec(statement string, args ...any) {
 	s.t.Helper()
-	require.NoError(s.t, s.SQL().Write(store.Patient(context.Background()), func(db *gorm.DB) error { return db.Exec(statement, args...).Error }))
+	require.NoError(s.t, s.SQL().Write(store.WithoutTimeout(context.Background()), func(db *gorm.DB) error { return db.Exec(statement, args...).Error }))
 }

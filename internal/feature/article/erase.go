@@ -7,9 +7,6 @@ import (
 	"github.com/ovation/ovation/internal/feature/vote"
 )
 
-// Partition lets an erasure clear Redis.
-func (s *Service) Partition() feature.Forgetter { return s.partition }
-
 // Erase takes a user out of the articles and their votes. A head has the old poster until the partition is renewed.
 func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
 	posters := e.IDs("articles", "id", "poster", ", poster_name = NULL, poster_pseudonym = NULL, removal_reason = NULL")

@@ -82,7 +82,7 @@ func ToDryRun(sql, scratch *store.SQL) Destination {
 			if err := earlier.load(tx, now, batch.readable...); err != nil {
 				return err
 			}
-			if err := sql.Read(store.Patient(ctx), func(db *gorm.DB) error {
+			if err := sql.Read(store.WithoutTimeout(ctx), func(db *gorm.DB) error {
 				firstID, err := nextID(db)
 				nextFree = max(nextFree, firstID)
 				return errors.Join(err, batch.judge(db, now, earlier, nextFree))
@@ -96,7 +96,7 @@ func ToDryRun(sql, scratch *store.SQL) Destination {
 }
 
 func writeInBulk(ctx context.Context, sqlite *store.SQL, write func(*gorm.DB) error) error {
-	return sqlite.Write(store.Patient(ctx), func(tx *gorm.DB) error {
+	return sqlite.Write(store.WithoutTimeout(ctx), func(tx *gorm.DB) error {
 		if err := tx.Exec(largeCache).Error; err != nil {
 			return err
 		}

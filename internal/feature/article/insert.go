@@ -57,7 +57,7 @@ func insert(tx *gorm.DB, rows []*Row, address netip.Addr, voteID func(*Row) int6
 			PostedAt: row.PostedAt, VotingEndsAt: row.VotingEndsAt, Settled: row.Settled, Votes: row.Votes, ImportedVotes: row.ImportedVotes,
 		}
 		command := journal.Command{Entity: row.Key(), Voter: journal.Voter{ID: row.Poster}, Address: address}
-		votes[i] = vote.Of(&journal.Event{Command: command, ID: voteID(row), At: row.PostedAt}, 0, "")
+		votes[i] = vote.Of(&journal.Effect{Command: command, ID: voteID(row), At: row.PostedAt}, 0, "")
 	}
 	if err := store.Insert(added).Run(tx); err != nil {
 		return err

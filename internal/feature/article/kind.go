@@ -33,9 +33,9 @@ var kind = &ledger.Kind[Row]{
 	Terms: func(row *Row) any {
 		return map[string]any{"poster": journal.Voter{ID: row.Poster}, "removed": row.RemovedAt != nil, "posted": int64(row.PostedAt)}
 	},
-	Counts:  func(row *Row) any { return &row.Counts },
-	Members: vote.Members,
-	Archive: archive,
+	Counts:       func(row *Row) any { return &row.Counts },
+	Participants: vote.Participants,
+	Archive:      archive,
 }
 
 // AllTopic names all articles in a hint.
@@ -62,24 +62,24 @@ type addedVotes struct {
 
 const addVotes = "UPDATE articles SET votes = articles.votes + added.votes FROM ? AS added WHERE articles.id = added.article_id"
 
-func archive(tx *gorm.DB, events []journal.Event) ([]store.Statement, error) {
+func archive(tx *gorm.DB, effects []journal.Effect) ([]store.Statement, error) {
 	var votes []vote.Vote
-	var withdrawn []journal.MemberID
-	changes, cast := map[string]int{}, map[journal.MemberID]int{}
-	for i := range events {
-		event := &events[i]
-		change, err := journal.Effect[effect](event)
+	var withdrawn []journal.ParticipantID
+	changes, cast := map[string]int{}, map[journal.ParticipantID]int{}
+	for i := range effects {
+		applied := &effects[i]
+		change, err := journal.Decode[effect](applied)
 		if err != nil {
 			return nil, err
 		}
-		changes[event.Entity] += change.Votes
-		member := journal.MemberID{Entity: event.Entity, Voter: event.Voter}
+		changes[applied.Entity] += change.Votes
+		participant := journal.ParticipantID{Entity: applied.Entity, Voter: applied.Voter}
 		if change.Votes > 0 {
-			cast[member], votes = len(votes), append(votes, vote.Of(event, 0, ""))
-		} else if index, inThisRound := cast[member]; inThisRound {
+			cast[participant], votes = len(votes), append(votes, vote.Of(applied, 0, ""))
+		} else if index, inThisRound := cast[participant]; inThisRound {
 			votes[index].Status, votes[index].Slot = vote.Withdrawn, nil
 		} else {
-			withdrawn = append(withdrawn, member)
+			withdrawn = append(withdrawn, participant)
 		}
 	}
 	var added store.Rows[addedVotes]
@@ -91,13 +91,13 @@ func archive(tx *gorm.DB, events []journal.Event) ([]store.Statement, error) {
 }
 
 // withdraw runs before the round's other statements, because a vote among them may take a slot that this frees.
-func withdraw(tx *gorm.DB, members []journal.MemberID) []store.Statement {
-	if len(members) == 0 {
+func withdraw(tx *gorm.DB, participants []journal.ParticipantID) []store.Statement {
+	if len(participants) == 0 {
 		return nil
 	}
-	counted := vote.Standing(tx, members).Where("status = ?", vote.Counted).Select("target_id, found.id")
+	counted := vote.Standing(tx, participants).Where("status = ?", vote.Counted).Select("target_id, found.id")
 	return []store.Statement{{
 		SQL:  "UPDATE votes SET status = ?, slot = NULL WHERE (target_id, id) IN (?)",
-		Args: []any{vote.Withdrawn, counted}, Matches: len(members), Before: true,
+		Args: []any{vote.Withdrawn, counted}, Matches: len(participants), Replan: true,
 	}}
 }

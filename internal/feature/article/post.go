@@ -96,7 +96,7 @@ func (s *Service) Post(ctx context.Context, actor *identity.Caller, address neti
 		if original = known.duplicateOf(row, hold.At); original != nil {
 			return original.refuseLink().At("input", "link")
 		}
-		hold.Altered = ledger.MemberIDs(row.Key(), journal.Voter{ID: row.Poster})
+		hold.Altered = ledger.ParticipantIDs(row.Key(), journal.Voter{ID: row.Poster})
 		if err := insert(hold.Tx, []*Row{row}, address, func(*Row) int64 { return hold.RecordID(0) }); err != nil {
 			return err
 		}

@@ -29,7 +29,7 @@ func (r *Row) PublicPosterName() *string {
 
 // MayKnowPoster reports whether a caller, who may be nil, may learn which articles are by a user with a pseudonym.
 func MayKnowPoster(caller *identity.Caller, userID string) bool {
-	return caller.Oversees() || caller != nil && !caller.Guest && caller.ID == userID
+	return caller.IsStaffOrModerator() || caller != nil && !caller.Guest && caller.ID == userID
 }
 
 // FindPoster turns a poster's id or pseudonym into the user id for a Filter. A private id finds nobody unless the

@@ -4,19 +4,19 @@
 --   command.detail.withdraw  true for an unvote
 -- The effect is {votes}, which is 1 or -1.
 -- Refuses with OWN_ARTICLE, ALREADY_VOTED, NOT_FOUND, VOTING_CLOSED or NOT_VOTED.
--- From the prelude: digits, rules. From members.lua: add_record, clear_records. From ranking_keys.lua: all of it.
+-- From the prelude: digits, rules. From participants.lua: add_record, clear_records. From ranking_keys.lua: all of it.
 
 local POINTS_PER_VOTE = 432
 
-function rules.decide(head, command, member)
+function rules.decide(head, command, participant)
   local withdraw = command.detail.withdraw
   if command.voter == head.terms.poster then return 'OWN_ARTICLE' end
-  if not withdraw and member.spent > 0 then return 'ALREADY_VOTED' end
+  if not withdraw and participant.spent > 0 then return 'ALREADY_VOTED' end
   if head.terms.removed then return 'NOT_FOUND' end
   if head.closed then return 'VOTING_CLOSED' end
-  if withdraw and member.counted == 0 then return 'NOT_VOTED' end
+  if withdraw and participant.counted == 0 then return 'NOT_VOTED' end
 
-  if withdraw then clear_records(member) else add_record(member, nil, 1) end
+  if withdraw then clear_records(participant) else add_record(participant, nil, 1) end
   local effect = { votes = withdraw and -1 or 1 }
   head.counts.votes = head.counts.votes + effect.votes
   return effect

@@ -4,7 +4,6 @@ import (
 	"context"
 	"log/slog"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/ovation/ovation/internal/base/coalesce"
@@ -40,21 +39,15 @@ type Service struct {
 }
 
 func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
-	partition, err := ledger.Open(ctx, host.Installation, kind)
-	return &Service{partition: partition, sql: host.SQL, installation: host.ID, log: host.Log, votingWindow: host.VotingWindow}, err
-}
-
-// Ready returns nil while articles can take votes.
-func (s *Service) Ready() error { return s.partition.Ready() }
-
-// Run does the background work until ctx ends.
-func (s *Service) Run(ctx context.Context) {
-	var loader sync.WaitGroup
-	if s.ranksInRedis() {
-		loader.Go(func() { s.keepRankingsLoaded(ctx) })
+	partition, err := feature.Open(ctx, host, kind)
+	if err != nil {
+		return nil, err
 	}
-	s.partition.Run(ctx)
-	loader.Wait()
+	s := &Service{partition: partition, sql: host.SQL, installation: host.ID, log: host.Log, votingWindow: host.VotingWindow}
+	if s.ranksInRedis() {
+		host.Background(s.keepRankingsLoaded)
+	}
+	return s, nil
 }
 
 func isID(id string) bool {

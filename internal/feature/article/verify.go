@@ -87,8 +87,8 @@ func compareScores(row *Row, scores journal.Reply) (found []verify.Difference) {
 	return found
 }
 
-func advance(row *Row, event *journal.Event) error {
-	change, err := journal.Effect[effect](event)
+func advance(row *Row, applied *journal.Effect) error {
+	change, err := journal.Decode[effect](applied)
 	row.Votes += change.Votes
 	return err
 }

@@ -25,7 +25,7 @@ func (s *Service) FlipVotes(ctx context.Context, ids []string, named bool, flip 
 		}
 		changes := map[string]int{}
 		for i := range flipped {
-			holds.Altered = append(holds.Altered, flipped[i].MemberID())
+			holds.Altered = append(holds.Altered, flipped[i].ParticipantID())
 			changes[flipped[i].TargetID] += weight
 		}
 		var added store.Rows[addedVotes]

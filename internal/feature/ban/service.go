@@ -40,11 +40,15 @@ type Service struct {
 func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
 	s := &Service{installation: host.Installation, known: roll{revocations: identity.NewRevocations()}}
 	host.Readmit = s.CheckErased
-	return s, s.known.follow(store.Patient(ctx), host.SQL)
+	if err := s.known.follow(store.WithoutTimeout(ctx), host.SQL); err != nil {
+		return nil, err
+	}
+	host.Background(s.run)
+	return s, nil
 }
 
-// Run keeps the copy up to date until ctx ends. It is the last of the services to stop, so nothing waits while it then vacuums.
-func (s *Service) Run(ctx context.Context) {
+// run refreshes the cache until ctx ends, and then vacuums. Bans start first and so stop last, so no other work waits for the vacuum.
+func (s *Service) run(ctx context.Context) {
 	for clock.Pause(ctx, followEvery) {
 		s.catchUp(ctx)
 	}
@@ -59,9 +63,6 @@ func (s *Service) catchUp(ctx context.Context) {
 		s.installation.Log.Debug("the bans were not read; trying again", "cause", err)
 	}
 }
-
-// Ready is always nil, since the partitions tell whether SQL answers.
-func (*Service) Ready() error { return nil }
 
 // Check refuses a ballot, a claim or an order by a caller for a user, who is usually the caller. A moderator's ban
 // does not reach those. An admin passes any ban, but not an erasure.

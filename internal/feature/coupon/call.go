@@ -67,8 +67,8 @@ func (c *call) typed(text string) {
 	}
 }
 
-func (c *call) memberID(voter journal.Voter) journal.MemberID {
-	return journal.MemberID{Entity: c.Entity, Voter: voter}
+func (c *call) participantID(voter journal.Voter) journal.ParticipantID {
+	return journal.ParticipantID{Entity: c.Entity, Voter: voter}
 }
 
 // checkSpaces refuses an id with spaces around it, which would pass for a new customer or a new order. One that is on record is let through.

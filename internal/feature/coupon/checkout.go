@@ -110,16 +110,16 @@ func commit(calls []*call, write func([]*call, *checkout, *lookup) error) (none 
 	return none, err
 }
 
-// independent returns some calls of which no two have the same claim, member, single-use code or order, so that they share only the stock.
+// independent returns some calls of which no two have the same claim, participant, single-use code or order, so that they share only the stock.
 func independent(calls []*call) (picked []*call) {
 	taken := map[any]bool{}
 	for _, c := range calls {
 		needs := []any{c.claimID}
 		if c.claimID == 0 {
-			needs = []any{c.memberID(c.Voter)}
+			needs = []any{c.participantID(c.Voter)}
 		}
 		if c.Other != nil {
-			needs = append(needs, c.memberID(*c.Other))
+			needs = append(needs, c.participantID(*c.Other))
 		}
 		if c.singleUse {
 			needs = append(needs, c.code)
@@ -180,7 +180,7 @@ func (out *checkout) newClaim(c *call) {
 	}
 	c.coupon.ClaimedCount++
 	c.claim, out.newClaims = &Claim{ClaimRow: &row, Coupon: c.coupon}, append(out.newClaims, &row)
-	out.holds.Altered = append(out.holds.Altered, row.memberIDs()...)
+	out.holds.Altered = append(out.holds.Altered, row.participantIDs()...)
 }
 
 // writes returns the same few steps for one call as for hundreds. The table's own check refuses a count past the stock.

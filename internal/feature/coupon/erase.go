@@ -6,9 +6,6 @@ import (
 	"github.com/ovation/ovation/internal/feature"
 )
 
-// Partition lets an erasure clear Redis.
-func (s *Service) Partition() feature.Forgetter { return s.partition }
-
 // Erase takes a user out of the claims and orders, and out of the coupons and codes that they created.
 // A row that is the user's only by way of another table comes before that table's ids.
 func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {

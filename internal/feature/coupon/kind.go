@@ -27,9 +27,9 @@ var kind = &ledger.Kind[Row]{
 			NeedsCode: row.SingleUseCodes, NeedsBallot: row.RequiresBallot(), TTLSeconds: row.ClaimTTLSeconds,
 		}
 	},
-	Counts:  func(row *Row) any { return &row.Counts },
-	Members: members,
-	Archive: archive,
+	Counts:       func(row *Row) any { return &row.Counts },
+	Participants: participants,
+	Archive:      archive,
 }
 
 // AllTopic names all coupons in a hint.
@@ -77,16 +77,16 @@ type addedClaims struct {
 	Claims   int
 }
 
-func archive(_ *gorm.DB, events []journal.Event) ([]store.Statement, error) {
-	claims, counts := make([]ClaimRow, len(events)), map[string]int{}
-	for i := range events {
-		event := &events[i]
-		accepted, err := journal.Effect[effect](event)
+func archive(_ *gorm.DB, effects []journal.Effect) ([]store.Statement, error) {
+	claims, counts := make([]ClaimRow, len(effects)), map[string]int{}
+	for i := range effects {
+		applied := &effects[i]
+		accepted, err := journal.Decode[effect](applied)
 		if err != nil {
 			return nil, err
 		}
-		counts[event.Entity]++
-		claims[i] = accepted.claim(event.Command, event.ID, event.At)
+		counts[applied.Entity]++
+		claims[i] = accepted.claim(applied.Command, applied.ID, applied.At)
 	}
 	var added store.Rows[addedClaims]
 	for id, count := range counts {

@@ -7,23 +7,20 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
-	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/ledger"
 )
 
 // releasesPerHold keeps each hold to some tens of milliseconds, and releasesApart leaves the coupons' claims time between two.
 const releasesPerHold, releasesApart = 500, 50 * time.Millisecond
 
-// Run does the partition's work, and releases claims as their time comes.
-func (s *Service) Run(ctx context.Context) {
-	feature.RunBeside(ctx, s.Service, func() {
-		for pause := ledger.SweepEvery; clock.Pause(ctx, pause); {
-			// What fails here is tried again in a second.
-			if pause = ledger.SweepEvery; s.releaseDue(ctx) {
-				pause = releasesApart
-			}
+// releaseOften releases claims as their time comes, until ctx ends.
+func (s *Service) releaseOften(ctx context.Context) {
+	for pause := ledger.SweepEvery; clock.Pause(ctx, pause); {
+		// What fails here is tried again in a second.
+		if pause = ledger.SweepEvery; s.releaseDue(ctx) {
+			pause = releasesApart
 		}
-	})
+	}
 }
 
 // releaseDue releases some of the claims whose time has come, and reports whether more may be waiting.
@@ -32,7 +29,7 @@ func (s *Service) releaseDue(ctx context.Context) (more bool) {
 	err := s.sql.Read(ctx, func(db *gorm.DB) error {
 		return db.Select("id, coupon_id, releases_at").Where("releases_at IS NOT NULL").Order("releases_at").Limit(releasesPerHold).Find(&first).Error
 	})
-	if err != nil || len(first) == 0 || s.Ready() != nil {
+	if err != nil || len(first) == 0 || s.partition.Ready() != nil {
 		return false
 	}
 	var ids []int64
@@ -65,5 +62,5 @@ func (out *checkout) release(claim *ClaimRow) {
 	claim.ReleasedAt, claim.ReleasesAt, out.changedClaims = &out.now, nil, append(out.changedClaims, claim)
 	out.coupons[claim.CouponID].ClaimedCount--
 	out.coupons[claim.CouponID].ReleasedCount++
-	out.holds.Altered = append(out.holds.Altered, claim.memberIDs()...)
+	out.holds.Altered = append(out.holds.Altered, claim.participantIDs()...)
 }

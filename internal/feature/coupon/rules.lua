@@ -2,15 +2,15 @@
 --   head.terms                   opens, paused, total, claims_per_user, needs_code, needs_ballot, ttl_seconds
 --   head.counts                  claimed
 --   command.detail.has_ballot    whether the user has a ballot to show; absent if the server has not looked
---   guest                        the member of the guest whose ballot the user offers, if any
+--   guest                        the participant of the guest whose ballot the user offers, if any
 --   command.detail.user_digest   with a guest: stands for the user, who is the only one that the guest's ballot may serve
 -- The effect is {slot, guest_slot, ttl_seconds}.
 -- Refuses with REPEATED, ALREADY_CLAIMED, EXPIRED, PAUSED, NOT_STARTED, SOLD_OUT, KEY_NEEDED, CODE_NEEDED or NOT_ELIGIBLE;
 -- or with BALLOT_NEEDED, after which the server looks for the ballot and asks again.
--- From the prelude: now, rules. From members.lua: has_key, add_record, times_replaced.
+-- From the prelude: now, rules. From participants.lua: has_key, add_record, times_replaced.
 
 -- A released claim keeps its slot in SQL, so the next one passes over it.
-local function take_slot(member, digest, limit) return add_record(member, digest, limit) + times_replaced(member) end
+local function take_slot(participant, digest, limit) return add_record(participant, digest, limit) + times_replaced(participant) end
 
 function rules.decide(head, command, user, guest)
   local terms, detail = head.terms, command.detail

@@ -40,14 +40,13 @@ var errNotFound = fault.Refuse(fault.NotFound, "there is no such coupon").At("id
 type Polls interface {
 	// Keep reports whether there is such a poll, which then cannot be removed until the transaction ends.
 	Keep(tx *gorm.DB, pollID string) (exists bool, err error)
-	Members(ctx context.Context, wanted []journal.MemberID) (ledger.Members, error)
+	Participants(ctx context.Context, wanted []journal.ParticipantID) (ledger.Participants, error)
 }
 
 // Service is one server's access to coupons. Its callers have checked the actor's role.
 type Service struct {
-	feature.Service
 	partition *ledger.Partition[Row]
-	stages    *feature.Stages[Row]
+	byStatus  *feature.StatusIndex[Row]
 	sql       *store.SQL
 	log       *slog.Logger
 	polls     Polls
@@ -63,9 +62,16 @@ func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	partition, err := ledger.Open(ctx, host.Installation, kind)
-	stages := feature.NewStages(host.SQL, partition, kind, table, "starts_at")
-	return &Service{Service: stages, partition: partition, stages: stages, sql: host.SQL, log: host.Log, polls: feature.Find[Polls](host), readmit: host.Readmit, requiredPolls: requiredPolls}, err
+	partition, err := feature.Open(ctx, host, kind)
+	if err != nil {
+		return nil, err
+	}
+	s := &Service{
+		partition: partition, byStatus: feature.NewStatusIndex(host, partition, kind, table, "starts_at"), sql: host.SQL, log: host.Log,
+		polls: feature.Find[Polls](host), readmit: host.Readmit, requiredPolls: requiredPolls,
+	}
+	host.Background(s.releaseOften)
+	return s, nil
 }
 
 // Get returns a coupon, or nil.
@@ -114,7 +120,7 @@ func (s *Service) List(ctx context.Context, filter Filter, request page.Request)
 		return nil, err
 	}
 	now, statuses := s.partition.Now(ctx), ledger.Distinct(filter.Statuses)
-	inStage, err := feature.Narrow(ctx, s.stages, now, statuses...)
+	inStage, err := feature.Narrow(ctx, s.byStatus, now, statuses...)
 	if err != nil {
 		return nil, err
 	}

@@ -60,17 +60,17 @@ func verifyAll(ctx context.Context, run *verify.Run) error {
 				run.Differ(verify.Difference{Subject: fmt.Sprint(fault.subject, " ", id), Detail: fault.problem})
 			}
 		}
-		if err := run.Strays(db, codesTable, "coupon_id", kind.Text, table); err != nil {
+		if err := run.Orphans(db, codesTable, "coupon_id", kind.Text, table); err != nil {
 			return err
 		}
-		return run.Strays(db, "claims", "coupon_id", kind.Text, table)
+		return run.Orphans(db, "claims", "coupon_id", kind.Text, table)
 	}); err != nil {
 		return err
 	}
 	return verify.CompareRedis(ctx, run, verify.Kind[Row]{Kind: kind, Advance: advance, Voters: claimants})
 }
 
-func advance(row *Row, _ *journal.Event) error {
+func advance(row *Row, _ *journal.Effect) error {
 	row.ClaimedCount++
 	return nil
 }

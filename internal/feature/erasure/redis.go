@@ -15,14 +15,14 @@ const renewalsApart = 250 * time.Millisecond
 func (s *Service) clearRedis(ctx context.Context) error {
 	if _, err := s.renewals.Do(ctx, "", struct{}{}, func(ctx context.Context, _ []struct{}) (struct{}, error) {
 		clock.Pause(ctx, renewalsApart)
-		return struct{}{}, s.inEachPartition(ctx, feature.Forgetter.Renew)
+		return struct{}{}, s.inEachPartition(ctx, feature.Partition.Renew)
 	}); err != nil {
 		return err
 	}
-	return s.inEachPartition(ctx, feature.Forgetter.Purge)
+	return s.inEachPartition(ctx, feature.Partition.Purge)
 }
 
-func (s *Service) inEachPartition(ctx context.Context, do func(feature.Forgetter, context.Context) error) error {
+func (s *Service) inEachPartition(ctx context.Context, do func(feature.Partition, context.Context) error) error {
 	for _, partition := range s.partitions {
 		if err := do(partition, ctx); err != nil {
 			return err

@@ -1,7 +1,7 @@
 // Package erasure takes a user out of every record, and leaves every count as it is.
 //
 // The user is banned first, so that nothing new of theirs arrives. Then their id is replaced in SQL, in short steps
-// that can all be taken again. Redis may have members that SQL knows nothing of, so it is started afresh.
+// that can all be taken again. Redis may have participants that SQL knows nothing of, so it is started afresh.
 package erasure
 
 import (
@@ -28,32 +28,24 @@ type Service struct {
 	sql        *store.SQL
 	bans       *ban.Service
 	steps      []func(context.Context, *feature.Erasure) error
-	partitions []feature.Forgetter
+	partitions []feature.Partition
 	renewals   coalesce.Group[struct{}, struct{}]
 }
 
 func start(_ context.Context, host *feature.Host) (feature.Service, error) {
-	s := &Service{sql: host.SQL, bans: feature.Find[*ban.Service](host)}
+	s := &Service{sql: host.SQL, bans: feature.Find[*ban.Service](host), partitions: host.Partitions}
 	s.steps = append(s.steps, eraseFromLog)
 	for _, service := range host.Services {
 		if eraser, has := service.(feature.Eraser); has {
 			s.steps = append(s.steps, eraser.Erase)
-		}
-		if partitioned, has := service.(feature.Partitioned); has {
-			s.partitions = append(s.partitions, partitioned.Partition())
 		}
 	}
 	s.steps = append(s.steps, eraseReasons)
 	return s, nil
 }
 
-// Run returns at once. No server could take up an erasure that was cut off, since the id is not on record.
-func (*Service) Run(context.Context) {}
-
-// Ready is always nil.
-func (*Service) Ready() error { return nil }
-
-// Erase returns once the user is nowhere in SQL or Redis. If it fails, it can be repeated.
+// Erase returns once the user is nowhere in SQL or Redis. If it fails, the caller must repeat it:
+// no server can resume an erasure, since the id is not on record.
 func (s *Service) Erase(ctx context.Context, actor *identity.Caller, userID string) error {
 	if userID == actor.ID {
 		return input.Invalid("userId", "is your own id; another admin must erase it")
@@ -65,7 +57,7 @@ func (s *Service) Erase(ctx context.Context, actor *identity.Caller, userID stri
 	clock.Pause(ctx, ban.Spread)
 	// A request that was let in before the ban may be slow to arrive, so this ends only on a pass that finds nothing.
 	for renewed := false; ; renewed = true {
-		if err := s.inEachPartition(ctx, feature.Forgetter.Drain); err != nil {
+		if err := s.inEachPartition(ctx, feature.Partition.Drain); err != nil {
 			return err
 		}
 		edited, err := s.pass(ctx, erasures...)

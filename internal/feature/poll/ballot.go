@@ -125,7 +125,7 @@ func ballotsByKey(db *gorm.DB, wanted []feature.Keyed) (map[feature.Keyed]*vote.
 	err := vote.Ever(db, wanted).Where("found.idempotency_key = wanted.idempotency_key").Select("found.*").Scan(&ballots).Error
 	byKey := map[feature.Keyed]*vote.Vote{}
 	for _, ballot := range ballots {
-		byKey[feature.Keyed{MemberID: ballot.MemberID(), IdempotencyKey: ballot.IdempotencyKey}] = ballot
+		byKey[feature.Keyed{ParticipantID: ballot.ParticipantID(), IdempotencyKey: ballot.IdempotencyKey}] = ballot
 	}
 	return byKey, err
 }

@@ -18,9 +18,6 @@ import (
 // loggedHash is how VoterIDs logs a long list.
 var loggedHash = regexp.MustCompile(`"sha256":"[0-9a-f]{64}"`)
 
-// Partition lets an erasure clear Redis.
-func (s *Service) Partition() feature.Forgetter { return s.partition }
-
 // Erase takes a user out of the ballots, the lists of voters, and the polls that they created.
 func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
 	listing, err := s.pollsListing(ctx, e.UserID)
@@ -42,7 +39,7 @@ func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
 
 func (s *Service) pollsListing(ctx context.Context, userID string) (ids []string, err error) {
 	quoted, _ := json.Marshal(userID) // Any text can be encoded.
-	err = s.sql.Read(store.Patient(ctx), func(db *gorm.DB) error {
+	err = s.sql.Read(store.WithoutTimeout(ctx), func(db *gorm.DB) error {
 		return db.Model(&voterList{}).Where(store.ByDialect(db, "strpos", "instr")+"(voter_ids, ?) > 0", string(quoted)).Pluck("poll_id", &ids).Error
 	})
 	return ids, err

@@ -18,12 +18,12 @@ var rulesLua string
 var kind = &ledger.Kind[Row]{
 	Name: journal.Name{Text: "poll", Digit: 2}, Rules: rulesLua,
 	ClosesColumn: "closes_at", RecordsTable: "votes", RecordsColumn: "target_id",
-	ID:       func(row *Row) string { return row.ID },
-	Schedule: (*Row).schedule,
-	Terms:    (*Row).terms,
-	Counts:   func(row *Row) any { return &row.Counts },
-	Members:  vote.MembersWithReplaced,
-	Archive:  archive,
+	ID:           func(row *Row) string { return row.ID },
+	Schedule:     (*Row).schedule,
+	Terms:        (*Row).terms,
+	Counts:       func(row *Row) any { return &row.Counts },
+	Participants: vote.ParticipantsWithReplaced,
+	Archive:      archive,
 }
 
 // Topic names a poll in a hint.
@@ -114,22 +114,22 @@ const (
 	sumInSQLite = `(SELECT json_group_array(had.value + COALESCE(added.option_votes ->> had.key, 0)) FROM json_each(polls.option_votes) AS had)`
 )
 
-func archive(tx *gorm.DB, events []journal.Event) ([]store.Statement, error) {
-	ballots, counts := make([]vote.Vote, len(events)), map[string]*Counts{}
+func archive(tx *gorm.DB, effects []journal.Effect) ([]store.Statement, error) {
+	ballots, counts := make([]vote.Vote, len(effects)), map[string]*Counts{}
 	var withdrawn []ballotID
-	for i := range events {
-		event := &events[i]
-		ballot, err := journal.Effect[effect](event)
+	for i := range effects {
+		applied := &effects[i]
+		ballot, err := journal.Decode[effect](applied)
 		if err != nil {
 			return nil, err
 		}
-		if counts[event.Entity] == nil {
-			counts[event.Entity] = &Counts{}
+		if counts[applied.Entity] == nil {
+			counts[applied.Entity] = &Counts{}
 		}
-		counts[event.Entity].add(ballot)
-		ballots[i] = vote.Of(event, ballot.Slot, ballot.Choices)
+		counts[applied.Entity].add(ballot)
+		ballots[i] = vote.Of(applied, ballot.Slot, ballot.Choices)
 		if ballots[i].Replaces = ballot.Replaces; ballot.Replaces != nil {
-			withdrawn = append(withdrawn, ballotID{PollID: event.Entity, Number: *ballot.Replaces})
+			withdrawn = append(withdrawn, ballotID{PollID: applied.Entity, Number: *ballot.Replaces})
 		}
 	}
 	var added store.Rows[addedCounts]

@@ -10,18 +10,18 @@
 -- or replaces and dropped: the old ballot's id and positions.
 -- Refuses with REPEATED, ALREADY_VOTED, NOT_FOUND, VOTING_NOT_OPEN, VOTING_CLOSED, LOCKED, NOT_VOTED, SIGN_IN_REQUIRED,
 -- NOT_ELIGIBLE, KEY_NEEDED, BAD_CHOICE or NOT_ALONE; or with LIST_NEEDED, after which the server reads the list and asks again.
--- From the prelude: now, rules. From members.lua: has_key, add_record, is_counted, times_replaced, replace_record.
+-- From the prelude: now, rules. From participants.lua: has_key, add_record, is_counted, times_replaced, replace_record.
 
-local function refusal_of(head, command, member)
+local function refusal_of(head, command, participant)
   local terms, detail, old = head.terms, command.detail, command.detail.replaces
-  if has_key(member, command.digest) then return 'REPEATED' end
-  if not old and member.spent >= terms.ballots_per_voter then return 'ALREADY_VOTED' end
+  if has_key(participant, command.digest) then return 'REPEATED' end
+  if not old and participant.spent >= terms.ballots_per_voter then return 'ALREADY_VOTED' end
   if terms.removed then return 'NOT_FOUND' end
   if terms.draft then return 'VOTING_NOT_OPEN' end
   if head.closed then return 'VOTING_CLOSED' end
   if now < terms.opens then return 'VOTING_NOT_OPEN' end
-  if old and times_replaced(member) >= terms.max_changes then return 'LOCKED' end
-  if old and not (old.id and is_counted(member, old.digest)) then return 'NOT_VOTED' end
+  if old and times_replaced(participant) >= terms.max_changes then return 'LOCKED' end
+  if old and not (old.id and is_counted(participant, old.digest)) then return 'NOT_VOTED' end
   if detail.guest and not terms.allow_guests then return 'SIGN_IN_REQUIRED' end
   if terms.voter_list and detail.list ~= terms.voter_list then return 'LIST_NEEDED' end
   if terms.voter_list and detail.unlisted then return 'NOT_ELIGIBLE' end
@@ -49,9 +49,9 @@ local function add_votes(counts, positions, votes)
   for _, position in ipairs(positions) do counts.option_votes[position + 1] = counts.option_votes[position + 1] + votes end
 end
 
-function rules.decide(head, command, member)
+function rules.decide(head, command, participant)
   local terms, counts, choices, old = head.terms, head.counts, command.detail.choices, command.detail.replaces
-  local refusal = refusal_of(head, command, member)
+  local refusal = refusal_of(head, command, participant)
   if refusal then return refusal end
   local positions = positions_of(terms, choices)
   if not positions then return 'BAD_CHOICE' end
@@ -61,12 +61,12 @@ function rules.decide(head, command, member)
   if old then
     local dropped = positions_of(terms, old.choices)
     add_votes(counts, dropped, -1)
-    replace_record(member, old.digest, command.digest)
+    replace_record(participant, old.digest, command.digest)
     return { slot = old.slot, choices = choices, positions = positions, replaces = old.id, dropped = dropped }
   end
-  local new_voter = member.counted == 0
+  local new_voter = participant.counted == 0
   counts.ballots = counts.ballots + 1
   if new_voter then counts.voters = counts.voters + 1 end
-  local slot = add_record(member, command.digest, terms.ballots_per_voter)
+  local slot = add_record(participant, command.digest, terms.ballots_per_voter)
   return { slot = slot, choices = choices, positions = positions, new_voter = new_voter }
 end

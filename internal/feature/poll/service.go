@@ -33,24 +33,26 @@ var errNotFound = fault.Refuse(fault.NotFound, "there is no such poll").At("id")
 
 // Service is one server's access to polls. Its callers have checked the actor's role.
 type Service struct {
-	feature.Service
-	partition *ledger.Partition[Row]
-	stages    *feature.Stages[Row]
-	sql       *store.SQL
-	ballots   vote.Lookup
-	members   ledger.MemberReader
-	lists     *listCopies
-	replaced  coalesce.Group[ballotID, map[ballotID]*vote.Vote]
-	repeats   feature.Repeats[vote.Vote]
+	partition    *ledger.Partition[Row]
+	byStatus     *feature.StatusIndex[Row]
+	sql          *store.SQL
+	ballots      vote.Lookup
+	participants ledger.ParticipantReader
+	lists        *listCopies
+	replaced     coalesce.Group[ballotID, map[ballotID]*vote.Vote]
+	repeats      feature.Repeats[vote.Vote]
 }
 
 func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
-	partition, err := ledger.Open(ctx, host.Installation, kind)
-	stages := feature.NewStages(host.SQL, partition, kind, Row{}.TableName(), "opens_at")
+	partition, err := feature.Open(ctx, host, kind)
+	if err != nil {
+		return nil, err
+	}
+	byStatus := feature.NewStatusIndex(host, partition, kind, Row{}.TableName(), "opens_at")
 	return &Service{
-		Service: stages, partition: partition, stages: stages, sql: host.SQL, members: ledger.MemberReader{SQL: host.SQL.ForVotes(), Find: vote.Members},
+		partition: partition, byStatus: byStatus, sql: host.SQL, participants: ledger.ParticipantReader{SQL: host.SQL.ForVotes(), Find: vote.Participants},
 		lists: newListCopies(host.SQL.ForVotes()),
-	}, err
+	}, nil
 }
 
 // Get returns a poll, or nil if there is none that the caller may know of.
@@ -104,7 +106,7 @@ func (s *Service) List(ctx context.Context, filter Filter, request page.Request)
 	if filter.Status != nil {
 		statuses = []Status{*filter.Status}
 	}
-	inStage, err := feature.Narrow(ctx, s.stages, now, statuses...)
+	inStage, err := feature.Narrow(ctx, s.byStatus, now, statuses...)
 	if err != nil {
 		return nil, err
 	}

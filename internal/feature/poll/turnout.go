@@ -16,13 +16,13 @@ func (r *Row) countEligible(db *gorm.DB, listed []string) (int, error) {
 	if r.VoterCount == 0 || len(listed) == 0 {
 		return eligible, nil
 	}
-	wanted := make([]journal.MemberID, len(listed))
+	wanted := make([]journal.ParticipantID, len(listed))
 	for i, id := range listed {
-		wanted[i] = journal.MemberID{Entity: r.ID, Voter: journal.Voter{ID: id}}
+		wanted[i] = journal.ParticipantID{Entity: r.ID, Voter: journal.Voter{ID: id}}
 	}
-	members, err := vote.Members(db, wanted)
-	for _, member := range members {
-		eligible -= min(member.Counted, 1)
+	participants, err := vote.Participants(db, wanted)
+	for _, participant := range participants {
+		eligible -= min(participant.Counted, 1)
 	}
 	return eligible, err
 }

@@ -106,8 +106,8 @@ func (r *Row) verifyList(db *gorm.DB, run *verify.Run) error {
 	return err
 }
 
-func advance(row *Row, event *journal.Event) error {
-	ballot, err := journal.Effect[effect](event)
+func advance(row *Row, applied *journal.Effect) error {
+	ballot, err := journal.Decode[effect](applied)
 	row.add(ballot)
 	return err
 }

@@ -43,26 +43,26 @@ func (s *Service) FlipVotes(ctx context.Context, ids []string, named bool, flip 
 
 // recount brings the held rows into line with ballots that have been flipped in SQL.
 func recount(holds *ledger.Holds[Row], flipped []vote.Vote, weight int) error {
-	changes := map[journal.MemberID]int{}
+	changes := map[journal.ParticipantID]int{}
 	for i := range flipped {
 		row := holds.Entities[flipped[i].TargetID]
 		row.count(&flipped[i], weight)
 		row.VoidedCount -= weight
-		changes[flipped[i].MemberID()] += weight
+		changes[flipped[i].ParticipantID()] += weight
 	}
 	holds.Altered = slices.Collect(maps.Keys(changes))
-	members, err := vote.Members(holds.Tx, holds.Altered)
+	participants, err := vote.Participants(holds.Tx, holds.Altered)
 	if err != nil {
 		return err
 	}
 	moved := map[string]map[journal.Voter]bool{}
-	for member, change := range changes {
-		if moved[member.Entity] == nil {
-			moved[member.Entity] = map[journal.Voter]bool{}
+	for participant, change := range changes {
+		if moved[participant.Entity] == nil {
+			moved[participant.Entity] = map[journal.Voter]bool{}
 		}
 		// A voter counts while one of their ballots does.
-		if counted := members[member].Counted; counted == 0 || counted == change {
-			moved[member.Entity][member.Voter] = true
+		if counted := participants[participant].Counted; counted == 0 || counted == change {
+			moved[participant.Entity][participant.Voter] = true
 		}
 	}
 	for id, voters := range moved {

@@ -34,7 +34,7 @@ func (s *Service) SpentBy(ctx context.Context, caller journal.Voter, poll *Poll)
 	return len(ballots), err
 }
 
-// Members returns how many ballots some voters have spent in a poll, and how many of those count.
-func (s *Service) Members(ctx context.Context, wanted []journal.MemberID) (ledger.Members, error) {
-	return s.members.Read(ctx, wanted)
+// Participants returns how many ballots some voters have spent in a poll, and how many of those count.
+func (s *Service) Participants(ctx context.Context, wanted []journal.ParticipantID) (ledger.Participants, error) {
+	return s.participants.Read(ctx, wanted)
 }

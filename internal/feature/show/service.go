@@ -39,12 +39,6 @@ func start(_ context.Context, host *feature.Host) (feature.Service, error) {
 	return &Service{installation: host.Installation, polls: feature.Find[*poll.Service](host)}, nil
 }
 
-// Run returns at once, since shows need no background work.
-func (*Service) Run(context.Context) {}
-
-// Ready is always nil, since shows take no commands.
-func (*Service) Ready() error { return nil }
-
 func notRemoved(db *gorm.DB) *gorm.DB { return db.Where("removed_at IS NULL") }
 
 // find returns the show that has a value in a unique column, or nil.

@@ -12,11 +12,12 @@ import (
 // Feature erases old addresses, and looks for votes whose article or poll is missing.
 var Feature = feature.Feature{
 	Start: func(_ context.Context, host *feature.Host) (feature.Service, error) {
-		return eraser{host.SQL, host.AddressRetention, host.Log}, nil
+		host.Background(eraser{host.SQL, host.AddressRetention, host.Log}.Run)
+		return nil, nil
 	},
 	Verify: func(ctx context.Context, run *verify.Run) error {
 		return run.InSnapshot(ctx, func(db *gorm.DB) error {
-			return run.Strays(db, "votes", "target_id", "article or poll", "articles", "polls")
+			return run.Orphans(db, "votes", "target_id", "article or poll", "articles", "polls")
 		})
 	},
 }

@@ -16,35 +16,35 @@ import (
 
 // Lookup finds a voter's own votes. Voters who ask at once share a query.
 type Lookup struct {
-	ofOne  coalesce.Group[journal.MemberID, votesByMember]
-	ofPage coalesce.Group[journal.Voter, votesByMember]
+	ofOne  coalesce.Group[journal.ParticipantID, votesByParticipant]
+	ofPage coalesce.Group[journal.Voter, votesByParticipant]
 }
 
-type votesByMember = map[journal.MemberID][]*Vote
+type votesByParticipant = map[journal.ParticipantID][]*Vote
 
 // Of returns a voter's counted and voided votes on some targets, each target's oldest first. They have only their ids, choices, times and statuses.
 func (l *Lookup) Of(ctx context.Context, sql *store.SQL, voter journal.Voter, targetIDs []string) (votes []*Vote, err error) {
-	var found votesByMember
+	var found votesByParticipant
 	if len(targetIDs) == 1 {
 		// A vote's reply asks about one target. All such callers share one query, whatever their targets.
-		found, err = l.ofOne.Do(ctx, "", journal.MemberID{Entity: targetIDs[0], Voter: voter}, func(ctx context.Context, members []journal.MemberID) (votesByMember, error) {
-			return findVotes(ctx, sql.ForVotes(), members, Standing)
+		found, err = l.ofOne.Do(ctx, "", journal.ParticipantID{Entity: targetIDs[0], Voter: voter}, func(ctx context.Context, participants []journal.ParticipantID) (votesByParticipant, error) {
+			return findVotes(ctx, sql.ForVotes(), participants, Standing)
 		})
 	} else {
 		// Callers share a query if they ask about the same articles. The key is sorted, since a ranking's order changes more often than its articles.
 		key := strings.Join(slices.Sorted(slices.Values(targetIDs)), " ")
-		found, err = l.ofPage.Do(ctx, key, voter, func(ctx context.Context, voters []journal.Voter) (votesByMember, error) {
+		found, err = l.ofPage.Do(ctx, key, voter, func(ctx context.Context, voters []journal.Voter) (votesByParticipant, error) {
 			return findVotes(ctx, sql, voters, func(db *gorm.DB, voters []journal.Voter) *gorm.DB { return standingOn(db, targetIDs, voters) })
 		})
 	}
 	for _, id := range ledger.Distinct(targetIDs) {
-		votes = append(votes, found[journal.MemberID{Entity: id, Voter: voter}]...)
+		votes = append(votes, found[journal.ParticipantID{Entity: id, Voter: voter}]...)
 	}
 	return votes, err
 }
 
-func findVotes[W comparable](ctx context.Context, sql *store.SQL, wanted []W, query func(*gorm.DB, []W) *gorm.DB) (votesByMember, error) {
-	found := votesByMember{}
+func findVotes[W comparable](ctx context.Context, sql *store.SQL, wanted []W, query func(*gorm.DB, []W) *gorm.DB) (votesByParticipant, error) {
+	found := votesByParticipant{}
 	for some := range slices.Chunk(ledger.Distinct(wanted), store.IDsPerStatement) {
 		var votes []*Vote
 		if err := sql.Read(ctx, func(db *gorm.DB) error {
@@ -54,9 +54,9 @@ func findVotes[W comparable](ctx context.Context, sql *store.SQL, wanted []W, qu
 		}
 		// A guest and a user with the same id may fall in different chunks, each of which finds the votes of both.
 		// So a chunk replaces what was found earlier, and does not add to it.
-		ofChunk := votesByMember{}
+		ofChunk := votesByParticipant{}
 		for _, vote := range votes {
-			ofChunk[vote.MemberID()] = append(ofChunk[vote.MemberID()], vote)
+			ofChunk[vote.ParticipantID()] = append(ofChunk[vote.ParticipantID()], vote)
 		}
 		maps.Copy(found, ofChunk)
 	}

@@ -13,7 +13,7 @@ import (
 // again. A void follows that slot. Otherwise a bot could escape it by voting once more.
 
 // tookItsSlot is the condition that the row "votes" has the slot that the withdrawn row "earlier" had.
-// Queries that use it compare the targets with BETWEEN, for the reason given at ofMember.
+// Queries that use it compare the targets with BETWEEN, for the reason given at ofParticipant.
 const tookItsSlot = `earlier.voter_id = votes.voter_id AND earlier.guest = votes.guest AND earlier.slot IS NULL
 	AND COALESCE(earlier.withdrawn_slot, 0) = votes.slot`
 

@@ -27,9 +27,6 @@ type eraser struct {
 	log       *slog.Logger
 }
 
-// Ready is always nil, since votes go on while addresses wait.
-func (eraser) Ready() error { return nil }
-
 func (e eraser) Run(ctx context.Context) {
 	for {
 		more, err := e.eraseBatch(ctx)

@@ -51,7 +51,7 @@ func replaceVoidReason(ctx context.Context, sql *store.SQL, targetID, old, reaso
 		return db.Model(&Vote{}).Where("target_id = ? AND void_reason = ?", targetID, old)
 	}
 	var ids []int64
-	if err := sql.Read(store.Patient(ctx), func(db *gorm.DB) error { return holding(db).Pluck("id", &ids).Error }); err != nil {
+	if err := sql.Read(store.WithoutTimeout(ctx), func(db *gorm.DB) error { return holding(db).Pluck("id", &ids).Error }); err != nil {
 		return err
 	}
 	for chunk := range slices.Chunk(ids, addressesPerBatch) {

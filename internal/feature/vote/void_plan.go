@@ -59,7 +59,7 @@ func (f *flipper) plan(ctx context.Context, sql *store.SQL) (_ []*step, err erro
 		return nil, err
 	}
 	var chosen []chosenVote
-	if err := sql.Read(store.Patient(ctx), func(db *gorm.DB) (err error) {
+	if err := sql.Read(store.WithoutTimeout(ctx), func(db *gorm.DB) (err error) {
 		chosen, err = f.choose(db)
 		return err
 	}); err != nil {

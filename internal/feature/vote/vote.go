@@ -39,20 +39,20 @@ type Vote struct {
 	Replaces *int64
 }
 
-// Of returns the counted vote that an event makes.
-func Of(event *journal.Event, slot int64, choices string) Vote {
+// Of returns the counted vote that an effect makes.
+func Of(applied *journal.Effect, slot int64, choices string) Vote {
 	return Vote{
-		TargetID: event.Entity, ID: event.ID, VoterID: event.Voter.ID, Guest: event.Voter.Guest, Slot: &slot, Choices: choices,
-		IdempotencyKey: event.Key, Address: addressBytes(event.Address), CastAt: event.At, Status: Counted,
+		TargetID: applied.Entity, ID: applied.ID, VoterID: applied.Voter.ID, Guest: applied.Voter.Guest, Slot: &slot, Choices: choices,
+		IdempotencyKey: applied.Key, Address: addressBytes(applied.Address), CastAt: applied.At, Status: Counted,
 	}
 }
 
 // Voter returns who cast the vote.
 func (v *Vote) Voter() journal.Voter { return journal.Voter{ID: v.VoterID, Guest: v.Guest} }
 
-// MemberID returns the member that the vote is a record of.
-func (v *Vote) MemberID() journal.MemberID {
-	return journal.MemberID{Entity: v.TargetID, Voter: v.Voter()}
+// ParticipantID returns the participant that the vote is a record of.
+func (v *Vote) ParticipantID() journal.ParticipantID {
+	return journal.ParticipantID{Entity: v.TargetID, Voter: v.Voter()}
 }
 
 // OptionIDs returns the chosen options, of which a vote on an article has none.

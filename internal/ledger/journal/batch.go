@@ -22,7 +22,7 @@ var (
 type Command struct {
 	Entity string `json:"entity"`
 	Voter  Voter  `json:"voter"`
-	// Other is a second member that the rules need, if any.
+	// Other is a second participant that the rules need, if any.
 	Other *Voter `json:"other,omitzero"`
 	// Key is the idempotency key, or empty.
 	Key     string     `json:"key,omitzero"`
@@ -36,12 +36,12 @@ type Sent struct {
 	Detail any    `json:"detail"`
 }
 
-// Loaded is a member that Lua lacked, as SQL has it, and the token that came with the decline.
+// Loaded is a participant that Lua lacked, as SQL has it, and the token that came with the decline.
 type Loaded struct {
-	Entity string `json:"entity"`
-	Token  string `json:"token"`
-	Name   Voter  `json:"name"`
-	Member Member `json:"member"`
+	Entity      string      `json:"entity"`
+	Token       string      `json:"token"`
+	Name        Voter       `json:"name"`
+	Participant Participant `json:"participant"`
 }
 
 // Decline says why Lua could not judge a command. Nothing has changed, and the command can be sent again.
@@ -53,8 +53,8 @@ const (
 	Cold Decline = "cold"
 	// Held is for an entity that will have a head in a moment.
 	Held Decline = "held"
-	// LacksMembers is for a voter of whom Redis knows nothing, where the members are not complete.
-	LacksMembers Decline = "members"
+	// LacksParticipants is for a voter of whom Redis knows nothing, where the participants are not complete.
+	LacksParticipants Decline = "participants"
 )
 
 // Verdict is what Lua said of a command. One with neither a refusal nor a decline accepts it.
@@ -64,7 +64,7 @@ type Verdict struct {
 	// Spent is how much of their allowance the voter has used, with this command if it is accepted.
 	Spent   int     `json:"spent"`
 	Decline Decline `json:"decline"`
-	// Lacks and the members' Token come with LacksMembers. Held comes with the hold's Token.
+	// Lacks and the participants' Token come with LacksParticipants. Held comes with the hold's Token.
 	Lacks []Voter `json:"lacks"`
 	Token string  `json:"token"`
 }

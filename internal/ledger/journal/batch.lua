@@ -1,14 +1,14 @@
 -- Decides a batch of commands with rules.decide, and journals it as one entry, with each one's effect or false.
 --   args.sender, args.batch  who sends it, and a number that grows with each of their batches
---   args.loaded              members from SQL: {entity, token, name, member}
+--   args.loaded              participants from SQL: {entity, token, name, participant}
 --   ARGV[3]                  the commands in JSON, which go into the entry as they are
 -- Returns {refused = 'repeated' or 'full'}, or {position, id, at, verdicts, heads}. A verdict has
 -- a `refusal`, which is empty if it accepts, and how many records the voter has then `spent`. Or it has a `decline`:
--- 'held' with the hold's `token`, 'cold', or 'members' with those that it `lacks` and their `token`.
+-- 'held' with the hold's `token`, 'cold', or 'participants' with those that it `lacks` and their `token`.
 --
--- rules.decide(head, command, member, other) returns the effect as a table, or a refusal's name. The head has the
--- entity's `terms`, its `counts` to change, and `closed`. `other` is the member of command.other.
--- From the prelude: usable, state, now, append, guarded, head_of, hold_of, needs_settling, rules. From members.lua: the members.
+-- rules.decide(head, command, participant, other) returns the effect as a table, or a refusal's name. The head has the
+-- entity's `terms`, its `counts` to change, and `closed`. `other` is the participant of command.other.
+-- From the prelude: usable, state, now, append, guarded, head_of, hold_of, needs_settling, rules. From participants.lua: the participants.
 
 -- Past either bound SQL is not keeping up, and what is accepted now could not be acknowledged.
 local MAX_BACKLOG_COMMANDS = 20000
@@ -26,11 +26,11 @@ if oldest and (state.commands - oldest.commands_before >= MAX_BACKLOG_COMMANDS o
 end
 
 local function store_loaded(loaded)
-  local members = members_of(loaded.entity)
-  -- Under another token the member may have changed, and been dropped, since SQL was read.
-  if members.token ~= loaded.token then return end
-  -- A member that Redis has is newer than SQL's.
-  if not member_of(members, loaded.name) then redis.call('HSET', members.key, loaded.name, packed(loaded.member)) end
+  local participants = participants_of(loaded.entity)
+  -- Under another token the participant may have changed, and been dropped, since SQL was read.
+  if participants.token ~= loaded.token then return end
+  -- A participant that Redis has is newer than SQL's.
+  if not participant_of(participants, loaded.name) then redis.call('HSET', participants.key, loaded.name, packed(loaded.participant)) end
 end
 
 -- Returns a head for the rules, or else why the entity's commands are declined.
@@ -40,26 +40,27 @@ local function open_head(entity)
     local hold, live = hold_of(entity)
     return live and { decline = 'held', token = hold.token } or { decline = 'cold' }
   end
-  local members = members_of(entity)
-  if needs_settling(stored) or not members.token then return { decline = 'cold' } end
+  local participants = participants_of(entity)
+  if needs_settling(stored) or not participants.token then return { decline = 'cold' } end
   return {
     stored = stored, terms = cjson.decode(stored.terms), counts = cjson.decode(stored.counts),
-    closed = stored.settled == '1', members = members,
+    closed = stored.settled == '1', participants = participants,
   }
 end
 
 -- Returns the verdict, and the effect if there is one.
 local function verdict_on(head, command)
   if head.decline then return { decline = head.decline, token = head.token } end
-  local member, other = member_of(head.members, command.voter), command.other and member_of(head.members, command.other)
-  if not member or (command.other and not other) then
-    return { decline = 'members', lacks = { command.voter, command.other }, token = head.members.token }
+  local participant = participant_of(head.participants, command.voter)
+  local other = command.other and participant_of(head.participants, command.other)
+  if not participant or (command.other and not other) then
+    return { decline = 'participants', lacks = { command.voter, command.other }, token = head.participants.token }
   end
 
-  local outcome = rules.decide(head, command, member, other)
-  if type(outcome) == 'string' then return { refusal = outcome, spent = member.spent } end
+  local outcome = rules.decide(head, command, participant, other)
+  if type(outcome) == 'string' then return { refusal = outcome, spent = participant.spent } end
   head.changed = true
-  return { refusal = '', spent = member.spent }, outcome
+  return { refusal = '', spent = participant.spent }, outcome
 end
 
 local function save_head(entity, head)

@@ -88,7 +88,7 @@ type Released struct {
 	Entity string `json:"entity"`
 	// Head is nil if there is no such entity.
 	Head *Head `json:"head,omitzero"`
-	// HasNoRecords, apart from those of the altered members, makes members that begin now complete.
+	// HasNoRecords, apart from those of the altered participants, makes participants that begin now complete.
 	HasNoRecords bool    `json:"has_no_records"`
 	Altered      []Voter `json:"altered"`
 }

@@ -10,7 +10,7 @@ if not usable then return false end
 
 local function needs_loading(entity)
   local head = head_of(entity)
-  if head then return needs_settling(head) or redis.call('EXISTS', members_key(entity)) == 0 end
+  if head then return needs_settling(head) or redis.call('EXISTS', participants_key(entity)) == 0 end
   return not select(2, hold_of(entity))
 end
 
@@ -28,9 +28,11 @@ if args.purpose ~= 'change' then even_if_full() end
 return guarded(function()
   local position, id = append(args.nonce, 0, '[]', '[]')
   for _, entity in ipairs(entities) do
-    -- An unfinished change may have altered members in SQL and never told Redis.
+    -- An unfinished change may have altered participants in SQL and never told Redis.
     local unfinished = hold_of(entity)
-    if unfinished and (unfinished.purpose == 'change' or unfinished.purpose == 'retry') then redis.call('UNLINK', members_key(entity)) end
+    if unfinished and (unfinished.purpose == 'change' or unfinished.purpose == 'retry') then
+      redis.call('UNLINK', participants_key(entity))
+    end
     redis.call('DEL', head_key(entity))
     redis.call('ZREM', HEADS, entity)
     redis.call('HSET', HOLDS, entity, cjson.encode({

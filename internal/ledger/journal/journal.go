@@ -82,8 +82,8 @@ func New(client Redis, installation string, name Name, rules string) *Journal {
 		root:    root,
 		keys:    []string{root + "current"},
 		channel: HintChannel(installation),
-		batch:   NewScript(lua("members"), rules, lua("batch")),
-		release: NewScript(lua("members"), rules, lua("release")),
+		batch:   NewScript(lua("participants"), rules, lua("batch")),
+		release: NewScript(lua("participants"), rules, lua("release")),
 		sender:  random.ID(),
 	}
 }

@@ -46,8 +46,8 @@ func (j *Journal) Announce(ctx context.Context, generation string, entries []Ent
 	var ids, changed []string
 	for _, entry := range entries {
 		ids = append(ids, entry.ID)
-		for i := range entry.Events {
-			changed = append(changed, entry.Events[i].Entity)
+		for i := range entry.Effects {
+			changed = append(changed, entry.Effects[i].Entity)
 		}
 	}
 	reply, err := j.trim(ctx, generation, entries[len(entries)-1].Link, Args{"committed": strings.Join(ids, " "), "hint": j.hint(changed)})

@@ -9,7 +9,7 @@ local root = string.sub(KEYS[1], 1, -#'current' - 1)
 
 local function key(name) return root .. generation .. ':' .. name end
 local function head_key(entity) return key('head:' .. entity) end
-local function members_key(entity) return key('members:' .. entity) end
+local function participants_key(entity) return key('members:' .. entity) end -- another name would be another journal.Format
 
 local STATE = key('state')     -- hash: the last entry's position and id, the commands so far, the lease, and flags
 local JOURNAL = key('journal') -- stream: the entries that may not be in SQL yet

@@ -2,8 +2,8 @@
 --   args.token            the hold's token; an entity that another hold has taken since is left alone
 --   args.entities         {entity, head, has_no_records, altered}, with no head for one that does not exist
 --   args.channel, .hint   what to publish
--- A head is {row, terms, counts, opens, closes, settled}, and `altered` has the names of members.
--- From the prelude: usable, now, guarded, even_if_full, hold_of, rules. From members.lua: members_of, UNKNOWN.
+-- A head is {row, terms, counts, opens, closes, settled}, and `altered` has the names of participants.
+-- From the prelude: usable, now, guarded, even_if_full, hold_of, rules. From participants.lua: participants_of, UNKNOWN.
 
 if not usable then return false end
 
@@ -16,17 +16,17 @@ local function install(entity, head)
 end
 
 local function release(held)
-  local entity, members = held.entity, members_of(held.entity)
+  local entity, participants = held.entity, participants_of(held.entity)
   redis.call('HDEL', HOLDS, entity)
   if not held.head then
-    redis.call('UNLINK', members.key)
+    redis.call('UNLINK', participants.key)
     return rules.changed(entity, nil)
   end
-  if not members.token then
-    redis.call('HSET', members.key, 'token', args.token, 'complete', held.has_no_records and '1' or '0')
+  if not participants.token then
+    redis.call('HSET', participants.key, 'token', args.token, 'complete', held.has_no_records and '1' or '0')
   end
-  -- The new token keeps out a copy of an altered member that was read from SQL before this hold.
-  for _, name in ipairs(held.altered) do redis.call('HSET', members.key, name, UNKNOWN, 'token', args.token) end
+  -- The new token keeps out a copy of an altered participant that was read from SQL before this hold.
+  for _, name in ipairs(held.altered) do redis.call('HSET', participants.key, name, UNKNOWN, 'token', args.token) end
   install(entity, held.head)
 end
 

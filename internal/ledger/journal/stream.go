@@ -31,27 +31,27 @@ func (n Name) RecordID(entry Link, index int) int64 {
 	return (entry.Position*indexesPerEntry+int64(index))*digits + n.Digit
 }
 
-// Event is a command that took effect.
-type Event struct {
+// Effect is a command that Lua has accepted, with what the rules returned for it.
+type Effect struct {
 	Command
-	// ID is the id of the record that it makes.
+	// ID is the id of the record that it makes, if it makes one.
 	ID     int64
 	At     clock.Time
-	effect jsontext.Value
+	result jsontext.Value
 }
 
-// Effect decodes what the rules returned for an event.
-func Effect[E any](event *Event) (effect E, err error) {
-	if err := json.Unmarshal(event.effect, &effect); err != nil {
-		return effect, fmt.Errorf("%w: %w", ErrBroken, err)
+// Decode returns what the rules returned for an effect.
+func Decode[R any](effect *Effect) (result R, err error) {
+	if err := json.Unmarshal(effect.result, &result); err != nil {
+		return result, fmt.Errorf("%w: %w", ErrBroken, err)
 	}
-	return effect, nil
+	return result, nil
 }
 
 // Entry is one batch or one hold.
 type Entry struct {
 	Link
-	Events []Event
+	Effects []Effect
 }
 
 // Follow returns the next entries after one, and waits a while if there are none yet. It returns ErrBroken unless they chain on from it.
@@ -87,31 +87,31 @@ func (j *Journal) decode(last Link, stored []Reply) ([]Entry, error) {
 		if err = errors.Join(err, json.Unmarshal([]byte(fields.Text("commands")), &commands), json.Unmarshal([]byte(fields.Text("effects")), &effects)); err != nil {
 			return nil, fmt.Errorf("%w: %w", ErrBroken, err)
 		}
-		entries[i] = Entry{Link: last, Events: make([]Event, 0, len(effects))}
+		entries[i] = Entry{Link: last, Effects: make([]Effect, 0, len(effects))}
 		for index, effect := range effects {
 			if effect.Kind() != 'f' {
-				entries[i].Events = append(entries[i].Events, Event{Command: commands[index], ID: j.name.RecordID(last, index), At: clock.Time(at), effect: effect})
+				entries[i].Effects = append(entries[i].Effects, Effect{Command: commands[index], ID: j.name.RecordID(last, index), At: clock.Time(at), result: effect})
 			}
 		}
 	}
 	return entries, nil
 }
 
-// EventsOf returns the events of some entries, in their order.
-func EventsOf(entries []Entry) (events []Event) {
+// EffectsOf returns the effects of some entries, in their order.
+func EffectsOf(entries []Entry) (effects []Effect) {
 	for _, entry := range entries {
-		events = append(events, entry.Events...)
+		effects = append(effects, entry.Effects...)
 	}
-	return events
+	return effects
 }
 
 // NewInspection makes a script for Inspect of Lua that only reads, and returns a list of named fields.
 func NewInspection(inspect string) *redis.Script {
-	return NewScript(lua("members"), "local function inspect()", inspect, "end", lua("inspect"))
+	return NewScript(lua("participants"), "local function inspect()", inspect, "end", lua("inspect"))
 }
 
-// Inspect returns all the events after last, and what an inspection found at the same instant.
-func (j *Journal) Inspect(ctx context.Context, inspection *redis.Script, generation string, last Link, args Args) ([]Event, []Reply, error) {
+// Inspect returns all the effects after last, and what an inspection found at the same instant.
+func (j *Journal) Inspect(ctx context.Context, inspection *redis.Script, generation string, last Link, args Args) ([]Effect, []Reply, error) {
 	args["from"] = fmt.Sprint(last.Position + 1)
 	reply, err := j.Run(ctx, inspection, generation, args)
 	if err != nil {
@@ -122,7 +122,7 @@ func (j *Journal) Inspect(ctx context.Context, inspection *redis.Script, generat
 		// Redis ends on an entry that SQL does not, and has none that leads there.
 		err = ErrBroken
 	}
-	return EventsOf(entries), reply.List("found"), err
+	return EffectsOf(entries), reply.List("found"), err
 }
 
 // Begin starts an empty generation whose first entry will follow the given one.

@@ -19,8 +19,8 @@ local due, opened = redis.call('ZRANGEBYSCORE', HEADS, '-inf', digits(now), 'LIM
 for _, entity in ipairs(due) do
   local head = head_of(entity)
   if not head or head.settled == '1' then
-    -- A settled entity has no event that SQL lacks, so it can be cooled down with no hold.
-    redis.call('UNLINK', head_key(entity), members_key(entity))
+    -- A settled entity has no effect that SQL lacks, so it can be cooled down with no hold.
+    redis.call('UNLINK', head_key(entity), participants_key(entity))
     redis.call('ZREM', HEADS, entity)
   elseif needs_settling(head) then
     to_load[#to_load + 1] = entity

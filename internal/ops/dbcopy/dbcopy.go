@@ -28,7 +28,7 @@ type copiedTable struct {
 // Copy copies every row of the embedded database into a migrated PostgreSQL database that has none.
 // It is one transaction, so a copy that is cut off leaves nothing. It returns the number of rows.
 func Copy(ctx context.Context, source, target *store.SQL) (total int64, err error) {
-	err = source.Snapshot(store.Patient(ctx), func(db *gorm.DB) error {
+	err = source.Snapshot(store.WithoutTimeout(ctx), func(db *gorm.DB) error {
 		tables, err := listTables(db)
 		if err != nil {
 			return err

@@ -71,7 +71,7 @@ func (throttled) snapshotEnded()    {}
 
 func (j Job) write(ctx context.Context, out io.Writer, observe observer) error {
 	to := encoders[j.Format](out)
-	err := j.From.Snapshot(store.Patient(ctx), func(db *gorm.DB) error {
+	err := j.From.Snapshot(store.WithoutTimeout(ctx), func(db *gorm.DB) error {
 		table, err := j.Source(db)
 		if err != nil {
 			return err

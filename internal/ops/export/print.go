@@ -12,7 +12,7 @@ import (
 func (j Job) Print(ctx context.Context, out io.Writer) error {
 	shown := &bars{}
 	defer shown.close()
-	return j.write(ctx, io.MultiWriter(output.Impatient(ctx, out), shown), shown)
+	return j.write(ctx, io.MultiWriter(output.WithTimeout(ctx, out), shown), shown)
 }
 
 // bars shows one bar for the records while they are read, and then another for the bytes that are still to be written.

@@ -10,23 +10,25 @@ import (
 	"time"
 )
 
-// Patience is how long one write may take. It leaves time to type a passphrase for the next program in a pipe.
-const Patience = 30 * time.Second
+// WriteTimeout is how long one write may take. It leaves time to type a passphrase for the next program in a pipe.
+const WriteTimeout = 30 * time.Second
 
-var errStalled = fmt.Errorf("gave up, because the output was not read for %v and waiting would slow the voting; write it to a file", Patience)
+var errStalled = fmt.Errorf("gave up, because the output was not read for %v and waiting would slow the voting; write it to a file", WriteTimeout)
 
-type impatient struct {
+type timeoutWriter struct {
 	ctx context.Context
 	out io.Writer
 	// gaveUp stays set, since the write that was left behind may still be going on.
 	gaveUp error
 }
 
-// Impatient returns a writer that fails once ctx ends or a write to out has taken Patience.
-func Impatient(ctx context.Context, out io.Writer) io.Writer { return &impatient{ctx: ctx, out: out} }
+// WithTimeout returns a writer that fails once ctx ends or a write to out has taken WriteTimeout.
+func WithTimeout(ctx context.Context, out io.Writer) io.Writer {
+	return &timeoutWriter{ctx: ctx, out: out}
+}
 
 // Write leaves the waiting to a goroutine, because standard output takes no deadline.
-func (w *impatient) Write(text []byte) (int, error) {
+func (w *timeoutWriter) Write(text []byte) (int, error) {
 	if w.gaveUp != nil {
 		return 0, w.gaveUp
 	}
@@ -40,7 +42,7 @@ func (w *impatient) Write(text []byte) (int, error) {
 	select {
 	case err := <-done:
 		return written, err
-	case <-time.After(Patience):
+	case <-time.After(WriteTimeout):
 		w.gaveUp = errStalled
 	case <-w.ctx.Done():
 		w.gaveUp = context.Cause(w.ctx)

@@ -34,7 +34,7 @@ func start(label string, total int64, inBytes bool) Bar {
 	screen := io.Discard
 	if term.IsTerminal(int(os.Stderr.Fd())) {
 		// A terminal that was paused with Ctrl-S must not hold the work up, with its snapshot open.
-		screen = lateWriter{out: output.Impatient(context.Background(), os.Stderr), from: time.Now().Add(quietFor)}
+		screen = lateWriter{out: output.WithTimeout(context.Background(), os.Stderr), from: time.Now().Add(quietFor)}
 	}
 	if total == 0 {
 		total = Unknown

@@ -30,7 +30,7 @@ var (
 // namesPerRead keeps Redis free for the voters every millisecond or two.
 const namesPerRead = 500
 
-// CompareRedis compares the heads and members of a partition, and then makes the feature's own comparisons.
+// CompareRedis compares the heads and participants of a partition, and then makes the feature's own comparisons.
 // A Redis that is down, or that holds nothing which a server would use, is a note and no difference.
 func CompareRedis[T any](ctx context.Context, run *Run, kind Kind[T], more ...func(context.Context, *Partition[T]) error) error {
 	if run.Redis == nil {
@@ -73,7 +73,7 @@ func (p *Partition[T]) compareEntities(ctx context.Context) error {
 			return err
 		}
 		for _, head := range heads {
-			if err := p.compareMembers(ctx, head.Text("entity"), head.Is("complete")); err != nil {
+			if err := p.compareParticipants(ctx, head.Text("entity"), head.Is("complete")); err != nil {
 				return err
 			}
 		}
@@ -135,7 +135,7 @@ func (p *Partition[T]) EachInRedis(ctx context.Context, key string, visit func([
 // EachInSQL calls visit with batches of the names that list reads from SQL.
 func (r *Run) EachInSQL(ctx context.Context, list func(db *gorm.DB, add func(string) error) error, visit func([]string) error) error {
 	var names []string
-	err := r.SQL.Read(store.Patient(ctx), func(db *gorm.DB) error {
+	err := r.SQL.Read(store.WithoutTimeout(ctx), func(db *gorm.DB) error {
 		return list(db, func(name string) error {
 			if names = append(names, name); len(names) < namesPerRead {
 				return nil

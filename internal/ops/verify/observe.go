@@ -29,9 +29,9 @@ var (
 // Kind is what a comparison needs to know about entities, besides what their partition does.
 type Kind[T any] struct {
 	*ledger.Kind[T]
-	// Advance changes an entity's counts as Lua did for an event.
-	Advance func(entity *T, event *journal.Event) error
-	// Voters is a query for the id and guest of all of an entity's members. It may repeat one.
+	// Advance changes an entity's counts as Lua did for an effect.
+	Advance func(entity *T, applied *journal.Effect) error
+	// Voters is a query for the id and guest of all of an entity's participants. It may repeat one.
 	Voters func(db *gorm.DB, entity string) *gorm.DB
 }
 
@@ -48,7 +48,7 @@ type View[T any] struct {
 	// Found is what the inspection returned.
 	Found   []journal.Reply
 	db      *gorm.DB
-	pending []journal.Event
+	pending []journal.Effect
 	kind    Kind[T]
 }
 

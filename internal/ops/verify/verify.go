@@ -59,11 +59,11 @@ func (r *Run) Note(format string, args ...any) {
 
 // InSnapshot runs work on one snapshot. A record and its counter are committed together, so load raises no false alarm.
 func (r *Run) InSnapshot(ctx context.Context, work func(*gorm.DB) error) error {
-	return r.SQL.Snapshot(store.Patient(ctx), work)
+	return r.SQL.Snapshot(store.WithoutTimeout(ctx), work)
 }
 
-// Strays names the entities that a column of the table records refers to, and that none of their own tables has.
-func (r *Run) Strays(db *gorm.DB, records, column, kind string, tables ...string) error {
+// Orphans names the entities that a column of the table records refers to, and that none of their own tables has.
+func (r *Run) Orphans(db *gorm.DB, records, column, kind string, tables ...string) error {
 	// Unlike NOT IN and NOT EXISTS, EXCEPT is never quadratic on either database.
 	query := "SELECT " + column + " FROM " + records + " GROUP BY 1"
 	for _, table := range tables {

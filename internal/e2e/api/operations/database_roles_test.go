@@ -13,6 +13,7 @@ import (
 
 	"github.com/ovation/ovation/internal/e2e/api"
 	"github.com/ovation/ovation/internal/e2e/kit"
+	"github.com/ovation/ovation/internal/store"
 )
 
 // sharedDatabase is a database laid out as Supabase's is. Its owner is no superuser, and all that the owner creates in
@@ -116,10 +117,11 @@ func (h *sharedDatabase) createAsTheRelease() {
 func TestOtherRolesGetNothingOfALaterMigration(t *testing.T) {
 	h := newSharedDatabase(t)
 	files := api.ReleasedMigrations(t)
-	require.NoError(t, h.SQL().Migrate(t.Context(), files))
+	require.NoError(t, h.SQL().Migrate(t.Context(), store.Migrations{FS: files}))
 	later := &fstest.MapFile{Data: []byte("-- +goose Up\nCREATE TABLE later (id BIGSERIAL PRIMARY KEY);\n")}
 	files["postgres/00004_later.sql"], files["sqlite/00004_later.sql"] = later, later
-	require.NoError(t, h.SQL().Migrate(t.Context(), files))
+	require.NoError(t, h.SQL().Migrate(t.Context(), store.Migrations{FS: files, Tables: []string{"articles", "article_groups", "audit_entries", "checkpoints", "claims", "coupons", "early_refunds",
+		"installation", "later", "polls", "recent_entries", "redemptions", "votes"}}))
 	require.Zero(t, h.Count("later"))
 	assert.Empty(t, h.openTo(h.anon))
 }

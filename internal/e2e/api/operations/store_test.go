@@ -53,7 +53,7 @@ func TestASnapshotStandsStillAndBlocksNoWriter(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		site.Exec("CREATE TABLE things (id INTEGER)")
 		var before, after int64
-		require.NoError(t, site.SQL().Snapshot(store.Patient(t.Context()), func(tx *gorm.DB) error {
+		require.NoError(t, site.SQL().Snapshot(store.WithoutTimeout(t.Context()), func(tx *gorm.DB) error {
 			require.NoError(t, tx.Table("things").Count(&before).Error)
 			site.Exec("INSERT INTO things VALUES (1)")
 			return tx.Table("things").Count(&after).Error

@@ -70,9 +70,9 @@ func TestVerifyNamesDamagedHeadsParticipantsAndRankings(t *testing.T) {
 		"coupon "+s.Coupon+": head in Redis: terms: total: it is 101, SQL gives 100",
 		`article 1: head in Redis: row: Title: it is "Another", SQL gives "A title"`,
 		"article 1: head in Redis: settled: it is true, SQL gives false",
-		"coupon "+s.Coupon+`: member "carol" in Redis: it is 0 spent, 0 counted, keys [], SQL gives 1 spent, 1 counted, keys []`,
-		`article 1: member "mallory" in Redis: it is 1 spent, 1 counted, keys [], SQL gives 0 spent, 0 counted, keys []`,
-		`article 1: member "bob" in Redis: it is 1 spent, 0 counted, keys [], SQL gives 1 spent, 1 counted, keys []`,
+		"coupon "+s.Coupon+`: participant "carol" in Redis: it is 0 spent, 0 counted, keys [], SQL gives 1 spent, 1 counted, keys []`,
+		`article 1: participant "mallory" in Redis: it is 1 spent, 1 counted, keys [], SQL gives 0 spent, 0 counted, keys []`,
+		`article 1: participant "bob" in Redis: it is 1 spent, 0 counted, keys [], SQL gives 1 spent, 1 counted, keys []`,
 		"article 1: ranking HOT in Redis: it is absent, SQL gives "+s.As("bob").Must(api.ArticleQuery, vars{"id": "1"}).Text("article.hotScore"),
 		"article 1: ranking TOP in Redis: it is 5, SQL gives 2",
 		"article 77: ranking TOP in Redis: it is 1, SQL gives absent")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/ovation/ovation/internal/e2e/api"
 	"github.com/ovation/ovation/internal/e2e/kit"
+	"github.com/ovation/ovation/internal/store"
 )
 
 func TestAMigrationThatDeadlocksIsRunAgain(t *testing.T) {
@@ -23,7 +24,7 @@ CREATE TABLE made AS SELECT 1 AS one;
 DO $$BEGIN IF nextval('tries') < 3 THEN RAISE deadlock_detected; END IF; END$$;
 -- +goose StatementEnd
 `)}
-	require.NoError(t, site.SQL().Migrate(t.Context(), files))
+	require.NoError(t, site.SQL().Migrate(t.Context(), store.Migrations{FS: files}))
 	assert.Equal(t, 1, site.Count("made"))
 	assert.Equal(t, 1, site.Count("tries WHERE last_value = 3"))
 }

@@ -63,7 +63,7 @@ func TestAllWhoRaceToGenerateTheSecretGetTheSameOne(t *testing.T) {
 	for i := range secrets {
 		racing.Go(func() {
 			var err error
-			secrets[i], err = identity.KeptSecret(dir)
+			secrets[i], err = identity.LoadOrCreateSecret(dir)
 			assert.NoError(t, err)
 		})
 	}
@@ -71,7 +71,7 @@ func TestAllWhoRaceToGenerateTheSecretGetTheSameOne(t *testing.T) {
 	for _, secret := range secrets {
 		assert.Equal(t, secrets[0], secret)
 	}
-	another, err := identity.KeptSecret(t.TempDir())
+	another, err := identity.LoadOrCreateSecret(t.TempDir())
 	require.NoError(t, err)
 	assert.NotEqual(t, secrets[0], another)
 }

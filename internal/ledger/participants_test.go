@@ -11,7 +11,7 @@ import (
 	"github.com/ovation/ovation/internal/e2e/kit"
 )
 
-// reloaded is two servers and an article whose members are not complete. Bob has voted on it, and Redis lacks him.
+// reloaded is two servers and an article whose participants are not complete. Bob has voted on it, and Redis lacks him.
 type reloaded struct {
 	a, b    kit.Tapped
 	article vars
@@ -30,7 +30,7 @@ func reloadArticle(t *testing.T, site *kit.Site) reloaded {
 	return r
 }
 
-// stallLoaded sends a command through server a, and stops it once it carries its member as SQL had it.
+// stallLoaded sends a command through server a, and stops it once it carries its participant as SQL had it.
 func (r reloaded) stallLoaded(t *testing.T, user, mutation string) (*kit.ScriptCall, func() *kit.Reply) {
 	batch := r.a.Catch(kit.BatchScript)
 	reply := r.a.As(user).Begin(mutation, r.article)
@@ -60,7 +60,7 @@ func assertNoReset(t *testing.T, site *kit.Site, partition string) func() {
 	return func() { assert.Equal(t, generation, site.Generation(partition), "Lua accepted what SQL forbids") }
 }
 
-func TestALoadedMemberNeverReplacesOneThatRedisHas(t *testing.T) {
+func TestALoadedParticipantNeverReplacesOneThatRedisHas(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
 	r := reloadArticle(t, site)
@@ -71,7 +71,7 @@ func TestALoadedMemberNeverReplacesOneThatRedisHas(t *testing.T) {
 	assertRefused(t, reply(), "ALREADY_VOTED")
 }
 
-func TestAnUnvoteLeavesAMemberThatALateCopyCannotReplace(t *testing.T) {
+func TestAnUnvoteLeavesAParticipantThatALateCopyCannotReplace(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
 	r := reloadArticle(t, site)
@@ -83,7 +83,7 @@ func TestAnUnvoteLeavesAMemberThatALateCopyCannotReplace(t *testing.T) {
 	r.a.As("bob").Must(articleVote, r.article)
 }
 
-func TestAHoldWritesAnAlteredMemberThatRedisLacks(t *testing.T) {
+func TestAHoldWritesAnAlteredParticipantThatRedisLacks(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
 	r := reloadArticle(t, site)
@@ -94,7 +94,7 @@ func TestAHoldWritesAnAlteredMemberThatRedisLacks(t *testing.T) {
 	assertRefused(t, reply(), "NOT_VOTED")
 }
 
-func TestTheTakeoverOfAVoidDropsTheMembers(t *testing.T) {
+func TestTheTakeoverOfAVoidDropsTheParticipants(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
 	r := reloadArticle(t, site)
@@ -106,7 +106,7 @@ func TestTheTakeoverOfAVoidDropsTheMembers(t *testing.T) {
 	assertVerified(t, site)
 }
 
-func TestAMemberThatWasReadBeforeADropIsIgnored(t *testing.T) {
+func TestAParticipantThatWasReadBeforeADropIsIgnored(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
 	r := reloadArticle(t, site)
@@ -117,7 +117,7 @@ func TestAMemberThatWasReadBeforeADropIsIgnored(t *testing.T) {
 	assertRefused(t, reply(), "NOT_VOTED")
 }
 
-func TestAMemberIsReadAgainAfterEachDecline(t *testing.T) {
+func TestAParticipantIsReadAgainAfterEachDecline(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
 	r := reloadArticle(t, site)
@@ -130,7 +130,7 @@ func TestAMemberIsReadAgainAfterEachDecline(t *testing.T) {
 	assertRefused(t, reply(), "ALREADY_VOTED")
 }
 
-func TestAHoldThatAltersNoMemberKeepsTheMembersAndTheirToken(t *testing.T) {
+func TestAHoldThatAltersNoParticipantKeepsTheParticipantsAndTheirToken(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
 	r := reloadArticle(t, site)
@@ -140,7 +140,7 @@ func TestAHoldThatAltersNoMemberKeepsTheMembersAndTheirToken(t *testing.T) {
 	assert.Equal(t, kit.OK, reply().Outcome())
 }
 
-func TestOnlyAnEntityWithNoRecordsBeginsWithCompleteMembers(t *testing.T) {
+func TestOnlyAnEntityWithNoRecordsBeginsWithCompleteParticipants(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		server := site.StartTapped(kit.NewTap(t, "poll"))
 		unused, voided := createPoll(server.Server), createPoll(server.Server)

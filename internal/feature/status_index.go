@@ -17,17 +17,15 @@ import (
 
 const (
 	overdueAtOnce = 500
-	// clocksApart keeps a server whose clock is ahead of Redis's from recording a start too soon.
-	clocksApart = time.Minute
+	// maxClockSkew keeps a server whose clock is ahead of Redis's from recording a start too soon.
+	maxClockSkew = time.Minute
 )
 
-// Stages lets a list find the polls or the coupons of one status in an index.
+// StatusIndex lets a list find the polls or the coupons of one status in an index.
 //
 // A status depends on the clock, so no index can have it. The generated column stage is the status as far as it is
 // on record: an entity leaves SCHEDULED there once started_at equals its start, and closes once it is settled.
-type Stages[T any] struct {
-	// Service is the partition, which Run runs too.
-	Service
+type StatusIndex[T any] struct {
 	partition           *ledger.Partition[T]
 	kind                *ledger.Kind[T]
 	sql                 *store.SQL
@@ -35,26 +33,26 @@ type Stages[T any] struct {
 	catchUps            coalesce.Group[clock.Time, bool]
 }
 
-// NewStages returns the Stages of a partition whose table has the columns stage and started_at.
-func NewStages[T any](sql *store.SQL, partition *ledger.Partition[T], kind *ledger.Kind[T], table, startsColumn string) *Stages[T] {
-	return &Stages[T]{Service: partition, partition: partition, kind: kind, sql: sql, table: table, startsColumn: startsColumn}
+// NewStatusIndex starts keeping the index of a partition whose table has the columns stage and started_at.
+func NewStatusIndex[T any](host *Host, partition *ledger.Partition[T], kind *ledger.Kind[T], table, startsColumn string) *StatusIndex[T] {
+	s := &StatusIndex[T]{partition: partition, kind: kind, sql: host.SQL, table: table, startsColumn: startsColumn}
+	host.Background(s.recordStarts)
+	return s
 }
 
-// Run records what has started, so that a list finds little left to do. The sweep does the same for what has closed.
-func (s *Stages[T]) Run(ctx context.Context) {
-	RunBeside(ctx, s.Service, func() {
-		for clock.Pause(ctx, ledger.SweepEvery) {
-			// What fails here is tried again in a second, and by the next list.
-			for done, err := false, error(nil); !done && err == nil; {
-				done, err = s.catchUp(ctx, clock.Of(time.Now().Add(-clocksApart)), 0)
-			}
+// recordStarts runs in the background, so that a list finds few starts left to record. The sweep does the same for closes.
+func (s *StatusIndex[T]) recordStarts(ctx context.Context) {
+	for clock.Pause(ctx, ledger.SweepEvery) {
+		// What fails here is tried again in a second, and by the next list.
+		for done, err := false, error(nil); !done && err == nil; {
+			done, err = s.catchUp(ctx, clock.Of(time.Now().Add(-maxClockSkew)), 0)
 		}
-	})
+	}
 }
 
 // Narrow returns a filter that speeds up a query for some statuses at an instant. The query must
 // still test the status itself: after a long stop more may be overdue than one call records, and the filter then does nothing.
-func Narrow[T any, S ~string](ctx context.Context, s *Stages[T], now clock.Time, statuses ...S) (func(*gorm.DB) *gorm.DB, error) {
+func Narrow[T any, S ~string](ctx context.Context, s *StatusIndex[T], now clock.Time, statuses ...S) (func(*gorm.DB) *gorm.DB, error) {
 	if len(statuses) == 0 {
 		return func(query *gorm.DB) *gorm.DB { return query }, nil
 	}
@@ -70,7 +68,7 @@ func Narrow[T any, S ~string](ctx context.Context, s *Stages[T], now clock.Time,
 }
 
 // catchUp records some of the starts and the closes that have passed by two instants, and reports whether that was all.
-func (s *Stages[T]) catchUp(ctx context.Context, startedBy, closedBy clock.Time) (done bool, err error) {
+func (s *StatusIndex[T]) catchUp(ctx context.Context, startedBy, closedBy clock.Time) (done bool, err error) {
 	var ids []string
 	if err := s.sql.Read(ctx, func(db *gorm.DB) error {
 		return db.Raw(fmt.Sprintf(`

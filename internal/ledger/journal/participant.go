@@ -11,7 +11,7 @@ type Voter struct {
 	Guest bool
 }
 
-// AppendText gives the voter's name among an entity's members: "g" or "u", and then the id.
+// AppendText gives the voter's name among an entity's participants: "g" or "u", and then the id.
 func (v Voter) AppendText(text []byte) ([]byte, error) {
 	if v.Guest {
 		return append(append(text, 'g'), v.ID...), nil
@@ -25,14 +25,14 @@ func (v *Voter) UnmarshalText(name []byte) error {
 	return nil
 }
 
-// MemberID is one voter in one entity. In SQL its columns are entity, voter_id and voter_guest.
-type MemberID struct {
+// ParticipantID is one voter in one entity. In SQL its columns are entity, voter_id and voter_guest.
+type ParticipantID struct {
 	Entity string
 	Voter  Voter `gorm:"embedded;embeddedPrefix:voter_"`
 }
 
-// Member is what the rules need of a voter's records in one entity. The zero value has none.
-type Member struct {
+// Participant is what the rules need of a voter's records in one entity. The zero value has none.
+type Participant struct {
 	// Spent counts the records that use up the voter's allowance, and Counted those of them that are not voided.
 	Spent   int `json:"spent"`
 	Counted int `json:"counted"`
@@ -44,7 +44,7 @@ type Member struct {
 // Mark says what has become of a record.
 type Mark string
 
-// The marks, which members.lua knows too.
+// The marks, which participants.lua knows too.
 const (
 	Counted Mark = ""
 	Voided  Mark = "!"
@@ -52,8 +52,8 @@ const (
 	Replaced Mark = "<"
 )
 
-// With returns the member with one more record.
-func (m Member) With(key string, mark Mark) Member {
+// With returns the participant with one more record.
+func (m Participant) With(key string, mark Mark) Participant {
 	if mark != Replaced {
 		m.Spent++
 	}
