@@ -1,7 +1,9 @@
 // Ids that differ from a typed one only in letter case or a prefix. A ban or an erasure would miss
 // them, though they may be the same person's, or the ones that were meant.
+
 import { request } from "../lib/api.js";
 import { byId, setContent } from "../lib/dom.js";
+import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { linkTo } from "./records.js";
 import { staff } from "./staff.js";
@@ -10,7 +12,7 @@ import { staff } from "./staff.js";
 const MOST_CHECKED = 10;
 const CACHE_MS = 60_000;
 const PSEUDONYM = /^poster-[a-z2-7]{20}$/;
-const USERS_LIKE = "query($userId: ID!) { usersLike(userId: $userId) }";
+const USERS_LIKE = gql("query($userId: ID!) { usersLike(userId: $userId) }");
 
 /** @type {Map<string, Promise<string[] | null>>} */
 const searches = new Map();

@@ -3,7 +3,7 @@
 /** @import { StagedPoll } from "#graphql" */
 import { sleep } from "../lib/api.js";
 import { byId, setText, showOnly } from "../lib/dom.js";
-import { settle } from "../lib/list.js";
+import { ignorePresses } from "../lib/list.js";
 import { watchAs } from "../lib/live.js";
 import { run } from "../lib/messages.js";
 import { guestToken, signIn, signInHasExpired } from "../lib/session.js";
@@ -35,7 +35,7 @@ run(async () => {
     showOnly({ ballot: poll });
     ballot = poll ? openBallot(poll, user, start.captcha, atLoad) : undefined;
     if (atLoad) return;
-    settle(byId("ballot"));
+    ignorePresses(byId("ballot"));
     byId("question").focus();
     scrollTo({ top: 0 });
   }

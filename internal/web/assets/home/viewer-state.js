@@ -32,8 +32,9 @@ export function viewerStates(user, changed) {
       const declared = ids.map((_, i) => `$a${i}: ID!`).join();
       const fields = ids.map((_, i) => `a${i}: article(id: $a${i}) { ...ViewerState }`).join(" ");
       const variables = Object.fromEntries(ids.map((id, i) => [`a${i}`, id]));
-      /** @type {Operation<Record<string, ViewerState | null>, Record<string, string>>} */
-      const query = `query(${declared}) { ${fields} } ${VIEWER_STATE}`;
+      const query = /** @type {Operation<Record<string, ViewerState | null>, typeof variables>} */ (
+        `query(${declared}) { ${fields} } ${VIEWER_STATE}`
+      );
       const data = await load(query, variables, user?.token);
       for (const [i, id] of ids.entries()) {
         // A vote's own reply, if one came meanwhile, is newer than this.

@@ -35,9 +35,6 @@ export class Refusal extends ApiError {
   }
 }
 
-/** What every mutation selects, so that `request` can throw a Refusal. */
-export const REFUSALS = "userErrors { code message field }";
-
 /**
  * @typedef {object} Options
  * @property {string} [token]
@@ -58,9 +55,9 @@ export const tokenGuard = {
 
 /**
  * Sends an operation once and returns its data.
- * @template [Result=any]
- * @template [Variables=any]
- * @param {Operation<Result, Variables>} query @param {NoInfer<Variables>} [variables]
+ * @template Result
+ * @template Variables
+ * @param {Operation<Result, Variables>} query @param {NoInfer<Variables>} variables
  * @param {Options} [options]
  * @returns {Promise<Result>}
  */
@@ -109,9 +106,9 @@ async function readEndOfBan(token) {
 /**
  * Sends an operation until its outcome is known. It must be one that is safe to repeat: a query, or
  * a mutation whose variables hold an idempotency key.
- * @template [Result=any]
- * @template [Variables=any]
- * @param {Operation<Result, Variables>} query @param {NoInfer<Variables>} [variables]
+ * @template Result
+ * @template Variables
+ * @param {Operation<Result, Variables>} query @param {NoInfer<Variables>} variables
  * @param {Options} [options]
  * @returns {Promise<Result>}
  */

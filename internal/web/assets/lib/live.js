@@ -64,8 +64,8 @@ export function watchAs(next) {
 
 /**
  * Calls show with the present value, and then with each new one. Returns a function that stops it.
- * @template [Result=any]
- * @template {Record<string, unknown>} [Variables=any]
+ * @template Result
+ * @template {Record<string, unknown>} Variables
  * @param {Operation<Result, Variables>} query @param {NoInfer<Variables>} variables
  * @param {(data: NoInfer<Result>) => void} show
  * @returns {() => void}

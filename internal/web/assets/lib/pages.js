@@ -7,8 +7,6 @@ import { recall, remember } from "./place.js";
 import { keepRefreshing } from "./refresh.js";
 import { explain } from "./sentences.js";
 
-export const PAGE_INFO = "pageInfo { hasNextPage endCursor }";
-
 const TYPING_PAUSE_MS = 250;
 
 /**

@@ -130,9 +130,9 @@ async function userOf(token) {
 
 /**
  * Runs a query until it is answered, and shows if it has to wait.
- * @template [Result=any]
- * @template [Variables=any]
- * @param {Operation<Result, Variables>} query @param {NoInfer<Variables>} [variables]
+ * @template Result
+ * @template Variables
+ * @param {Operation<Result, Variables>} query @param {NoInfer<Variables>} variables
  * @param {string} [token]
  */
 export async function load(query, variables, token) {

@@ -1,5 +1,5 @@
 // A ticket with the button that claims it.
-/** @import { Coupon } from "#graphql" */
+/** @import { Coupon, Offer } from "#graphql" */
 /** @import { Account } from "../lib/session.js" */
 import { onPress } from "../lib/action.js";
 import { hasCode, insist, newKey, Refusal } from "../lib/api.js";
@@ -12,10 +12,9 @@ import { complain, toast } from "../lib/messages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { guestToken, load } from "../lib/session.js";
 import { howToSignIn, takesPart } from "./account.js";
-import { COUPON, COUPON_FIELDS, stock, ticket } from "./coupon.js";
+import { COUPON, stock, ticket } from "./coupon.js";
 
 export const OFFER = gql("fragment Offer on Coupon { ...Coupon requiresBallot }", COUPON);
-export const OFFER_FIELDS = `${COUPON_FIELDS} requiresBallot`;
 
 const TICK_MS = 250;
 const REFRESH_MS = 10_000;
@@ -36,7 +35,7 @@ const DETAILS = gql(`query($id: ID!, $code: String = "", $hasCode: Boolean!) {
  */
 
 /**
- * @param {Coupon & {requiresBallot?: boolean}} first @param {Account | undefined} user @param {Wallet} [wallet]
+ * @param {Coupon & Partial<Offer>} first @param {Account | undefined} user @param {Wallet} [wallet]
  * @param {{code: string, used: boolean}} [single] The single-use code that found the coupon.
  * @returns {import("../lib/list.js").Row<Coupon>}
  */

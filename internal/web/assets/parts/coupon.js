@@ -13,10 +13,6 @@ export const COUPON = gql(`fragment Coupon on Coupon {
   amountOff { amount currency } maxDiscount { amount currency } minSubtotal { amount currency }
 }`);
 
-export const COUPON_FIELDS = `id code name status startsAt endsAt totalCount leftCount percentOff
-  singleUseCodes claimTtlSeconds
-  amountOff { amount currency } maxDiscount { amount currency } minSubtotal { amount currency }`;
-
 /** @param {Node[]} footer @returns {Row<Coupon>} */
 export function ticket(...footer) {
   const stub = h("p", { class: "stub" });

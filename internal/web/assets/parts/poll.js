@@ -14,10 +14,6 @@ export const POLL = gql(`fragment Poll on Poll {
   options { id label imageUrl canWin votes percent }
 }`);
 
-export const POLL_FIELDS = `id question status opensAt closesAt finalizedAt maxChoices ballotsPerVoter
-  allowGuests allowChange eligibleCount listed resultsVisibility ballotCount winners { id }
-  options { id label imageUrl canWin votes percent }`;
-
 /** @param {HTMLElement} badge @param {Pick<Poll, "status" | "finalizedAt">} poll */
 export function showStatus(badge, poll) {
   badge.className = `badge ${poll.status.toLowerCase()}`;
