@@ -9,7 +9,7 @@ import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
 import { pagedList } from "../lib/pages.js";
-import { recall, remember } from "../lib/place.js";
+import { readPlace, savePlace } from "../lib/place.js";
 import { REMOVE } from "../parts/article.js";
 import { drawArticle, LISTED_ARTICLE } from "./articles.js";
 import { recordRows } from "./records.js";
@@ -92,10 +92,10 @@ function offerRemoval(poster, afterChange) {
 /** Restores just what Remove all has removed on this page, even after a reload. @param {() => unknown} afterChange */
 function offerUndo(afterChange) {
   /** @type {Set<string>} */
-  const removed = new Set(recall("removedPosts"));
+  const removed = new Set(readPlace("removedPosts"));
 
   function show() {
-    remember("removedPosts", [...removed]);
+    savePlace("removedPosts", [...removed]);
     setText("posts-removed", t("posts.removed", { count: removed.size }));
     showOnly({ "posts-undo": removed.size > 0 });
   }

@@ -3,7 +3,7 @@
 /** @import { Account } from "../lib/session.js" */
 /** @import { Attempt } from "../lib/action.js" */
 
-import { ApiError, insist, request } from "../lib/api.js";
+import { ApiError, request, requestWithRetries } from "../lib/api.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { watch } from "../lib/live.js";
@@ -90,7 +90,7 @@ export function send(mutation, variables, timeoutMs) {
  */
 export function sendStep(mutation, variables, attempt) {
   if (attempt.signal.aborted) throw new ApiError("STOPPED", "the rest was cancelled");
-  return insist(mutation, variables, { token: staff.token, ...attempt });
+  return requestWithRetries(mutation, variables, { token: staff.token, ...attempt });
 }
 
 /**
@@ -113,7 +113,11 @@ export async function update(type, id, input) {
  */
 export async function create(type, input, { attempt, key }, instead) {
   const mutation = /** @type {Operation<ResultOf<typeof CREATE[Type]>, object>} */ (CREATE[type]);
-  const { payload } = await insist(mutation, { input, key }, { token: staff.token, ...attempt });
+  const { payload } = await requestWithRetries(
+    mutation,
+    { input, key },
+    { token: staff.token, ...attempt },
+  );
   if (!payload.created || attempt.signal.aborted) return;
   if (instead) await instead(payload.created.id);
   else location.assign(`/admin?${type.toLowerCase()}=${payload.created.id}`);

@@ -7,7 +7,7 @@ import { serverNow } from "../lib/clock.js";
 import { byId, enable, showOnly } from "../lib/dom.js";
 import { onSubmit } from "../lib/forms.js";
 import { gql } from "../lib/gql.js";
-import { complain } from "../lib/messages.js";
+import { showError } from "../lib/messages.js";
 import { askFirst } from "./dialogs.js";
 import { remove, send, update } from "./staff.js";
 
@@ -52,7 +52,7 @@ export function offerSteering(id) {
     } catch (error) {
       // The form is hidden once the poll has closed, so this refusal is shown as a toast instead.
       if (!hasCode(error, "VOTING_CLOSED")) throw error;
-      complain(error);
+      showError(error);
     }
   });
 

@@ -6,7 +6,7 @@ import { onPress, perform } from "../lib/action.js";
 import { byId, h, setText, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
-import { recall, remember } from "../lib/place.js";
+import { readPlace, savePlace } from "../lib/place.js";
 import { isStaff } from "../parts/account.js";
 import { filteredList } from "./filter.js";
 import { formatIds } from "./id-list.js";
@@ -96,8 +96,8 @@ export function votesPanel(target, refreshChart) {
     onPress(byId("void"), () => openVoid(votes.applied()));
     // A poll's ballots say who chose what, and its page may be on a projector, so they start folded.
     const voters = byId("voters", HTMLDetailsElement);
-    voters.open = recall("voters") ?? !inPoll;
-    voters.addEventListener("toggle", () => remember("voters", voters.open));
+    voters.open = readPlace("voters") ?? !inPoll;
+    voters.addEventListener("toggle", () => savePlace("voters", voters.open));
     if (!inPoll) for (const field of document.querySelectorAll(".of-polls")) field.remove();
     if (refreshChart) perform(whenChanged(() => state, refreshChart, false));
   }

@@ -3,11 +3,11 @@
 /** @import { StagedPoll } from "#graphql" */
 /** @import { Choice } from "./outbox.js" */
 import { onPress, perform } from "../lib/action.js";
-import { pause, Refusal } from "../lib/api.js";
+import { backOff, Refusal } from "../lib/api.js";
 import { byId, setContent, setText, showOnly } from "../lib/dom.js";
 import { phrase, t } from "../lib/language.js";
 import { watchAs } from "../lib/live.js";
-import { complain, toast } from "../lib/messages.js";
+import { showError, toast } from "../lib/messages.js";
 import { seesHiddenCounts, takesPart } from "../parts/account.js";
 import { bars } from "../parts/bars.js";
 import * as polls from "../parts/poll.js";
@@ -19,7 +19,7 @@ import { ballotList, pickBallot } from "./own-ballots.js";
 import { unlockedCoupons } from "./unlocked.js";
 import { Voter } from "./voter.js";
 
-// Given to `pause` as the attempt's number, this waits 2 to 4 s, so that phones do not all ask at once.
+// Given to `backOff` as the attempt's number, this waits 2 to 4 s, so that phones do not all ask at once.
 const SPREAD = 4;
 // By then the server has either counted or dropped a ballot that it did not answer.
 const OUTCOME_KNOWN_MS = 20_000;
@@ -114,7 +114,7 @@ export function openBallot(poll, user, captcha, atLoad) {
     // A void or a restore may have been of this voter's ballot, even of one that the page is yet to hear of.
     const mayHaveBallot = voter.hasVoted || voter.sending || !knowsStanding;
     const inDoubt = mayHaveBallot && latest.voidRevision !== poll.voidRevision;
-    if (inDoubt || rulesOf(latest) !== rulesOf(poll)) reloadStanding(pause(SPREAD));
+    if (inDoubt || rulesOf(latest) !== rulesOf(poll)) reloadStanding(backOff(SPREAD));
     if (latest.status === "OPEN" && poll.status !== "OPEN") voter.problem = undefined;
     poll = latest;
     render();
@@ -128,7 +128,7 @@ export function openBallot(poll, user, captcha, atLoad) {
       await after;
       reloadIsDue = false;
     }
-    if (!lifetime.signal.aborted) await voter.reload().catch(complain);
+    if (!lifetime.signal.aborted) await voter.reload().catch(showError);
   }
 
   /** @param {Choice} choice @param {import("../lib/action.js").Attempt} attempt */
@@ -148,7 +148,7 @@ export function openBallot(poll, user, captcha, atLoad) {
     if (voter.problem instanceof Refusal) await live.read(watcherToken());
     if (!voter.problem && poll === before) {
       beforeBallot = before;
-      live.catchUp(watcherToken()).catch(complain);
+      live.catchUp(watcherToken()).catch(showError);
     }
     showNextStep();
   }

@@ -2,7 +2,7 @@
 /** @import { Captcha } from "#schema" */
 /** @import { Attempt } from "../lib/action.js" */
 import { onPress } from "../lib/action.js";
-import { ApiError, hasCode, insist, request } from "../lib/api.js";
+import { ApiError, hasCode, request, requestWithRetries } from "../lib/api.js";
 import { byId, h } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
@@ -34,7 +34,7 @@ export let cancelCaptcha = () => {};
  */
 export async function signInEarly() {
   if (guestToken()) return guestToken();
-  signingInEarly ??= insist(SIGN_IN, {}).then(keepToken);
+  signingInEarly ??= requestWithRetries(SIGN_IN, {}).then(keepToken);
   return signingInEarly.then(guestToken, () => undefined);
 }
 
@@ -45,7 +45,7 @@ export async function signInEarly() {
  */
 export async function signInAsGuest(captcha, attempt, showSolving) {
   return keepToken(
-    await (captcha ? signInWith(captcha, showSolving) : insist(SIGN_IN, {}, attempt)),
+    await (captcha ? signInWith(captcha, showSolving) : requestWithRetries(SIGN_IN, {}, attempt)),
   );
 }
 

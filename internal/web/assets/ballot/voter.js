@@ -3,7 +3,7 @@
 /** @import { Account } from "../lib/session.js" */
 /** @import { Attempt } from "../lib/action.js" */
 /** @import { Standing } from "./standing.js" */
-import { ApiError, hasCode, insist, Refusal } from "../lib/api.js";
+import { ApiError, hasCode, Refusal, requestWithRetries } from "../lib/api.js";
 import { gql } from "../lib/gql.js";
 import { guestToken, rememberGuest, signInHasExpired } from "../lib/session.js";
 import { signInAsGuest } from "./guest.js";
@@ -156,7 +156,7 @@ export class Voter {
       this.#changed();
       if (signal.aborted) throw new ApiError("NOT_SENT", "the ballot was cancelled");
       const variables = { id: this.#id, ...choice, key };
-      const { poll } = (await insist(VOTE, variables, { token, ...attempt })).pollVote;
+      const { poll } = (await requestWithRetries(VOTE, variables, { token, ...attempt })).pollVote;
       const kept = this.ballots.filter(({ id }) => id !== choice.replaces);
       if (poll) this.#take(poll, kept);
       // Another device may have cast some.

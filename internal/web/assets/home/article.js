@@ -3,7 +3,7 @@
 /** @import { Account } from "../lib/session.js" */
 
 import { onPress } from "../lib/action.js";
-import { hasCode, insist } from "../lib/api.js";
+import { hasCode, requestWithRetries } from "../lib/api.js";
 import { enable, h, setContent, setText } from "../lib/dom.js";
 import { ago, count } from "../lib/format.js";
 import { gql } from "../lib/gql.js";
@@ -44,7 +44,11 @@ export function articleRows(user, states) {
     if (!user) return toast(t("article.needsSignIn"), " ", howToSignIn());
     const mutation = states.of(id)?.viewerVoteStatus ? UNVOTE : VOTE;
     try {
-      const { vote } = await insist(mutation, { id }, { token: user.token, ...attempt });
+      const { vote } = await requestWithRetries(
+        mutation,
+        { id },
+        { token: user.token, ...attempt },
+      );
       await states.afterVote(id, vote.article);
     } catch (error) {
       // These two mean that the button was out of date, perhaps after an attempt with no answer.

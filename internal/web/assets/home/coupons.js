@@ -2,7 +2,7 @@
 /** @import { Offer, WalletClaim } from "#graphql" */
 /** @import { Account } from "../lib/session.js" */
 
-import { insist, Refusal } from "../lib/api.js";
+import { Refusal, requestWithRetries } from "../lib/api.js";
 import { byId, h, setText, showOnly } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { onSubmit } from "../lib/forms.js";
@@ -95,12 +95,16 @@ function offerCodes(user, wallet) {
     if (!user) return toast(t("claim.needsSignIn"), " ", howToSignIn());
     stopWatching();
     show([]);
-    const { couponByCode: found } = await insist(BY_CODE, { code }, { token, ...attempt });
+    const { couponByCode: found } = await requestWithRetries(
+      BY_CODE,
+      { code },
+      { token, ...attempt },
+    );
     if (!found) throw new Refusal({ code: "NOT_FOUND", message: "", field: ["code"] });
     // A coupon with single-use codes is also found by its own code, which claims nothing.
     const state =
       found.singleUseCodes &&
-      (await insist(SINGLE_USE, { code }, { token, ...attempt })).singleUseCode;
+      (await requestWithRetries(SINGLE_USE, { code }, { token, ...attempt })).singleUseCode;
     single = state ? { ...state, code } : undefined;
     show([found]);
     stopWatching = watch(LIVE_OFFER, { id: found.id }, ({ liveCoupon }) =>

@@ -3,7 +3,7 @@
 /** @import { Account } from "../lib/session.js" */
 
 import { onPress } from "../lib/action.js";
-import { hasCode, insist, Refusal, request } from "../lib/api.js";
+import { hasCode, Refusal, request, requestWithRetries } from "../lib/api.js";
 import { byId, h, setText, showOnly } from "../lib/dom.js";
 import { namesIn } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
@@ -65,7 +65,7 @@ export function articleDialogs(user) {
     byId("remove-form", HTMLFormElement),
     async ({ reason, showReason }, { attempt }) => {
       try {
-        await insist(
+        await requestWithRetries(
           REMOVE,
           { id, reason, showReason: Boolean(reason && showReason) },
           { token, ...attempt },

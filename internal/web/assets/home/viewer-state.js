@@ -4,7 +4,7 @@
 /** @import { Operation } from "../lib/operation.js" */
 /** @import { Account } from "../lib/session.js" */
 import { gql } from "../lib/gql.js";
-import { complain } from "../lib/messages.js";
+import { showError } from "../lib/messages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { load } from "../lib/session.js";
 
@@ -45,7 +45,7 @@ export function viewerStates(user, changed) {
   }
 
   if (user) {
-    otherTabs.onmessage = ({ data: id }) => seen.has(id) && read([id]).catch(complain);
+    otherTabs.onmessage = ({ data: id }) => seen.has(id) && read([id]).catch(showError);
     keepRefreshing(REFRESH_MS, () => {
       const ids = [...stale];
       stale.clear();
@@ -66,7 +66,7 @@ export function viewerStates(user, changed) {
         if ((seen.get(id)?.votes ?? votes) !== votes) stale.add(id);
         seen.set(id, article);
       }
-      read(unknown.map(({ id }) => id)).catch(complain);
+      read(unknown.map(({ id }) => id)).catch(showError);
     },
     /** Takes the state from a vote's reply, or reads it if the reply had none. @param {string} id @param {ViewerState | null} state */
     async afterVote(id, state) {

@@ -1,12 +1,12 @@
 // The one way to run what a user asks for: once, visibly, and until it is cancelled.
 import { byId, h } from "./dom.js";
 import { t } from "./language.js";
-import { complain } from "./messages.js";
+import { showError } from "./messages.js";
 
 const DOUBLE_CLICK_MS = 500;
 
 /**
- * What an action hands to `insist`, so that the user sees its repeats and can stop them.
+ * What an action hands to `requestWithRetries`, so that the user sees its repeats and can stop them.
  * @typedef {{signal: AbortSignal, onRepeat: () => void}} Attempt
  */
 
@@ -33,7 +33,7 @@ export async function perform(action) {
   try {
     await action({ signal: control.signal, onRepeat: () => showRepeating(control, true) });
   } catch (error) {
-    complain(error);
+    showError(error);
   }
   showRepeating(control, false);
 }

@@ -42,7 +42,7 @@ export class Refusal extends ApiError {
  * @property {AbortSignal} [signal] Stops further attempts. One that is on its way cannot be called
  *   back, so its outcome is still awaited.
  * @property {number} [timeoutMs]
- * @property {number} [attempts] The most that `insist` makes.
+ * @property {number} [attempts] The most that `requestWithRetries` makes.
  */
 
 /** The session sets these, to hear of each token that is about to be sent or has been refused. */
@@ -112,7 +112,7 @@ async function readEndOfBan(token) {
  * @param {Options} [options]
  * @returns {Promise<Result>}
  */
-export async function insist(query, variables, options = {}) {
+export async function requestWithRetries(query, variables, options = {}) {
   const { attempts = MAX_ATTEMPTS } = options;
   /** The error of an attempt that may have counted. It is thrown in place of a later RATE_LIMITED. */
   let unsure;
@@ -126,7 +126,7 @@ export async function insist(query, variables, options = {}) {
       const givesUp = attempt === attempts || seconds > MAX_RATE_WAIT_SECONDS;
       if (givesUp || options.signal?.aborted) throw unsure ?? error;
       options.onRepeat?.();
-      await pause(attempt, seconds, options.signal);
+      await backOff(attempt, seconds, options.signal);
       if (options.signal?.aborted) throw unsure ?? error;
     }
   }
@@ -137,7 +137,7 @@ export async function insist(query, variables, options = {}) {
  * @param {number} attempt @param {number} [leastSeconds] @param {AbortSignal} [signal] Ends the wait.
  * @returns {Promise<void>}
  */
-export function pause(attempt, leastSeconds = 0, signal) {
+export function backOff(attempt, leastSeconds = 0, signal) {
   const longest = Math.min(250 * 2 ** attempt, MAX_PAUSE_MS);
   return sleep(leastSeconds * 1000 + (longest * (1 + Math.random())) / 2, signal);
 }

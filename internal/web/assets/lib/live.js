@@ -2,8 +2,8 @@
 // would then run them for each user, and not once for the whole hall.
 /** @import { Operation } from "./operation.js" */
 import { createClient } from "../third_party/graphql-ws/client.js";
-import { ApiError, pause, tokenGuard } from "./api.js";
-import { complain, setFresh } from "./messages.js";
+import { ApiError, backOff, tokenGuard } from "./api.js";
+import { setFresh, showError } from "./messages.js";
 
 const PING_EVERY_MS = 10_000;
 const ANSWER_TIMEOUT_MS = 8000;
@@ -21,7 +21,7 @@ const client = createClient({
   url: `${location.origin.replace(/^http/, "ws")}/graphql`,
   connectionParams: () => (token ? { Authorization: `Bearer ${token}` } : {}),
   retryAttempts: Infinity,
-  retryWait: pause,
+  retryWait: backOff,
   shouldRetry: () => true,
   keepAlive: PING_EVERY_MS,
   on: {
@@ -90,11 +90,11 @@ export function watch(query, variables, show) {
         const [first] = Array.isArray(problem) ? problem : [];
         if (first?.extensions?.code === "BAD_USER_INPUT") {
           stop();
-          return complain(new ApiError("BAD_USER_INPUT", first.message));
+          return showError(new ApiError("BAD_USER_INPUT", first.message));
         }
         console.error(problem);
         setFresh(subscription, false);
-        pause(++failures).then(subscribe);
+        backOff(++failures).then(subscribe);
       },
       complete() {},
     });

@@ -20,7 +20,7 @@ export function toast(...words) {
 }
 
 /** @param {unknown} error */
-export function complain(error) {
+export function showError(error) {
   toast(explain(error));
 }
 

@@ -3,7 +3,7 @@ import { onPress } from "./action.js";
 import { h, setText } from "./dom.js";
 import { t } from "./language.js";
 import { keyedList } from "./list.js";
-import { recall, remember } from "./place.js";
+import { readPlace, savePlace } from "./place.js";
 import { keepRefreshing } from "./refresh.js";
 import { explain } from "./sentences.js";
 
@@ -38,7 +38,7 @@ export function pagedList({ list, read, createRow, show, search, everyMs, onShow
   (list.closest(".scrolls") ?? list.closest("table") ?? list).after(problem, more);
   const whenEmpty = list.dataset.empty ?? "";
   /** @type {{pages: number, search?: string}} */
-  let place = recall(list.id) ?? { pages: 1 };
+  let place = readPlace(list.id) ?? { pages: 1 };
   /** @type {Page<Item>[]} */
   let pages = [];
   let latest = 0;
@@ -83,7 +83,7 @@ export function pagedList({ list, read, createRow, show, search, everyMs, onShow
   /** @param {typeof place} next @param {Page<Item>[]} known */
   function goTo(next, known) {
     place = next;
-    remember(list.id, place);
+    savePlace(list.id, place);
     return refresh(known);
   }
 

@@ -5,12 +5,12 @@ const SCROLL_PAUSE_MS = 300;
 const LATE_PARTS_MS = 2000;
 
 /** @param {string} name @returns {any} */
-export function recall(name) {
+export function readPlace(name) {
   return history.state?.[name];
 }
 
 /** @param {string} name @param {unknown} value */
-export function remember(name, value) {
+export function savePlace(name, value) {
   history.replaceState({ ...history.state, [name]: value }, "");
 }
 
@@ -28,7 +28,7 @@ function keepScrolling(scroll) {
   }
 }
 
-const saveScroll = () => remember("scroll", scrollY);
+const saveScroll = () => savePlace("scroll", scrollY);
 let scrollTimer = 0;
 addEventListener("scroll", () => {
   clearTimeout(scrollTimer);
@@ -36,7 +36,7 @@ addEventListener("scroll", () => {
 });
 addEventListener("click", saveScroll, true);
 
-const top = recall("scroll");
+const top = readPlace("scroll");
 const section = location.hash && document.getElementById(location.hash.slice(1));
 if (top) {
   keepScrolling(() => {

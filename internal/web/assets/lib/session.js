@@ -4,7 +4,7 @@
 // or is revoked, the page hides what it shows, sends nothing more with that token, and loads anew.
 /** @import { Viewer } from "#graphql" */
 /** @import { Operation } from "./operation.js" */
-import { hasCode, insist, tokenGuard } from "./api.js";
+import { hasCode, requestWithRetries, tokenGuard } from "./api.js";
 import { serverNow } from "./clock.js";
 import { gql } from "./gql.js";
 import { t } from "./language.js";
@@ -139,7 +139,7 @@ export async function load(query, variables, token) {
   const source = {};
   const onRepeat = () => setFresh(source, false);
   try {
-    return await insist(query, variables, { token, onRepeat, attempts: Infinity });
+    return await requestWithRetries(query, variables, { token, onRepeat, attempts: Infinity });
   } finally {
     setFresh(source, true);
   }

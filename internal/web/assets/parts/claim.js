@@ -2,13 +2,13 @@
 /** @import { Coupon, Offer } from "#graphql" */
 /** @import { Account } from "../lib/session.js" */
 import { onPress } from "../lib/action.js";
-import { hasCode, insist, newKey, Refusal } from "../lib/api.js";
+import { hasCode, newKey, Refusal, requestWithRetries } from "../lib/api.js";
 import { serverNow } from "../lib/clock.js";
 import { enable, h, setContent, setText } from "../lib/dom.js";
 import { timeUntil } from "../lib/format.js";
 import { gql } from "../lib/gql.js";
 import { phrase, t } from "../lib/language.js";
-import { complain, toast } from "../lib/messages.js";
+import { showError, toast } from "../lib/messages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { guestToken, load } from "../lib/session.js";
 import { howToSignIn, takesPart } from "./account.js";
@@ -88,7 +88,7 @@ export function claimableTicket(first, user, wallet, single) {
     render();
     if (walletSeen === walletState()) return;
     walletSeen = walletState();
-    readDetails().catch(complain);
+    readDetails().catch(showError);
   }
 
   /** For a row that stays under the mouse after its coupon has left the list, with a stock that is not known. */
@@ -119,7 +119,7 @@ export function claimableTicket(first, user, wallet, single) {
     const known = ownClaims();
     const send = async () => {
       const variables = { id, key, code, guestToken: guestToken() };
-      const { couponClaim } = await insist(CLAIM, variables, { token, ...attempt });
+      const { couponClaim } = await requestWithRetries(CLAIM, variables, { token, ...attempt });
       key = newKey();
       return couponClaim.claim;
     };
@@ -148,7 +148,7 @@ export function claimableTicket(first, user, wallet, single) {
   });
   if (obstacle) button.before(hint);
   if (first.requiresBallot) setText(condition, t("claim.needsSomeBallot"));
-  if (takesPart(user) || first.requiresBallot) readDetails().catch(complain);
+  if (takesPart(user) || first.requiresBallot) readDetails().catch(showError);
   // A release frees the allowance and the code, and only a wallet would tell of the user's own.
   const stopRefreshing = keepRefreshing(REFRESH_MS, async () => {
     if (!button.isConnected) stopRefreshing();

@@ -1,5 +1,5 @@
 // The QR code that leads phones to the ballot, or why they cannot get there.
-import { pause } from "../lib/api.js";
+import { backOff } from "../lib/api.js";
 import { byId, h, setContent, setText, showOnly } from "../lib/dom.js";
 import { phrase, t } from "../lib/language.js";
 import { inShow } from "../parts/stage.js";
@@ -14,7 +14,7 @@ let shownPath = "";
 qr.addEventListener("load", () => showOnly({ qr: true }));
 qr.addEventListener("error", async () => {
   showOnly({ qr: false });
-  await pause(++failures);
+  await backOff(++failures);
   qr.setAttribute("src", qr.src);
 });
 
