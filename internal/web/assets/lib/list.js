@@ -107,5 +107,3 @@ export function ignorePresses(row) {
     window.setTimeout(() => row.classList.remove("moved"), IGNORE_PRESSES_MS),
   );
 }
-
-export const settle = ignorePresses;
