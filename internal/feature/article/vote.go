@@ -6,6 +6,7 @@ import (
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/feature/vote"
+	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
@@ -36,8 +37,11 @@ func (s *Service) send(ctx context.Context, command journal.Command, action deta
 		return nil, err
 	}
 	article := articleOf(outcome.Seen)
+	if refusal, known := refusals[fault.Reason(outcome.Refusal)]; known {
+		return article, refusal
+	}
 	if outcome.Refusal != "" {
-		return article, refusals[fault.Reason(outcome.Refusal)]
+		return nil, ledger.UnknownRefusal(outcome.Refusal)
 	}
 	article.callerHasVoted = new(!action.Withdraw)
 	return article, nil
