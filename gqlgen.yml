@@ -31,12 +31,6 @@ models:
     model: github.com/99designs/gqlgen/graphql.Int64
   CostKind:
     model: github.com/99designs/gqlgen/graphql.String
-  PollUpdateInput:
-    fields:
-      closesAt: { omittable: true }
-      voterIds: { omittable: true }
-      ifVoterListId: { omittable: true }
-      options: { type: "[]github.com/ovation/ovation/internal/feature/poll.OptionInput" }
   Time:
     model: github.com/ovation/ovation/internal/base/clock.Time
   Decimal:
@@ -82,8 +76,11 @@ models:
     model: github.com/ovation/ovation/internal/feature/poll.Bucket
   PollOptionInput:
     model: github.com/ovation/ovation/internal/feature/poll.OptionInput
-  PollCreateInput:
-    model: github.com/ovation/ovation/internal/feature/poll.CreateInput
+  # These four are read by the tags of their rows; see internal/base/field.
+  PollCreateInput: { model: "map[string]any" }
+  PollUpdateInput: { model: "map[string]any" }
+  CouponCreateInput: { model: "map[string]any" }
+  CouponUpdateInput: { model: "map[string]any" }
   Show:
     model: github.com/ovation/ovation/internal/feature/show.Show
     fields:
@@ -118,12 +115,6 @@ models:
     model: github.com/ovation/ovation/internal/feature/coupon.Adjustment
   RedemptionTotal:
     model: github.com/ovation/ovation/internal/feature/coupon.Total
-  CouponCreateInput:
-    model: github.com/ovation/ovation/internal/feature/coupon.CreateInput
-  CouponUpdateInput:
-    fields:
-      maxDiscount: { omittable: true }
-      minSubtotal: { omittable: true }
   Vote:
     model: github.com/ovation/ovation/internal/feature/vote.Listed
   VoteStatus:

@@ -6,8 +6,6 @@ import (
 	"github.com/ovation/ovation/graph/generated"
 	"github.com/ovation/ovation/graph/model"
 	"github.com/ovation/ovation/internal/base/fault"
-	"github.com/ovation/ovation/internal/base/input"
-	"github.com/ovation/ovation/internal/base/money"
 	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/feature/coupon"
 	"github.com/ovation/ovation/internal/feature/poll"
@@ -92,7 +90,7 @@ func couponPayload(subject *coupon.Coupon, err error) (*generated.CouponPayload,
 	return &generated.CouponPayload{Coupon: subject, UserErrors: refusals}, err
 }
 
-func (m mutation) CouponCreate(ctx context.Context, in coupon.CreateInput, key *string) (*generated.CouponPayload, error) {
+func (m mutation) CouponCreate(ctx context.Context, in map[string]any, key *string) (*generated.CouponPayload, error) {
 	admin, err := identity.RequireUser(ctx, identity.Admin)
 	if err != nil {
 		return nil, err
@@ -100,19 +98,12 @@ func (m mutation) CouponCreate(ctx context.Context, in coupon.CreateInput, key *
 	return couponPayload(m.services.Coupons.Add(ctx, admin, in, key))
 }
 
-func (m mutation) CouponUpdate(ctx context.Context, id string, in generated.CouponUpdateInput) (*generated.CouponPayload, error) {
+func (m mutation) CouponUpdate(ctx context.Context, id string, in map[string]any) (*generated.CouponPayload, error) {
 	admin, err := identity.RequireUser(ctx, identity.Admin)
 	if err != nil {
 		return nil, err
 	}
-	return couponPayload(m.services.Coupons.Update(ctx, admin, id, coupon.UpdateInput{
-		Name: in.Name, StartsAt: in.StartsAt, EndsAt: in.EndsAt, TotalCount: in.TotalCount, Paused: in.Paused, Listed: in.Listed,
-		Terms: coupon.Terms{
-			Code: in.Code, AmountOff: in.AmountOff, PercentOff: in.PercentOff,
-			MaxDiscount: input.Optional[money.Decimal]{Given: in.MaxDiscount.IsSet(), Value: in.MaxDiscount.Value()},
-			MinSubtotal: input.Optional[money.Decimal]{Given: in.MinSubtotal.IsSet(), Value: in.MinSubtotal.Value()},
-		},
-	}))
+	return couponPayload(m.services.Coupons.Update(ctx, admin, id, in))
 }
 
 func (m mutation) CouponCodesCreate(ctx context.Context, id string, count int, key string) (*generated.CouponCodesPayload, error) {

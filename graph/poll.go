@@ -5,13 +5,10 @@ import (
 
 	"github.com/ovation/ovation/graph/generated"
 	"github.com/ovation/ovation/graph/model"
-	"github.com/ovation/ovation/internal/base/clock"
-	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/feature/coupon"
 	"github.com/ovation/ovation/internal/feature/poll"
 	"github.com/ovation/ovation/internal/identity"
-	"github.com/ovation/ovation/internal/identity/pseudonym"
 )
 
 func (q query) Poll(ctx context.Context, id string) (*poll.Poll, error) {
@@ -57,32 +54,12 @@ func adminPollChange(ctx context.Context, change func(admin *identity.Caller) (*
 	return &generated.PollPayload{Poll: changed, UserErrors: refusals}, err
 }
 
-func (m mutation) PollCreate(ctx context.Context, in poll.CreateInput, key *string) (*generated.PollPayload, error) {
-	return adminPollChange(ctx, func(admin *identity.Caller) (_ *poll.Poll, err error) {
-		if in.VoterIDs, err = pseudonym.ResolveAll(ctx, m.services.SQL, in.VoterIDs); err != nil {
-			return nil, err
-		}
-		return m.services.Polls.Add(ctx, admin, in, key)
-	})
+func (m mutation) PollCreate(ctx context.Context, in map[string]any, key *string) (*generated.PollPayload, error) {
+	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) { return m.services.Polls.Add(ctx, admin, in, key) })
 }
 
-func (m mutation) PollUpdate(ctx context.Context, id string, in generated.PollUpdateInput) (*generated.PollPayload, error) {
-	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) {
-		voterIDs := input.Optional[poll.VoterIDs]{Given: in.VoterIds.IsSet()}
-		if ids, err := pseudonym.ResolveAll(ctx, m.services.SQL, in.VoterIds.Value()); err != nil {
-			return nil, err
-		} else if ids != nil {
-			voterIDs.Value = new(poll.VoterIDs(ids))
-		}
-		return m.services.Polls.Update(ctx, admin, id, poll.UpdateInput{
-			Question: in.Question, Options: in.Options, OpensAt: in.OpensAt,
-			ClosesAt:    input.Optional[clock.Time]{Given: in.ClosesAt.IsSet(), Value: in.ClosesAt.Value()},
-			AllowGuests: in.AllowGuests, Listed: in.Listed, ResultsVisibility: in.ResultsVisibility,
-			Draft: in.Draft, MaxChoices: in.MaxChoices, BallotsPerVoter: in.BallotsPerVoter, AllowChange: in.AllowChange, VoterIDs: voterIDs,
-			IfVoterListID: input.Optional[string]{Given: in.IfVoterListID.IsSet(), Value: in.IfVoterListID.Value()},
-			MayReopen:     in.Reopen != nil && *in.Reopen,
-		})
-	})
+func (m mutation) PollUpdate(ctx context.Context, id string, in map[string]any) (*generated.PollPayload, error) {
+	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) { return m.services.Polls.Update(ctx, admin, id, in) })
 }
 
 func (m mutation) PollOpen(ctx context.Context, id string) (*generated.PollPayload, error) {

@@ -96,8 +96,8 @@ type MutationResolver interface {
 	UserUnban(ctx context.Context, userID string) (*UserPayload, error)
 	UserErase(ctx context.Context, userID string) (*UserPayload, error)
 	TokensRevoke(ctx context.Context, userID string) (*UserPayload, error)
-	PollCreate(ctx context.Context, input poll.CreateInput, idempotencyKey *string) (*PollPayload, error)
-	PollUpdate(ctx context.Context, id string, input PollUpdateInput) (*PollPayload, error)
+	PollCreate(ctx context.Context, input map[string]any, idempotencyKey *string) (*PollPayload, error)
+	PollUpdate(ctx context.Context, id string, input map[string]any) (*PollPayload, error)
 	PollOpen(ctx context.Context, id string) (*PollPayload, error)
 	PollClose(ctx context.Context, id string) (*PollPayload, error)
 	PollFinalize(ctx context.Context, id string) (*PollPayload, error)
@@ -107,8 +107,8 @@ type MutationResolver interface {
 	ShowUpdate(ctx context.Context, id string, input show.UpdateInput) (*ShowPayload, error)
 	ShowPresent(ctx context.Context, id string, pollID *string) (*ShowPayload, error)
 	ShowRemove(ctx context.Context, id string) (*RemovePayload, error)
-	CouponCreate(ctx context.Context, input coupon.CreateInput, idempotencyKey *string) (*CouponPayload, error)
-	CouponUpdate(ctx context.Context, id string, input CouponUpdateInput) (*CouponPayload, error)
+	CouponCreate(ctx context.Context, input map[string]any, idempotencyKey *string) (*CouponPayload, error)
+	CouponUpdate(ctx context.Context, id string, input map[string]any) (*CouponPayload, error)
 	CouponCodesCreate(ctx context.Context, id string, count int, idempotencyKey string) (*CouponCodesPayload, error)
 	CouponClaim(ctx context.Context, id string, idempotencyKey *string, guestToken *string, code *string) (*ClaimPayload, error)
 	CouponApply(ctx context.Context, code string, userID string, orderID string, subtotal money.Input) (*RedemptionPayload, error)
@@ -2832,8 +2832,8 @@ func (ec *executionContext) field_Mutation_couponCreate_args(ctx context.Context
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) (coupon.CreateInput, error) {
-			return ec.unmarshalNCouponCreateInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐCreateInput(ctx, v)
+		func(ctx context.Context, v any) (map[string]any, error) {
+			return ec.unmarshalNCouponCreateInput2map(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2922,8 +2922,8 @@ func (ec *executionContext) field_Mutation_couponUpdate_args(ctx context.Context
 	}
 	args["id"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) (CouponUpdateInput, error) {
-			return ec.unmarshalNCouponUpdateInput2githubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐCouponUpdateInput(ctx, v)
+		func(ctx context.Context, v any) (map[string]any, error) {
+			return ec.unmarshalNCouponUpdateInput2map(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -2986,8 +2986,8 @@ func (ec *executionContext) field_Mutation_pollCreate_args(ctx context.Context, 
 	var err error
 	args := map[string]any{}
 	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) (poll.CreateInput, error) {
-			return ec.unmarshalNPollCreateInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐCreateInput(ctx, v)
+		func(ctx context.Context, v any) (map[string]any, error) {
+			return ec.unmarshalNPollCreateInput2map(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -3058,8 +3058,8 @@ func (ec *executionContext) field_Mutation_pollUpdate_args(ctx context.Context, 
 	}
 	args["id"] = arg0
 	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "input",
-		func(ctx context.Context, v any) (PollUpdateInput, error) {
-			return ec.unmarshalNPollUpdateInput2githubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐPollUpdateInput(ctx, v)
+		func(ctx context.Context, v any) (map[string]any, error) {
+			return ec.unmarshalNPollUpdateInput2map(ctx, v)
 		})
 	if err != nil {
 		return nil, err
@@ -8620,7 +8620,7 @@ func (ec *executionContext) _Mutation_pollCreate(ctx context.Context, field grap
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().PollCreate(ctx, fc.Args["input"].(poll.CreateInput), fc.Args["idempotencyKey"].(*string))
+			return ec.Resolvers.Mutation().PollCreate(ctx, fc.Args["input"].(map[string]any), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *PollPayload) graphql.Marshaler {
@@ -8664,7 +8664,7 @@ func (ec *executionContext) _Mutation_pollUpdate(ctx context.Context, field grap
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().PollUpdate(ctx, fc.Args["id"].(string), fc.Args["input"].(PollUpdateInput))
+			return ec.Resolvers.Mutation().PollUpdate(ctx, fc.Args["id"].(string), fc.Args["input"].(map[string]any))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *PollPayload) graphql.Marshaler {
@@ -9104,7 +9104,7 @@ func (ec *executionContext) _Mutation_couponCreate(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CouponCreate(ctx, fc.Args["input"].(coupon.CreateInput), fc.Args["idempotencyKey"].(*string))
+			return ec.Resolvers.Mutation().CouponCreate(ctx, fc.Args["input"].(map[string]any), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *CouponPayload) graphql.Marshaler {
@@ -9148,7 +9148,7 @@ func (ec *executionContext) _Mutation_couponUpdate(ctx context.Context, field gr
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().CouponUpdate(ctx, fc.Args["id"].(string), fc.Args["input"].(CouponUpdateInput))
+			return ec.Resolvers.Mutation().CouponUpdate(ctx, fc.Args["id"].(string), fc.Args["input"].(map[string]any))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *CouponPayload) graphql.Marshaler {
@@ -15881,8 +15881,8 @@ func UnmarshalArticleUpdateInput(ctx context.Context, raw any) (article.UpdateIn
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputCouponCreateInput(ctx context.Context, obj any) (coupon.CreateInput, error) {
-	var it coupon.CreateInput
+func (ec *executionContext) unmarshalInputCouponCreateInput(ctx context.Context, obj any) (map[string]any, error) {
+	var it map[string]any
 	if obj == nil {
 		return it, nil
 	}
@@ -15906,6 +15906,7 @@ func (ec *executionContext) unmarshalInputCouponCreateInput(ctx context.Context,
 	}
 
 	fieldsInOrder := [...]string{"name", "code", "currency", "amountOff", "percentOff", "maxDiscount", "minSubtotal", "startsAt", "endsAt", "totalCount", "claimsPerUser", "allowSelfRedeem", "requiresPollId", "listed", "claimTtlSeconds", "singleUseCodes"}
+	it = make(map[string]any, len(asMap))
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -15918,112 +15919,112 @@ func (ec *executionContext) unmarshalInputCouponCreateInput(ctx context.Context,
 			if err != nil {
 				return it, err
 			}
-			it.Name = data
+			it["name"] = data
 		case "code":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("code"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Code = data
+			it["code"] = data
 		case "currency":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("currency"))
 			data, err := ec.unmarshalNString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Currency = data
+			it["currency"] = data
 		case "amountOff":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("amountOff"))
 			data, err := ec.unmarshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋmoneyᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.AmountOff = data
+			it["amountOff"] = data
 		case "percentOff":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("percentOff"))
 			data, err := ec.unmarshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋmoneyᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.PercentOff = data
+			it["percentOff"] = data
 		case "maxDiscount":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxDiscount"))
 			data, err := ec.unmarshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋmoneyᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.MaxDiscount = data
+			it["maxDiscount"] = data
 		case "minSubtotal":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("minSubtotal"))
 			data, err := ec.unmarshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋmoneyᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.MinSubtotal = data
+			it["minSubtotal"] = data
 		case "startsAt":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("startsAt"))
 			data, err := ec.unmarshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.StartsAt = data
+			it["startsAt"] = data
 		case "endsAt":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("endsAt"))
 			data, err := ec.unmarshalNTime2githubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.EndsAt = data
+			it["endsAt"] = data
 		case "totalCount":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("totalCount"))
 			data, err := ec.unmarshalNInt2int(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.TotalCount = data
+			it["totalCount"] = data
 		case "claimsPerUser":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("claimsPerUser"))
 			data, err := ec.unmarshalNInt2int(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.ClaimsPerUser = data
+			it["claimsPerUser"] = data
 		case "allowSelfRedeem":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("allowSelfRedeem"))
 			data, err := ec.unmarshalNBoolean2bool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.AllowSelfRedeem = data
+			it["allowSelfRedeem"] = data
 		case "requiresPollId":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("requiresPollId"))
 			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.RequiresPollID = data
+			it["requiresPollId"] = data
 		case "listed":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("listed"))
 			data, err := ec.unmarshalNBoolean2bool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Listed = data
+			it["listed"] = data
 		case "claimTtlSeconds":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("claimTtlSeconds"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.ClaimTTLSeconds = data
+			it["claimTtlSeconds"] = data
 		case "singleUseCodes":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("singleUseCodes"))
 			data, err := ec.unmarshalNBoolean2bool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.SingleUseCodes = data
+			it["singleUseCodes"] = data
 		}
 	}
 	return it, nil
@@ -16035,14 +16036,14 @@ func (ec *executionContext) unmarshalInputCouponCreateInput(ctx context.Context,
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalCouponCreateInput(ctx context.Context, raw any) (coupon.CreateInput, error) {
-	var out coupon.CreateInput
+func UnmarshalCouponCreateInput(ctx context.Context, raw any) (map[string]any, error) {
+	var out map[string]any
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "CouponCreateInput", raw, &out)
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputCouponUpdateInput(ctx context.Context, obj any) (CouponUpdateInput, error) {
-	var it CouponUpdateInput
+func (ec *executionContext) unmarshalInputCouponUpdateInput(ctx context.Context, obj any) (map[string]any, error) {
+	var it map[string]any
 	if obj == nil {
 		return it, nil
 	}
@@ -16053,6 +16054,7 @@ func (ec *executionContext) unmarshalInputCouponUpdateInput(ctx context.Context,
 	}
 
 	fieldsInOrder := [...]string{"name", "startsAt", "endsAt", "totalCount", "paused", "listed", "code", "amountOff", "percentOff", "maxDiscount", "minSubtotal"}
+	it = make(map[string]any, len(asMap))
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16065,77 +16067,77 @@ func (ec *executionContext) unmarshalInputCouponUpdateInput(ctx context.Context,
 			if err != nil {
 				return it, err
 			}
-			it.Name = data
+			it["name"] = data
 		case "startsAt":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("startsAt"))
 			data, err := ec.unmarshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.StartsAt = data
+			it["startsAt"] = data
 		case "endsAt":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("endsAt"))
 			data, err := ec.unmarshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.EndsAt = data
+			it["endsAt"] = data
 		case "totalCount":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("totalCount"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.TotalCount = data
+			it["totalCount"] = data
 		case "paused":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("paused"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Paused = data
+			it["paused"] = data
 		case "listed":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("listed"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Listed = data
+			it["listed"] = data
 		case "code":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("code"))
 			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Code = data
+			it["code"] = data
 		case "amountOff":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("amountOff"))
 			data, err := ec.unmarshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋmoneyᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.AmountOff = data
+			it["amountOff"] = data
 		case "percentOff":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("percentOff"))
 			data, err := ec.unmarshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋmoneyᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.PercentOff = data
+			it["percentOff"] = data
 		case "maxDiscount":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxDiscount"))
 			data, err := ec.unmarshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋmoneyᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.MaxDiscount = graphql.OmittableOf(data)
+			it["maxDiscount"] = data
 		case "minSubtotal":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("minSubtotal"))
 			data, err := ec.unmarshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋmoneyᚐDecimal(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.MinSubtotal = graphql.OmittableOf(data)
+			it["minSubtotal"] = data
 		}
 	}
 	return it, nil
@@ -16147,8 +16149,8 @@ func (ec *executionContext) unmarshalInputCouponUpdateInput(ctx context.Context,
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalCouponUpdateInput(ctx context.Context, raw any) (CouponUpdateInput, error) {
-	var out CouponUpdateInput
+func UnmarshalCouponUpdateInput(ctx context.Context, raw any) (map[string]any, error) {
+	var out map[string]any
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "CouponUpdateInput", raw, &out)
 	return out, err
 }
@@ -16202,8 +16204,8 @@ func UnmarshalMoneyInput(ctx context.Context, raw any) (money.Input, error) {
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputPollCreateInput(ctx context.Context, obj any) (poll.CreateInput, error) {
-	var it poll.CreateInput
+func (ec *executionContext) unmarshalInputPollCreateInput(ctx context.Context, obj any) (map[string]any, error) {
+	var it map[string]any
 	if obj == nil {
 		return it, nil
 	}
@@ -16236,6 +16238,7 @@ func (ec *executionContext) unmarshalInputPollCreateInput(ctx context.Context, o
 	}
 
 	fieldsInOrder := [...]string{"question", "options", "opensAt", "closesAt", "maxChoices", "ballotsPerVoter", "allowGuests", "listed", "resultsVisibility", "draft", "allowChange", "voterIds"}
+	it = make(map[string]any, len(asMap))
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16248,84 +16251,84 @@ func (ec *executionContext) unmarshalInputPollCreateInput(ctx context.Context, o
 			if err != nil {
 				return it, err
 			}
-			it.Question = data
+			it["question"] = data
 		case "options":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("options"))
-			data, err := ec.unmarshalNPollOptionInput2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInputᚄ(ctx, v)
+			data, err := ec.unmarshalNPollOptionInput2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInputᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Options = data
+			it["options"] = data
 		case "opensAt":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("opensAt"))
 			data, err := ec.unmarshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.OpensAt = data
+			it["opensAt"] = data
 		case "closesAt":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("closesAt"))
 			data, err := ec.unmarshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.ClosesAt = data
+			it["closesAt"] = data
 		case "maxChoices":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxChoices"))
 			data, err := ec.unmarshalNInt2int(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.MaxChoices = data
+			it["maxChoices"] = data
 		case "ballotsPerVoter":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ballotsPerVoter"))
 			data, err := ec.unmarshalNInt2int(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.BallotsPerVoter = data
+			it["ballotsPerVoter"] = data
 		case "allowGuests":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("allowGuests"))
 			data, err := ec.unmarshalNBoolean2bool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.AllowGuests = data
+			it["allowGuests"] = data
 		case "listed":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("listed"))
 			data, err := ec.unmarshalNBoolean2bool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Listed = data
+			it["listed"] = data
 		case "resultsVisibility":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("resultsVisibility"))
 			data, err := ec.unmarshalNResultsVisibility2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐVisibility(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.ResultsVisibility = data
+			it["resultsVisibility"] = data
 		case "draft":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("draft"))
 			data, err := ec.unmarshalNBoolean2bool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Draft = data
+			it["draft"] = data
 		case "allowChange":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("allowChange"))
 			data, err := ec.unmarshalNBoolean2bool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.AllowChange = data
+			it["allowChange"] = data
 		case "voterIds":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("voterIds"))
 			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.VoterIDs = data
+			it["voterIds"] = data
 		}
 	}
 	return it, nil
@@ -16337,8 +16340,8 @@ func (ec *executionContext) unmarshalInputPollCreateInput(ctx context.Context, o
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalPollCreateInput(ctx context.Context, raw any) (poll.CreateInput, error) {
-	var out poll.CreateInput
+func UnmarshalPollCreateInput(ctx context.Context, raw any) (map[string]any, error) {
+	var out map[string]any
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "PollCreateInput", raw, &out)
 	return out, err
 }
@@ -16403,8 +16406,8 @@ func UnmarshalPollOptionInput(ctx context.Context, raw any) (poll.OptionInput, e
 	return out, err
 }
 
-func (ec *executionContext) unmarshalInputPollUpdateInput(ctx context.Context, obj any) (PollUpdateInput, error) {
-	var it PollUpdateInput
+func (ec *executionContext) unmarshalInputPollUpdateInput(ctx context.Context, obj any) (map[string]any, error) {
+	var it map[string]any
 	if obj == nil {
 		return it, nil
 	}
@@ -16415,6 +16418,7 @@ func (ec *executionContext) unmarshalInputPollUpdateInput(ctx context.Context, o
 	}
 
 	fieldsInOrder := [...]string{"question", "options", "opensAt", "closesAt", "reopen", "allowGuests", "listed", "resultsVisibility", "draft", "maxChoices", "ballotsPerVoter", "allowChange", "voterIds", "ifVoterListId"}
+	it = make(map[string]any, len(asMap))
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -16427,98 +16431,98 @@ func (ec *executionContext) unmarshalInputPollUpdateInput(ctx context.Context, o
 			if err != nil {
 				return it, err
 			}
-			it.Question = data
+			it["question"] = data
 		case "options":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("options"))
-			data, err := ec.unmarshalOPollOptionInput2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInputᚄ(ctx, v)
+			data, err := ec.unmarshalOPollOptionInput2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInputᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Options = data
+			it["options"] = data
 		case "opensAt":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("opensAt"))
 			data, err := ec.unmarshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.OpensAt = data
+			it["opensAt"] = data
 		case "closesAt":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("closesAt"))
 			data, err := ec.unmarshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.ClosesAt = graphql.OmittableOf(data)
+			it["closesAt"] = data
 		case "reopen":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reopen"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Reopen = data
+			it["reopen"] = data
 		case "allowGuests":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("allowGuests"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.AllowGuests = data
+			it["allowGuests"] = data
 		case "listed":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("listed"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Listed = data
+			it["listed"] = data
 		case "resultsVisibility":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("resultsVisibility"))
 			data, err := ec.unmarshalOResultsVisibility2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐVisibility(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.ResultsVisibility = data
+			it["resultsVisibility"] = data
 		case "draft":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("draft"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.Draft = data
+			it["draft"] = data
 		case "maxChoices":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("maxChoices"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.MaxChoices = data
+			it["maxChoices"] = data
 		case "ballotsPerVoter":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ballotsPerVoter"))
 			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.BallotsPerVoter = data
+			it["ballotsPerVoter"] = data
 		case "allowChange":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("allowChange"))
 			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.AllowChange = data
+			it["allowChange"] = data
 		case "voterIds":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("voterIds"))
 			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.VoterIds = graphql.OmittableOf(data)
+			it["voterIds"] = data
 		case "ifVoterListId":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("ifVoterListId"))
 			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
 			if err != nil {
 				return it, err
 			}
-			it.IfVoterListID = graphql.OmittableOf(data)
+			it["ifVoterListId"] = data
 		}
 	}
 	return it, nil
@@ -16530,8 +16534,8 @@ func (ec *executionContext) unmarshalInputPollUpdateInput(ctx context.Context, o
 //
 // ctx must come from a gqlgen request; outside one there is no unmarshaler to use
 // and the returned error says so.
-func UnmarshalPollUpdateInput(ctx context.Context, raw any) (PollUpdateInput, error) {
-	var out PollUpdateInput
+func UnmarshalPollUpdateInput(ctx context.Context, raw any) (map[string]any, error) {
+	var out map[string]any
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "PollUpdateInput", raw, &out)
 	return out, err
 }
@@ -21211,7 +21215,7 @@ func (ec *executionContext) marshalNCouponConnection2ᚖgithubᚗcomᚋseedᚑ40
 	return ec._CouponConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNCouponCreateInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋcouponᚐCreateInput(ctx context.Context, v any) (coupon.CreateInput, error) {
+func (ec *executionContext) unmarshalNCouponCreateInput2map(ctx context.Context, v any) (map[string]any, error) {
 	res, err := ec.unmarshalInputCouponCreateInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -21332,7 +21336,7 @@ func (ec *executionContext) marshalNCouponType2githubᚗcomᚋovationᚋ
 	return res
 }
 
-func (ec *executionContext) unmarshalNCouponUpdateInput2githubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐCouponUpdateInput(ctx context.Context, v any) (CouponUpdateInput, error) {
+func (ec *executionContext) unmarshalNCouponUpdateInput2map(ctx context.Context, v any) (map[string]any, error) {
 	res, err := ec.unmarshalInputCouponUpdateInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -21546,7 +21550,7 @@ func (ec *executionContext) marshalNPollConnection2ᚖgithubᚗcomᚋseedᚑ40b6
 	return ec._PollConnection(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNPollCreateInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐCreateInput(ctx context.Context, v any) (poll.CreateInput, error) {
+func (ec *executionContext) unmarshalNPollCreateInput2map(ctx context.Context, v any) (map[string]any, error) {
 	res, err := ec.unmarshalInputPollCreateInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -21599,23 +21603,23 @@ func (ec *executionContext) marshalNPollOption2ᚖgithubᚗcomᚋovation
 	return ec._PollOption(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalNPollOptionInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInput(ctx context.Context, v any) (poll.OptionInput, error) {
-	res, err := ec.unmarshalInputPollOptionInput(ctx, v)
-	return res, graphql.ErrorOnPath(ctx, err)
-}
-
-func (ec *executionContext) unmarshalNPollOptionInput2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInputᚄ(ctx context.Context, v any) ([]poll.OptionInput, error) {
+func (ec *executionContext) unmarshalNPollOptionInput2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInputᚄ(ctx context.Context, v any) ([]*poll.OptionInput, error) {
 	vSlice := graphql.CoerceList(v)
 	var err error
-	res := make([]poll.OptionInput, len(vSlice))
+	res := make([]*poll.OptionInput, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNPollOptionInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInput(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNPollOptionInput2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInput(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}
 	}
 	return res, nil
+}
+
+func (ec *executionContext) unmarshalNPollOptionInput2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInput(ctx context.Context, v any) (*poll.OptionInput, error) {
+	res, err := ec.unmarshalInputPollOptionInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNPollPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐPollPayload(ctx context.Context, sel ast.SelectionSet, v *PollPayload) graphql.Marshaler {
@@ -21641,7 +21645,7 @@ func (ec *executionContext) marshalNPollStatus2githubᚗcomᚋovationᚋ
 	return res
 }
 
-func (ec *executionContext) unmarshalNPollUpdateInput2githubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐPollUpdateInput(ctx context.Context, v any) (PollUpdateInput, error) {
+func (ec *executionContext) unmarshalNPollUpdateInput2map(ctx context.Context, v any) (map[string]any, error) {
 	res, err := ec.unmarshalInputPollUpdateInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
 }
@@ -22661,16 +22665,16 @@ func (ec *executionContext) marshalOPollOption2ᚕᚖgithubᚗcomᚋseedᚑ40b6c
 	return ret
 }
 
-func (ec *executionContext) unmarshalOPollOptionInput2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInputᚄ(ctx context.Context, v any) ([]poll.OptionInput, error) {
+func (ec *executionContext) unmarshalOPollOptionInput2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInputᚄ(ctx context.Context, v any) ([]*poll.OptionInput, error) {
 	if v == nil {
 		return nil, nil
 	}
 	vSlice := graphql.CoerceList(v)
 	var err error
-	res := make([]poll.OptionInput, len(vSlice))
+	res := make([]*poll.OptionInput, len(vSlice))
 	for i := range vSlice {
 		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
-		res[i], err = ec.unmarshalNPollOptionInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInput(ctx, vSlice[i])
+		res[i], err = ec.unmarshalNPollOptionInput2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOptionInput(ctx, vSlice[i])
 		if err != nil {
 			return nil, err
 		}

@@ -3,7 +3,6 @@
 package generated
 
 import (
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/money"
@@ -54,26 +53,6 @@ type CouponPayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
-// A field left out stays as it is.
-type CouponUpdateInput struct {
-	Name     *string     `json:"name,omitempty"`
-	StartsAt *clock.Time `json:"startsAt,omitempty"`
-	EndsAt   *clock.Time `json:"endsAt,omitempty"`
-	// Not below the number already claimed.
-	TotalCount *int `json:"totalCount,omitempty"`
-	// Stops claims and redemptions.
-	Paused *bool `json:"paused,omitempty"`
-	Listed *bool `json:"listed,omitempty"`
-	// LOCKED by the first claim, like the next four. A code that is replaced then is free again.
-	Code       *string        `json:"code,omitempty"`
-	AmountOff  *money.Decimal `json:"amountOff,omitempty"`
-	PercentOff *money.Decimal `json:"percentOff,omitempty"`
-	// Null removes the cap.
-	MaxDiscount graphql.Omittable[*money.Decimal] `json:"maxDiscount,omitempty"`
-	// Null removes the minimum.
-	MinSubtotal graphql.Omittable[*money.Decimal] `json:"minSubtotal,omitempty"`
-}
-
 type GuestSignInPayload struct {
 	Token     string     `json:"token"`
 	ExpiresAt clock.Time `json:"expiresAt"`
@@ -82,32 +61,6 @@ type GuestSignInPayload struct {
 type PollPayload struct {
 	Poll       *poll.Poll       `json:"poll,omitempty"`
 	UserErrors []*fault.Refusal `json:"userErrors"`
-}
-
-// A field left out stays as it is.
-type PollUpdateInput struct {
-	// Locked by the first ballot.
-	Question *string `json:"question,omitempty"`
-	// Locked by the first ballot, except for the pictures. The options keep their ids if only pictures change.
-	Options []poll.OptionInput `json:"options,omitempty"`
-	OpensAt *clock.Time        `json:"opensAt,omitempty"`
-	// Null removes the deadline.
-	ClosesAt graphql.Omittable[*clock.Time] `json:"closesAt,omitempty"`
-	// Lets a later `closesAt`, or none, open a CLOSED poll again. Without it such an edit is VOTING_CLOSED.
-	Reopen            *bool            `json:"reopen,omitempty"`
-	AllowGuests       *bool            `json:"allowGuests,omitempty"`
-	Listed            *bool            `json:"listed,omitempty"`
-	ResultsVisibility *poll.Visibility `json:"resultsVisibility,omitempty"`
-	// Locked by the first ballot, like the next two.
-	Draft           *bool `json:"draft,omitempty"`
-	MaxChoices      *int  `json:"maxChoices,omitempty"`
-	BallotsPerVoter *int  `json:"ballotsPerVoter,omitempty"`
-	AllowChange     *bool `json:"allowChange,omitempty"`
-	// Replaces the list; null removes it. Ballots already cast still count. LOCKED once the poll is finalized.
-	VoterIds graphql.Omittable[[]string] `json:"voterIds,omitempty"`
-	// The `voterListId` that was read with the list, or null if there was none. If it has changed since, and the list is not
-	// already `voterIds`, the edit is CONFLICT.
-	IfVoterListID graphql.Omittable[*string] `json:"ifVoterListId,omitempty"`
 }
 
 type RedemptionPayload struct {

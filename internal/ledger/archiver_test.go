@@ -16,7 +16,7 @@ func archiverAndOther(t *testing.T, site *kit.Site) (archiver, other kit.Tapped,
 	tap := kit.NewTap(t, "poll")
 	tap.SetClock(time.Now())
 	archiver = site.StartTapped(tap)
-	other = site.StartTapped(tap.Twin())
+	other = site.StartTapped(tap.OnSameClock())
 	poll = createPoll(archiver.Server)
 	other.As("first").Must(pollVote, poll.ballot(2))
 	return archiver, other, poll

@@ -84,7 +84,7 @@ func TestAServerStartsOnAFullJournalAndDrainsIt(t *testing.T) {
 	ballots := pileUp(t, site, call, 40)
 
 	server := site.Start()
-	assert.Equal(t, kit.OK, server.As("alice").Insist(pollVote, poll.ballot(1)).Outcome())
+	assert.Equal(t, kit.OK, server.As("alice").Retry(pollVote, poll.ballot(1)).Outcome())
 	assert.Equal(t, []int{ballots, 1, 0}, poll.counts(server.Anonymous()))
 	assert.Equal(t, ballots+1, site.Count("votes"))
 }
@@ -132,7 +132,7 @@ func TestVotesGoOnWhileOtherWorkHasEveryConnection(t *testing.T) {
 
 	const postgresConnections = 6
 	var others sync.WaitGroup
-	ctx, finish := context.WithTimeout(t.Context(), kit.Patience)
+	ctx, finish := context.WithTimeout(t.Context(), kit.Timeout)
 	defer others.Wait()
 	defer finish()
 	sleep := func(db *gorm.DB) error { return db.Exec("SELECT pg_sleep(60)").Error }

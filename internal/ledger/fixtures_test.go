@@ -111,7 +111,7 @@ func atLastMoment(t *testing.T, site *kit.Site) lastMoment {
 	m := lastMoment{deadline: inAnHour()}
 	first := kit.NewTap(t, "poll")
 	first.SetClock(m.deadline.Add(-time.Millisecond))
-	m.a, m.b = site.StartTapped(first), site.StartTapped(first.Twin())
+	m.a, m.b = site.StartTapped(first), site.StartTapped(first.OnSameClock())
 	m.poll = createPoll(m.a.Server, vars{"closesAt": m.deadline})
 	return m
 }

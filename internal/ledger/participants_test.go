@@ -21,7 +21,7 @@ func reloadArticle(t *testing.T, site *kit.Site) reloaded {
 	tap := kit.NewTap(t, "article")
 	// With the clock stopped, no hold is taken over before the test says so.
 	tap.SetClock(time.Now())
-	r := reloaded{a: site.StartTapped(tap), b: site.StartTapped(tap.Twin())}
+	r := reloaded{a: site.StartTapped(tap), b: site.StartTapped(tap.OnSameClock())}
 	r.article = vars{"id": postArticle(r.a.As("alice"))}
 	r.a.As("bob").Must(articleVote, r.article)
 	site.ForceReset("article")

@@ -26,9 +26,9 @@ func createEverything(t *testing.T, server *kit.Server) everything {
 func (e everything) act(user string) string {
 	client := e.server.As(user)
 	return strings.Join([]string{
-		client.Insist(articleVote, vars{"id": e.article}).Outcome(),
-		client.Insist(pollVote, e.poll.ballot(0)).Outcome(),
-		client.Insist(couponClaim, vars{"id": e.coupon}).Outcome(),
+		client.Retry(articleVote, vars{"id": e.article}).Outcome(),
+		client.Retry(pollVote, e.poll.ballot(0)).Outcome(),
+		client.Retry(couponClaim, vars{"id": e.coupon}).Outcome(),
 	}, " ")
 }
 
@@ -104,7 +104,7 @@ func TestAScriptThatDiesHalfwayLeavesNoTrace(t *testing.T) {
 
 		assertRefused(t, reply(), kit.Unavailable)
 		assert.Equal(t, []int{0, 0, 0}, poll.counts(server.Anonymous()))
-		assert.Equal(t, kit.OK, server.As("alice").Insist(pollVote, poll.ballot(0)).Outcome())
+		assert.Equal(t, kit.OK, server.As("alice").Retry(pollVote, poll.ballot(0)).Outcome())
 		assert.Equal(t, 1, site.Count("votes"))
 	})
 }
@@ -131,7 +131,7 @@ func TestArchivedEntriesAndOldGenerationsLeaveRedis(t *testing.T) {
 		site.ForceReset("poll")
 		current := site.Key("poll", "")
 		kit.Eventually(t, "the old keys are gone", func() bool { return len(site.Redis().Keys(t.Context(), "*"+generation+"*").Val()) == 0 })
-		server.As("bob").Insist(pollVote, poll.ballot(0))
+		server.As("bob").Retry(pollVote, poll.ballot(0))
 		assert.Equal(t, current, site.Key("poll", ""), "the current generation's keys went too")
 	})
 }

@@ -143,6 +143,6 @@ func TestABallotThatRedisLosesJustAfterItsVerdictCountsOnce(t *testing.T) {
 
 	require.Equal(t, kit.OK, alice().Outcome())
 	assert.Equal(t, []int{3, 1, 0}, poll.counts(server.Anonymous()))
-	assertRefused(t, server.As("alice").Insist(pollVote, poll.ballot(1)), "ALREADY_VOTED")
+	assertRefused(t, server.As("alice").Retry(pollVote, poll.ballot(1)), "ALREADY_VOTED")
 	assert.Equal(t, "[3,1,0]", archivedCounts(site))
 }

@@ -140,7 +140,7 @@ func TestAPollThatClosesWhileRedisIsDownStaysClosed(t *testing.T) {
 	require.NoError(t, site.RedisServer.Start())
 	kit.Eventually(t, "the server is ready", func() bool { return m.a.Ready() == nil })
 	assert.Equal(t, "CLOSED", m.poll.read(m.a.Anonymous()).Text("poll.status"))
-	assertRefused(t, m.a.As("alice").Insist(pollVote, m.poll.ballot(0)), "VOTING_CLOSED")
+	assertRefused(t, m.a.As("alice").Retry(pollVote, m.poll.ballot(0)), "VOTING_CLOSED")
 }
 
 func TestOnlyALaterDeadlineOpensASettledPoll(t *testing.T) {

@@ -155,7 +155,7 @@ func TestARestartAnswersWhatIsInFlightThenCloses(t *testing.T) {
 	voter.subscribe("1", castBallot, kit.Vars{"id": p.id, "option": p.options[0]})
 	select {
 	case <-held.reached:
-	case <-time.After(kit.Patience):
+	case <-time.After(kit.Timeout):
 		require.FailNow(t, "the ballot never reached Redis")
 	}
 

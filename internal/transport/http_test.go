@@ -126,7 +126,7 @@ func TestHeadersThatNeverEndAreCutOff(t *testing.T) {
 	defer conn.Close()
 	_, err = io.WriteString(conn, "POST /graphql HTTP/1.1\r\n")
 	require.NoError(t, err)
-	require.NoError(t, conn.SetReadDeadline(time.Now().Add(kit.Patience/2)))
+	require.NoError(t, conn.SetReadDeadline(time.Now().Add(kit.Timeout/2)))
 	_, err = io.ReadAll(conn)
 	assert.NoError(t, err)
 }

@@ -61,7 +61,7 @@ func (p *peer) subscribe(id, query string, vars kit.Vars) {
 }
 
 func (p *peer) read() (gjson.Result, error) {
-	_ = p.SetReadDeadline(time.Now().Add(kit.Patience))
+	_ = p.SetReadDeadline(time.Now().Add(kit.Timeout))
 	_, text, err := p.ReadMessage()
 	return gjson.ParseBytes(text), err
 }

@@ -16,7 +16,7 @@ func HoldLock(t *testing.T, site *kit.Site, statement string) (unlock func()) {
 	locked, done, ended := make(chan error, 1), make(chan struct{}), make(chan struct{})
 	go func() {
 		defer close(ended)
-		ctx, cancel := context.WithTimeout(context.Background(), kit.Patience)
+		ctx, cancel := context.WithTimeout(context.Background(), kit.Timeout)
 		defer cancel()
 		_ = site.SQL().Write(ctx, func(tx *gorm.DB) error {
 			locked <- tx.Exec("SET LOCAL idle_in_transaction_session_timeout = 0; " + statement).Error

@@ -106,7 +106,7 @@ func (r *trial) readOffer() (a offerArchive) {
 	a.used = r.site.Count("coupon_redemptions WHERE coupon_id = ? AND refunded_at IS NULL", id)
 	r.site.Scan(&a.discountDollars, "SELECT (COALESCE(SUM(discount_minor), 0) / 100)::int FROM coupon_redemptions WHERE coupon_id = ? AND refunded_at IS NULL", id)
 
-	totals := r.servers[0].process.Load().Admin().Insist(`query($id: ID!) {
+	totals := r.servers[0].process.Load().Admin().Retry(`query($id: ID!) {
 		it: redemptionTotals(couponId: $id, from: "2000-01-01T00:00:00Z", until: "2200-01-01T00:00:00Z") { redeemed refunded discount { amount } } }`, kit.Vars{"id": id})
 	assert.Equal(r.t, []float64{float64(a.used), float64(a.discountDollars)},
 		[]float64{totals.Get("it.0.redeemed").Num - totals.Get("it.0.refunded").Num, totals.Get("it.0.discount.amount").Float()}, "the totals: %s", totals)

@@ -89,7 +89,7 @@ func (s *server) frozenSince(freezes int64) bool {
 // redisDo runs one command on a Redis.
 func (r *testbed) redisDo(node *private.Redis, command ...any) *redis.Cmd {
 	r.t.Helper()
-	client := redis.NewClient(&redis.Options{Addr: node.Addr, Password: node.Password, Protocol: 2, ReadTimeout: kit.Patience})
+	client := redis.NewClient(&redis.Options{Addr: node.Addr, Password: node.Password, Protocol: 2, ReadTimeout: kit.Timeout})
 	defer client.Close()
 	reply := client.Do(r.t.Context(), command...)
 	require.NoError(r.t, reply.Err())

@@ -64,7 +64,7 @@ type trial struct {
 }
 
 func newTrial(t *testing.T, p plan, random *rand.Rand) *trial {
-	r := &trial{testbed: newTestbed(t, p), faults: p.faults, random: random, began: time.Now(), recoveryTimeout: kit.Patience, report: newReport(), hintWires: map[*server]*tripwire{}}
+	r := &trial{testbed: newTestbed(t, p), faults: p.faults, random: random, began: time.Now(), recoveryTimeout: kit.Timeout, report: newReport(), hintWires: map[*server]*tripwire{}}
 	r.report.trials[p.load]++
 	if p.load != quiet {
 		r.crowd = newCrowd(t, random, len(p.faults))
@@ -201,7 +201,7 @@ func (r *trial) check() {
 		r.checkHistory(on, found)
 		for i, s := range r.servers {
 			shown := s.watchers[on].Latest
-			if !assert.Eventually(r.t, func() bool { return shown().Get("it").Raw == truth }, kit.Patience, timeBetweenFaults/10) {
+			if !assert.Eventually(r.t, func() bool { return shown().Get("it").Raw == truth }, kit.Timeout, timeBetweenFaults/10) {
 				r.t.Fatalf("the watcher of the %s on server %d ended on %s, not %s", on, i, shown(), truth)
 			}
 		}

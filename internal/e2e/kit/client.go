@@ -31,7 +31,7 @@ type Endpoint struct {
 }
 
 func newEndpoint(t testing.TB, base string, authority *identity.Authority) *Endpoint {
-	client := &http.Client{Timeout: Patience, Transport: &http.Transport{MaxIdleConnsPerHost: maxIdleConnections}}
+	client := &http.Client{Timeout: Timeout, Transport: &http.Transport{MaxIdleConnsPerHost: maxIdleConnections}}
 	t.Cleanup(client.CloseIdleConnections)
 	return &Endpoint{Base: base, HTTP: client, t: t, authority: authority}
 }
@@ -142,8 +142,8 @@ func (c *Client) Begin(query string, vars ...Vars) func() *Reply {
 	return func() *Reply { return <-reply }
 }
 
-// Insist repeats an operation while its outcome is unknown, as a client should.
-func (c *Client) Insist(query string, vars ...Vars) (reply *Reply) {
+// Retry repeats an operation while its outcome is unknown, as a client should.
+func (c *Client) Retry(query string, vars ...Vars) (reply *Reply) {
 	c.endpoint.t.Helper()
 	Eventually(c.endpoint.t, "the outcome is known", func() bool {
 		reply = c.Do(query, vars...)

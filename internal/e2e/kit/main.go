@@ -29,8 +29,8 @@ import (
 	"github.com/ovation/ovation/migrations"
 )
 
-// Patience is how long a test waits for something that must happen. Only a failing test waits so long.
-const Patience = 30 * time.Second
+// Timeout is how long a test waits for something that must happen. Only a failing test waits so long.
+const Timeout = 30 * time.Second
 
 const pollInterval = 10 * time.Millisecond
 
@@ -96,7 +96,7 @@ func Root(t testing.TB) string {
 // Eventually waits until done, for a change that sends no signal.
 func Eventually(t testing.TB, what string, done func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(Patience); !done(); time.Sleep(pollInterval) {
+	for deadline := time.Now().Add(Timeout); !done(); time.Sleep(pollInterval) {
 		require.True(t, time.Now().Before(deadline), "gave up waiting until %s", what)
 	}
 }

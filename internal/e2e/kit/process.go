@@ -133,7 +133,7 @@ func (p *Process) Result() Result {
 	p.site.t.Helper()
 	select {
 	case <-p.Exited:
-	case <-time.After(Patience):
+	case <-time.After(Timeout):
 		require.FailNow(p.site.t, "the process is still running", "%v", p.Args)
 	}
 	return Result{Status: p.ProcessState.ExitCode(), Stdout: p.stdout.String(), Stderr: p.Log()}

@@ -45,8 +45,8 @@ func NewTap(t *testing.T, partition string) *Tap {
 	return &Tap{t: t, partition: partition, stoppedAt: &atomic.Int64{}, traps: map[string]chan *ScriptCall{}}
 }
 
-// Twin returns a tap for another server, on the same clock.
-func (p *Tap) Twin() *Tap {
+// OnSameClock returns a tap for another server, on the same clock.
+func (p *Tap) OnSameClock() *Tap {
 	other := NewTap(p.t, p.partition)
 	other.stoppedAt = p.stoppedAt
 	return other
@@ -81,7 +81,7 @@ func (p *Tap) setTrap(firstLine string) func() *ScriptCall {
 		select {
 		case call := <-trap:
 			return call
-		case <-time.After(Patience):
+		case <-time.After(Timeout):
 			require.FailNow(p.t, "the server never made the call: "+firstLine)
 			return nil
 		}

@@ -32,7 +32,7 @@ func (c *Client) Watch(query string, vars ...Vars) *Watcher {
 	t := c.endpoint.t
 	t.Helper()
 	w := &Watcher{t: t, values: make(chan *Reply, maxUnreadValues)}
-	dialer := websocket.Dialer{Subprotocols: []string{"graphql-transport-ws"}, HandshakeTimeout: Patience}
+	dialer := websocket.Dialer{Subprotocols: []string{"graphql-transport-ws"}, HandshakeTimeout: Timeout}
 	w.conn, _, w.ended = dialer.Dial("ws"+strings.TrimPrefix(c.endpoint.Base, "http")+"/graphql", c.Header)
 	if !assert.NoError(t, w.ended) {
 		close(w.values)
@@ -106,7 +106,7 @@ func (w *Watcher) Next() *Reply {
 func (w *Watcher) Until(wanted func(*Reply) bool) *Reply {
 	w.t.Helper()
 	var last *Reply
-	for timeout := time.After(Patience); ; {
+	for timeout := time.After(Timeout); ; {
 		value := w.receive(timeout)
 		if !assert.NoError(w.t, value.Err, "the last value was %v", last) || wanted(value) {
 			return value
@@ -140,7 +140,7 @@ func (w *Watcher) Quiet(d time.Duration) {
 func (w *Watcher) CloseCode() int {
 	w.t.Helper()
 	value := &Reply{}
-	for timeout := time.After(Patience); value.Err == nil; {
+	for timeout := time.After(Timeout); value.Err == nil; {
 		value = w.receive(timeout)
 	}
 	closed := &websocket.CloseError{}

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/base/field"
 	"github.com/ovation/ovation/internal/base/money"
 	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/feature"
@@ -32,28 +33,29 @@ const (
 	PercentOff Type = "PERCENT_OFF"
 )
 
-// Row is a coupon as SQL and its head hold it.
+// Row is a coupon as SQL and its head hold it. The tag `field` declares what an admin sets; package field explains it.
 type Row struct {
 	ID string
 	feature.Creation
-	Code            string
-	Name            string
-	Currency        string
-	Decimals        int
-	AmountOffMinor  *int64
-	MillionthsOff   *int64
-	CapMinor        *int64
-	MinimumMinor    *int64
-	StartsAt        clock.Time
-	EndsAt          clock.Time
-	Paused          bool
-	Listed          bool
-	ClaimsPerUser   int
-	AllowSelfRedeem bool
-	RequiresPollID  *string
-	ClaimTTLSeconds *int
-	SingleUseCodes  bool
-	TotalCount      int
+	Name            string     `field:"name,max=200"`
+	Code            string     `field:"code,locked,custom"`
+	Currency        string     `field:"currency,custom"`
+	AmountOffMinor  *int64     `field:"amountOff,locked,custom"`
+	MillionthsOff   *int64     `field:"percentOff,locked,custom"`
+	CapMinor        *int64     `field:"maxDiscount,locked,custom"`
+	MinimumMinor    *int64     `field:"minSubtotal,locked,custom"`
+	StartsAt        clock.Time `field:"startsAt"`
+	EndsAt          clock.Time `field:"endsAt"`
+	TotalCount      int        `field:"totalCount,min=1"`
+	ClaimsPerUser   int        `field:"claimsPerUser,min=1,max=1000"`
+	AllowSelfRedeem bool       `field:"allowSelfRedeem"`
+	RequiresPollID  *string    `field:"requiresPollId"`
+	Listed          bool       `field:"listed"`
+	ClaimTTLSeconds *int       `field:"claimTtlSeconds,min=1"`
+	SingleUseCodes  bool       `field:"singleUseCodes,default=false"`
+	Paused          bool       `field:"paused"`
+
+	Decimals int
 	// ReleasedCount is the claims that have gone back to the stock, which ClaimedCount leaves out.
 	ReleasedCount int
 	Settled       bool
@@ -61,6 +63,9 @@ type Row struct {
 	// Used changes with no hold, so a head does not have it. Service.UsedCount does.
 	Used int `gorm:"column:used_count" json:"-"`
 }
+
+// Fields is what a create or an update of a coupon may give.
+var Fields = field.Of[Row]()
 
 // Counts is what claims change.
 type Counts struct {

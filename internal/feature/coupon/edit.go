@@ -2,8 +2,10 @@ package coupon
 
 import (
 	"context"
+	"maps"
 
-	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/base/field"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/feature"
@@ -12,57 +14,50 @@ import (
 	"github.com/ovation/ovation/internal/ledger"
 )
 
-// UpdateInput is the schema's CouponUpdateInput.
-type UpdateInput struct {
-	Name       *string     `json:"name,omitzero"`
-	StartsAt   *clock.Time `json:"startsAt,omitzero"`
-	EndsAt     *clock.Time `json:"endsAt,omitzero"`
-	TotalCount *int        `json:"totalCount,omitzero"`
-	Paused     *bool       `json:"paused,omitzero"`
-	Listed     *bool       `json:"listed,omitzero"`
-	Terms
-}
-
 // Update edits a coupon.
-func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string, in UpdateInput) (*Coupon, error) {
-	var check input.Check
-	if in.Name != nil {
-		in.Name = new(check.Text("input.name", *in.Name, maxName))
-	}
-	if err := check.Err(); err != nil {
-		return nil, err
-	}
+func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string, in field.Input) (*Coupon, error) {
 	if !random.IsID(id) {
 		return nil, errNotFound
 	}
-	action := audit.Action{Actor: actor, Name: "couponUpdate", TargetID: id, Detail: in}
+	// The two replace each other, so a null for either means nothing.
+	maps.DeleteFunc(in, func(name string, _ any) bool {
+		return (name == "amountOff" || name == "percentOff") && !in.HasValue(name)
+	})
+	action := audit.Action{Actor: actor, Name: "couponUpdate", TargetID: id, Detail: Fields.LogUpdate(in)}
 	seen, err := feature.Edit(ctx, s.partition, action, errNotFound, func(hold *ledger.Hold[Row]) error {
-		row := hold.Entity
+		row, oldCode := hold.Entity, hold.Entity.Code
 		if err := row.update(in); err != nil {
 			return err
 		}
-		if err := row.correct(hold.Tx, in.Terms); err != nil {
-			return err
+		if row.Code != oldCode {
+			if err := checkCodeFree(hold.Tx, row.Code); err != nil {
+				return err
+			}
 		}
 		// Redemptions move used_count meanwhile, so it must not be written back.
-		return hold.Tx.Model(row).Select("name", "starts_at", "ends_at", "total_count", "paused", "listed",
-			"code", "amount_off_minor", "millionths_off", "cap_minor", "minimum_minor").Updates(row).Error
+		return hold.Tx.Omit("used_count").Save(row).Error
 	})
 	return couponOf(seen), err
 }
 
-func (r *Row) update(in UpdateInput) error {
-	input.Set(&r.Name, in.Name)
-	input.Set(&r.StartsAt, in.StartsAt)
-	input.Set(&r.EndsAt, in.EndsAt)
-	input.Set(&r.TotalCount, in.TotalCount)
-	input.Set(&r.Paused, in.Paused)
-	input.Set(&r.Listed, in.Listed)
-	if r.LeftCount() < 0 {
+// update sets the given fields. A form may send a locked one back as it is.
+func (r *Row) update(in field.Input) error {
+	var check input.Check
+	before := *r
+	Fields.Update(&check, in, r)
+	if in.HasValue("amountOff") && in.HasValue("percentOff") {
+		check.Fail("input.amountOff", "or input.percentOff may be given, and not both")
+	}
+	r.setTerms(&check, in)
+	switch locked := Fields.FirstLocked(in, &before, r); {
+	case check.Err() != nil:
+		return check.Err()
+	case r.LeftCount() < 0:
 		return input.Invalid("input.totalCount", "must not be below the %d already claimed", r.ClaimedCount)
+	case locked != "" && r.TermsLocked():
+		return fault.Refuse(fault.Locked, "input.%s cannot change after the first claim", locked).At("input", locked)
+	case in.HasValue("endsAt"):
+		return r.checkPeriod("input.endsAt")
 	}
-	if in.EndsAt == nil {
-		return r.checkPeriod("input.startsAt")
-	}
-	return r.checkPeriod("input.endsAt")
+	return r.checkPeriod("input.startsAt")
 }

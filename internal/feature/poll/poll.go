@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/base/field"
 	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/vote"
@@ -36,25 +37,26 @@ const (
 	Hidden     Visibility = "HIDDEN"
 )
 
-// Row is a poll as SQL and its head hold it.
+// Row is a poll as SQL and its head hold it. The tag `field` declares what an admin sets; package field explains it.
 type Row struct {
 	ID string
 	feature.Creation
-	Question          string
-	Options           []Option `gorm:"serializer:json"`
-	OpensAt           clock.Time
-	ClosesAt          *clock.Time
-	FinalizedAt       *clock.Time
-	RemovedAt         *clock.Time
-	Draft             bool
-	MaxChoices        int
-	BallotsPerVoter   int
-	AllowGuests       bool
-	AllowChange       bool
-	Listed            bool
-	ResultsVisibility Visibility
-	// VoterListID names the present version of its list of voters. Both are nil if it has none.
-	VoterListID   *string
+	Question          string      `field:"question,locked,max=500"`
+	Options           []Option    `field:"options,custom" gorm:"serializer:json"`
+	OpensAt           clock.Time  `field:"opensAt"`
+	ClosesAt          *clock.Time `field:"closesAt"`
+	MaxChoices        int         `field:"maxChoices,locked"`
+	BallotsPerVoter   int         `field:"ballotsPerVoter,locked,min=1,max=1000"`
+	AllowGuests       bool        `field:"allowGuests"`
+	Listed            bool        `field:"listed"`
+	ResultsVisibility Visibility  `field:"resultsVisibility"`
+	Draft             bool        `field:"draft,locked,default=false"`
+	AllowChange       bool        `field:"allowChange,default=false"`
+	// VoterListID names the present version of its list of voters. It and EligibleCount are nil if it has none.
+	VoterListID *string `field:"voterIds,custom"`
+
+	FinalizedAt   *clock.Time
+	RemovedAt     *clock.Time
 	EligibleCount *int
 	// These two and EligibleCount change only under a hold, so Lua need not keep them.
 	VoidedCount  int
@@ -62,6 +64,9 @@ type Row struct {
 	Settled      bool
 	Counts       `json:"-"`
 }
+
+// Fields is what a create or an update of a poll may give.
+var Fields = field.Of[Row]()
 
 // Counts is what ballots change.
 type Counts struct {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
+	"github.com/ovation/ovation/internal/ledger"
 )
 
 // refusal puts one of Lua's verdicts into words. The poll is nil if the voter may not know of it.
@@ -39,8 +40,10 @@ func refusal(reason fault.Reason, poll *Poll, ballot Ballot) error {
 		return badChoice(poll, ballot.OptionIDs)
 	case "NOT_ALONE":
 		return notAlone(poll, ballot.OptionIDs)
-	default:
+	case fault.NotFound:
 		return errNotFound
+	default:
+		return ledger.UnknownRefusal(string(reason))
 	}
 }
 

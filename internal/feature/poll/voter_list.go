@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,8 +14,10 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/base/field"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/random"
+	"github.com/ovation/ovation/internal/identity/pseudonym"
 	"github.com/ovation/ovation/internal/store"
 )
 
@@ -43,6 +46,53 @@ type voterList struct {
 	PollID   string
 	ListID   string
 	VoterIDs []string `gorm:"column:voter_ids;serializer:json"`
+}
+
+// votersInput is what a create or an update says of the list of voters.
+type votersInput struct {
+	given bool
+	ids   VoterIDs
+	// ambiguous refuses the list, unless the poll has it already: a form may send back one that would be refused today.
+	ambiguous error
+	ifListID  input.Optional[string]
+}
+
+// readVoters leaves the clean list in the input, for the log.
+func (s *Service) readVoters(ctx context.Context, in field.Input) (votersInput, error) {
+	pasted, err := pseudonym.ResolveAll(ctx, s.sql, field.List[string](in, "voterIds"))
+	var check input.Check
+	voters := votersInput{
+		given: in.Has("voterIds"), ids: cleanVoterIDs(&check, pasted), ambiguous: checkLetterCase(pasted),
+		ifListID: input.Optional[string]{Given: in.Has("ifVoterListId"), Value: field.Get[string](in, "ifVoterListId")},
+	}
+	if delete(in, "ifVoterListId"); voters.given {
+		in["voterIds"] = voters.ids
+	}
+	return voters, cmp.Or(err, check.Err())
+}
+
+// admit changes who may vote.
+func (r *Row) admit(tx *gorm.DB, in votersInput) error {
+	stale := in.ifListID.Given && !reflect.DeepEqual(in.ifListID.Value, r.VoterListID)
+	if !in.given {
+		if stale {
+			return errListChanged
+		}
+		return r.checkGuests("input.allowGuests")
+	}
+	switch stored, err := findVoterList(tx, r.ID); {
+	case err != nil:
+		return err
+	case (in.ids == nil) == (r.VoterListID == nil) && slices.Equal(in.ids, stored.VoterIDs):
+		return r.checkGuests("input.voterIds")
+	case r.FinalizedAt != nil:
+		return errFinal.At("input", "voterIds")
+	case stale:
+		return errListChanged
+	case in.ambiguous != nil:
+		return in.ambiguous
+	}
+	return r.admitOnly(tx, in.ids)
 }
 
 // cleanVoterIDs takes ids as they are pasted, and returns each once, in the order given. Nil stays nil.

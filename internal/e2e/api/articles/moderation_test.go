@@ -28,12 +28,12 @@ func TestAModeratorsEditLocksAnArticle(t *testing.T) {
 
 		assert.True(t, moderator.Must(retitleArticle, article, vars{"title": "A sober title"}).Get("articleUpdate.article.locked").Bool())
 		site.FlushRedis()
-		refused := ann.Insist(retitleArticle, article)
+		refused := ann.Retry(retitleArticle, article)
 		api.AssertRefused(t, refused, "LOCKED", "id")
 		assert.Equal(t, "A sober title", refused.Text("articleUpdate.article.title"))
 		api.AssertRefused(t, ann.Do(unlockArticle, article), "FORBIDDEN")
 
-		assert.Equal(t, "false", moderator.Insist(unlockArticle, article).Text("articleUnlock.article.locked"))
+		assert.Equal(t, "false", moderator.Retry(unlockArticle, article).Text("articleUnlock.article.locked"))
 		ann.Must(retitleArticle, article)
 		api.AssertRefused(t, moderator.Do(unlockArticle, vars{"id": "99"}), "NOT_FOUND")
 		own := vars{"id": api.PostArticle(moderator)}

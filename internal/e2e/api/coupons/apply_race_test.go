@@ -48,7 +48,7 @@ func TestAnApplyIsJudgedUnderItsHold(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
 	s := api.StartClockedShop(t, site)
-	other := api.Shop{Server: site.Start(kit.WithHook(s.Twin()))}
+	other := api.Shop{Server: site.Start(kit.WithHook(s.OnSameClock()))}
 	id := s.Create(vars{"code": "TYPO", "totalCount": 1})
 	refusalAfter := func(code, order string, meanwhile func()) string {
 		holding := s.Catch(kit.HoldScript)
@@ -116,7 +116,7 @@ func TestAClaimGetsThroughHoldsThatLeaveNoGap(t *testing.T) {
 	site := kit.Real(t)
 	s := api.StartClockedShop(t, site)
 	id := s.Create(vars{"code": "TEN"})
-	claiming := api.ClockedShop{Tap: s.Twin()}
+	claiming := api.ClockedShop{Tap: s.OnSameClock()}
 	claiming.Shop = api.Shop{Server: site.Start(kit.WithHook(claiming.Tap))}
 	sending := claiming.Catch(kit.BatchScript)
 	claimed := claiming.As("alice").Begin(api.CouponClaim, vars{"id": id})

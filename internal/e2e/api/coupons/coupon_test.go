@@ -212,7 +212,7 @@ func TestAStartByTheClockIsHinted(t *testing.T) {
 	hints := site.Redis().PSubscribe(t.Context(), "ovation:*:hints")
 	defer hints.Close()
 	for {
-		received, err := hints.ReceiveTimeout(t.Context(), kit.Patience)
+		received, err := hints.ReceiveTimeout(t.Context(), kit.Timeout)
 		require.NoError(t, err)
 		if hint, ok := received.(*redis.Message); ok {
 			assert.Equal(t, "coupon coupon:"+id, hint.Payload)

@@ -23,7 +23,7 @@ func TestAfterAFlushALargeEntityLoadsOnlyTheParticipantsThatItMeets(t *testing.T
 				server, met := site.Start(), map[string]bool{}
 				send := func(user string, key ...vars) *kit.Reply {
 					met[user] = true
-					return server.As(user).Insist(kind.Command, api.Merged(kind.On(1), key...))
+					return server.As(user).Retry(kind.Command, api.Merged(kind.On(1), key...))
 				}
 				// If a try ends in UNAVAILABLE and still counts, its repeat is refused. SQL has the last word below.
 				counted := []string{kit.OK, kind.Spent}

@@ -102,7 +102,7 @@ func TestDownloadsHoldUpNobodyAndEndWhenTheirReaderHangsUp(t *testing.T) {
 		third := api.Download(t, server, admin, "claims")
 		assert.Equal(t, []any{http.StatusTooManyRequests, "5"}, []any{third.Status, third.Header.Get("Retry-After")})
 		assert.Equal(t, 20_000, admin.Must(api.VotesQuery, poll.Filter()).Int("votes.totalCount"))
-		assert.Equal(t, kit.OK, server.As("late").Insist(api.PollVote, poll.Ballot(1)).Outcome())
+		assert.Equal(t, kit.OK, server.As("late").Retry(api.PollVote, poll.Ballot(1)).Outcome())
 
 		require.NoError(t, first.Body.Close())
 		awaitRoomForADownload(t, server)

@@ -58,7 +58,7 @@ func (e *longExport) assertEndsWith(words string) {
 	e.t.Helper()
 	select {
 	case <-e.Exited:
-	case <-time.After(output.WriteTimeout + kit.Patience):
+	case <-time.After(output.WriteTimeout + kit.Timeout):
 		require.FailNow(e.t, "the export is still running")
 	}
 	api.AssertStoppedWith(e.t, kit.Result{Status: e.ProcessState.ExitCode(), Stderr: e.stderr.String()}, words)

@@ -35,7 +35,7 @@ func TestSIGTERMFinishesTheRequestsInFlight(t *testing.T) {
 		conn, err := net.Dial("tcp", strings.TrimPrefix(server.Base, "http://"))
 		require.NoError(t, err)
 		defer conn.Close()
-		require.NoError(t, conn.SetDeadline(time.Now().Add(kit.Patience)))
+		require.NoError(t, conn.SetDeadline(time.Now().Add(kit.Timeout)))
 		fmt.Fprintf(conn, "POST /graphql HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\nAuthorization: Bearer %s\r\n"+
 			"Expect: 100-continue\r\nContent-Length: %d\r\n\r\n", server.As("alice").Token, len(body))
 		responses := bufio.NewReader(conn)

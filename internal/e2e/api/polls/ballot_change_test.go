@@ -178,9 +178,9 @@ func TestSQLRefusesAChangeThatADamagedRedisAccepts(t *testing.T) {
 		alice.Must(api.PollChange, poll.Change(first, "three", 1))
 
 		site.Redis().HSet(t.Context(), participants(), "ualice", before)
-		api.AssertRefused(t, alice.Insist(api.PollChange, poll.Change(first, "four", 2)), "NOT_VOTED")
+		api.AssertRefused(t, alice.Retry(api.PollChange, poll.Change(first, "four", 2)), "NOT_VOTED")
 		site.Redis().HSet(t.Context(), participants(), "ualice", "2 2 ")
-		api.AssertRefused(t, alice.Insist(api.PollChange, poll.Keyed("one", 2)), "CONFLICT")
+		api.AssertRefused(t, alice.Retry(api.PollChange, poll.Keyed("one", 2)), "CONFLICT")
 		assert.Equal(t, []int{1, 1, 0}, poll.Counts(alice))
 	})
 }

@@ -141,7 +141,7 @@ func TestAVoidThatIsCutOffCanBeRepeated(t *testing.T) {
 		release.Pass()
 		nextHold().Lose()
 		api.AssertRefused(t, reply(), kit.Unavailable)
-		assert.Equal(t, 100, server.Admin().Insist(api.VoidVotes, poll.Filter()).Int("votesVoid.count"))
+		assert.Equal(t, 100, server.Admin().Retry(api.VoidVotes, poll.Filter()).Int("votesVoid.count"))
 		assert.Equal(t, []int{0, 0}, poll.Totals(server.Admin()))
 		assert.Equal(t, []int64{100, firstHoldVoids}, loggedVoids(server.Admin(), poll))
 	})

@@ -123,7 +123,7 @@ func (u *upgradeTraffic) visit(number int) {
 
 // settle sends a request to the servers in turn, the release first, until one says that it has taken effect.
 func (u *upgradeTraffic) settle(caller identity.Caller, query string, arguments vars) (reply *kit.Reply) {
-	for try, deadline := 0, time.Now().Add(kit.Patience); time.Now().Before(deadline) && !u.t.Failed(); try++ {
+	for try, deadline := 0, time.Now().Add(kit.Timeout); time.Now().Before(deadline) && !u.t.Failed(); try++ {
 		server := u.release
 		if successor := u.successor.Load(); successor != nil && try%2 == 1 {
 			server = successor

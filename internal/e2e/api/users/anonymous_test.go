@@ -49,14 +49,14 @@ func TestAnAnonymousUserIsAGuestAndStaysOneVoterAfterSigningUp(t *testing.T) {
 		ballot := anonymous.Must(api.PollVote, forAll.Keyed("first", 1)).Text("pollVote.ballot.id")
 		for range 2 {
 			for _, voter := range []*kit.Client{anonymous, signedUp} {
-				api.AssertRefused(t, voter.Insist(api.PollVote, forAll.Ballot(0)), "ALREADY_VOTED")
-				assert.Equal(t, ballot, voter.Insist(api.PollVote, forAll.Keyed("first", 1)).Text("pollVote.ballot.id"))
+				api.AssertRefused(t, voter.Retry(api.PollVote, forAll.Ballot(0)), "ALREADY_VOTED")
+				assert.Equal(t, ballot, voter.Retry(api.PollVote, forAll.Keyed("first", 1)).Text("pollVote.ballot.id"))
 				assert.Equal(t, ballot, forAll.Read(voter).Text("poll.viewerBallot.id"))
 				assert.Equal(t, []int{0, 1, 0}, voter.Watch(api.PollWatch, vars{"id": forAll.ID}).Next().Ints("livePoll.options.#.votes"))
 			}
 			site.FlushRedis()
 		}
-		assert.Equal(t, kit.OK, server.WithToken(keys.sign(claimsWith(supabaseAnonymous, vars{"sub": "bob"}))).Insist(api.PollVote, forAll.Ballot(0)).Outcome())
+		assert.Equal(t, kit.OK, server.WithToken(keys.sign(claimsWith(supabaseAnonymous, vars{"sub": "bob"}))).Retry(api.PollVote, forAll.Ballot(0)).Outcome())
 	})
 }
 

@@ -53,11 +53,11 @@ func TestABanStopsEveryWayOfTakingPartAndLeavesWhatWasDone(t *testing.T) {
 		assert.Equal(t, 2, cheat.Must(api.ArticleQuery, vars{"id": voted}).Int("article.votes"))
 		assert.Equal(t, kit.OK, shop.Redeem(claim, "o1", api.USD("50")).Outcome())
 		shop.Refund(claim, "o1")
-		assert.Equal(t, kit.OK, servers[1].As("cheat", identity.Admin).Insist(api.PollVote, poll.Ballot(0)).Outcome(), "an admin's token passes")
+		assert.Equal(t, kit.OK, servers[1].As("cheat", identity.Admin).Retry(api.PollVote, poll.Ballot(0)).Outcome(), "an admin's token passes")
 
 		servers[0].Admin().Must(api.UserUnban, api.UserID("cheat"))
 		awaitVoteOutcome(t, cheat, "NOT_FOUND")
-		assert.Equal(t, kit.OK, cheat.Insist(api.ArticleVote, vars{"id": other}).Outcome())
+		assert.Equal(t, kit.OK, cheat.Retry(api.ArticleVote, vars{"id": other}).Outcome())
 	})
 }
 
