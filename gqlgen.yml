@@ -34,7 +34,9 @@ models:
   Time:
     model: github.com/ovation/ovation/internal/base/clock.Time
   Decimal:
-    model: github.com/ovation/ovation/internal/base/money.Decimal
+    model:
+      - github.com/ovation/ovation/internal/base/money.Decimal
+      - github.com/ovation/ovation/internal/feature/roll.Weight
   Viewer:
     model: github.com/ovation/ovation/internal/identity.Caller
   Role:
@@ -63,6 +65,8 @@ models:
     fields:
       options: { resolver: true }
       winners: { resolver: true }
+      outcome: { resolver: true }
+      mean: { resolver: true }
       voidedCount: { resolver: true }
   PollOption:
     model: github.com/ovation/ovation/internal/feature/poll.Result
@@ -81,6 +85,34 @@ models:
   PollUpdateInput: { model: "map[string]any" }
   CouponCreateInput: { model: "map[string]any" }
   CouponUpdateInput: { model: "map[string]any" }
+  PollKind:
+    model: github.com/ovation/ovation/internal/feature/poll.Kind
+  MajorityBase:
+    model: github.com/ovation/ovation/internal/feature/poll.MajorityBase
+  Share:
+    model: github.com/ovation/ovation/internal/feature/poll.Share
+  ShareInput:
+    model: github.com/ovation/ovation/internal/feature/poll.Share
+  Outcome:
+    model: github.com/ovation/ovation/internal/feature/poll.Outcome
+  Verdict:
+    model: github.com/ovation/ovation/internal/feature/poll.Verdict
+  Represented:
+    model: github.com/ovation/ovation/internal/feature/poll.Represented
+  Roll:
+    model: github.com/ovation/ovation/internal/feature/roll.Roll
+  RollCreateInput:
+    model: github.com/ovation/ovation/internal/feature/roll.CreateInput
+  RollUpdateInput:
+    model: github.com/ovation/ovation/internal/feature/roll.UpdateInput
+  Member:
+    model: github.com/ovation/ovation/internal/feature/roll.Member
+  MemberInput:
+    model: github.com/ovation/ovation/internal/feature/roll.MemberInput
+  Pass:
+    model: github.com/ovation/ovation/internal/feature/pass.Pass
+  PassInput:
+    model: github.com/ovation/ovation/internal/feature/pass.Input
   Show:
     model: github.com/ovation/ovation/internal/feature/show.Show
     fields:
@@ -117,6 +149,8 @@ models:
     model: github.com/ovation/ovation/internal/feature/coupon.Total
   Vote:
     model: github.com/ovation/ovation/internal/feature/vote.Listed
+    fields:
+      weight: { fieldName: CountsFor }
   VoteStatus:
     model: github.com/ovation/ovation/internal/feature/vote.Status
   VoteFilter:

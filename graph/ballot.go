@@ -11,7 +11,7 @@ import (
 	"github.com/ovation/ovation/internal/live"
 )
 
-func (m mutation) PollVote(ctx context.Context, id string, optionIDs []string, key, replaces *string) (*generated.BallotPayload, error) {
+func (m mutation) PollVote(ctx context.Context, id string, optionIDs []string, key, replaces, onBehalfOf *string) (*generated.BallotPayload, error) {
 	caller, err := m.participant(identity.RequireVoter(ctx))
 	if err != nil {
 		refusals, err := userErrors(err)
@@ -27,17 +27,6 @@ func (m mutation) PollVote(ctx context.Context, id string, optionIDs []string, k
 func (p pollFields) Options(ctx context.Context, of *poll.Poll) ([]*poll.Result, error) {
 	visible, err := p.resultsVisible(ctx, of)
 	return of.Results(visible), err
-}
-
-func (p pollFields) Winners(ctx context.Context, of *poll.Poll) ([]*poll.Result, error) {
-	winners := of.Winners()
-	if winners == nil {
-		return nil, nil
-	}
-	if visible, err := p.resultsVisible(ctx, of); !visible {
-		return nil, err
-	}
-	return winners, nil
 }
 
 // resultsVisible asks who the caller is only as a last resort, since that ends a shared execution.

@@ -79,6 +79,7 @@ type (
 	subscription  struct{ *resolver }
 	articleFields struct{ *resolver }
 	pollFields    struct{ *resolver }
+	rollFields    struct{ *resolver }
 	showFields    struct{ *resolver }
 	couponFields  struct{ *resolver }
 )
@@ -88,6 +89,7 @@ func (r *resolver) Mutation() generated.MutationResolver         { return mutati
 func (r *resolver) Subscription() generated.SubscriptionResolver { return subscription{r} }
 func (r *resolver) Article() generated.ArticleResolver           { return articleFields{r} }
 func (r *resolver) Poll() generated.PollResolver                 { return pollFields{r} }
+func (r *resolver) Roll() generated.RollResolver                 { return rollFields{r} }
 func (r *resolver) Show() generated.ShowResolver                 { return showFields{r} }
 func (r *resolver) Coupon() generated.CouponResolver             { return couponFields{r} }
 

@@ -23,6 +23,7 @@ var FS = store.Migrations{
 		"bans", "erased_users", "revocations",
 		"articles", "article_groups", "article_counts",
 		"polls", "voter_lists", "shows", "votes",
+		"sealed_ballots",
 		"coupons", "claims", "coupon_codes", "coupon_code_batches", "coupon_redemptions", "coupon_adjustments",
 		"coupon_refused_adjustments", "coupon_early_refunds", "coupon_order_refunds",
 	},

@@ -22,7 +22,9 @@ import (
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/feature/ban"
 	"github.com/ovation/ovation/internal/feature/coupon"
+	"github.com/ovation/ovation/internal/feature/pass"
 	"github.com/ovation/ovation/internal/feature/poll"
+	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/show"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/identity"
@@ -47,6 +49,7 @@ type ResolverRoot interface {
 	Poll() PollResolver
 	Query() QueryResolver
 	Redemption() RedemptionResolver
+	Roll() RollResolver
 	Show() ShowResolver
 	Subscription() SubscriptionResolver
 	Viewer() ViewerResolver
@@ -96,13 +99,18 @@ type MutationResolver interface {
 	UserUnban(ctx context.Context, userID string) (*UserPayload, error)
 	UserErase(ctx context.Context, userID string) (*UserPayload, error)
 	TokensRevoke(ctx context.Context, userID string) (*UserPayload, error)
+	PassesCreate(ctx context.Context, holders []*pass.Input, idempotencyKey string) (*PassesPayload, error)
+	PassSignIn(ctx context.Context, code string) (*PassSignInPayload, error)
 	PollCreate(ctx context.Context, input map[string]any, idempotencyKey *string) (*PollPayload, error)
 	PollUpdate(ctx context.Context, id string, input map[string]any) (*PollPayload, error)
 	PollOpen(ctx context.Context, id string) (*PollPayload, error)
 	PollClose(ctx context.Context, id string) (*PollPayload, error)
 	PollFinalize(ctx context.Context, id string) (*PollPayload, error)
 	PollRemove(ctx context.Context, id string) (*RemovePayload, error)
-	PollVote(ctx context.Context, id string, optionIds []string, idempotencyKey *string, replaces *string) (*BallotPayload, error)
+	PollVote(ctx context.Context, id string, optionIds []string, idempotencyKey *string, replaces *string, onBehalfOf *string) (*BallotPayload, error)
+	RollCreate(ctx context.Context, input roll.CreateInput, idempotencyKey *string) (*RollPayload, error)
+	RollUpdate(ctx context.Context, id string, input roll.UpdateInput) (*RollPayload, error)
+	RollRemove(ctx context.Context, id string) (*RemovePayload, error)
 	ShowCreate(ctx context.Context, input show.CreateInput, idempotencyKey *string) (*ShowPayload, error)
 	ShowUpdate(ctx context.Context, id string, input show.UpdateInput) (*ShowPayload, error)
 	ShowPresent(ctx context.Context, id string, pollID *string) (*ShowPayload, error)
@@ -122,14 +130,22 @@ type MutationResolver interface {
 type PollResolver interface {
 	Options(ctx context.Context, obj *poll.Poll) ([]*poll.Result, error)
 
+	Roll(ctx context.Context, obj *poll.Poll) (*roll.Roll, error)
+
 	VoterIds(ctx context.Context, obj *poll.Poll) ([]string, error)
+	NonVoters(ctx context.Context, obj *poll.Poll, search *string, first int, after *string) (*page.Connection[*roll.Member], error)
 
 	VoidedCount(ctx context.Context, obj *poll.Poll) (*int, error)
 
 	Winners(ctx context.Context, obj *poll.Poll) ([]*poll.Result, error)
+	Outcome(ctx context.Context, obj *poll.Poll) (*poll.Outcome, error)
+	Mean(ctx context.Context, obj *poll.Poll) (*float64, error)
+
 	ViewerBallot(ctx context.Context, obj *poll.Poll) (*vote.Vote, error)
 	ViewerBallots(ctx context.Context, obj *poll.Poll) ([]*vote.Vote, error)
 	ViewerBallotsLeft(ctx context.Context, obj *poll.Poll) (int, error)
+	ViewerWeight(ctx context.Context, obj *poll.Poll) (*money.Decimal, error)
+	ViewerRepresents(ctx context.Context, obj *poll.Poll) ([]*poll.Represented, error)
 	Unlocks(ctx context.Context, obj *poll.Poll) ([]*coupon.Coupon, error)
 	Timeline(ctx context.Context, obj *poll.Poll, bucketSeconds int) ([]*poll.Bucket, error)
 }
@@ -142,8 +158,11 @@ type QueryResolver interface {
 	Groups(ctx context.Context, first int) ([]*model.Group, error)
 	Bans(ctx context.Context, userID *string, first int, after *string) (*page.Connection[*ban.Ban], error)
 	UsersLike(ctx context.Context, userID string) ([]string, error)
+	Passes(ctx context.Context, search *string, first int, after *string) (*page.Connection[*pass.Pass], error)
 	Poll(ctx context.Context, id string) (*poll.Poll, error)
 	Polls(ctx context.Context, status *poll.Status, search *string, first int, after *string) (*page.Connection[*poll.Poll], error)
+	Roll(ctx context.Context, id string) (*roll.Roll, error)
+	Rolls(ctx context.Context, first int, after *string) (*page.Connection[*roll.Roll], error)
 	Show(ctx context.Context, code string) (*show.Show, error)
 	ShowByID(ctx context.Context, id string) (*show.Show, error)
 	Shows(ctx context.Context, first int, after *string) (*page.Connection[*show.Show], error)
@@ -163,6 +182,9 @@ type QueryResolver interface {
 }
 type RedemptionResolver interface {
 	Adjustments(ctx context.Context, obj *coupon.Redemption) ([]*coupon.Adjustment, error)
+}
+type RollResolver interface {
+	Members(ctx context.Context, obj *roll.Roll, search *string, first int, after *string) (*page.Connection[*roll.Member], error)
 }
 type ShowResolver interface {
 	Current(ctx context.Context, obj *show.Show) (*poll.Poll, error)
@@ -209,10 +231,15 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 			graphql.NewInputUnmarshaler("ArticleUpdateInput", ec.unmarshalInputArticleUpdateInput),
 			graphql.NewInputUnmarshaler("CouponCreateInput", ec.unmarshalInputCouponCreateInput),
 			graphql.NewInputUnmarshaler("CouponUpdateInput", ec.unmarshalInputCouponUpdateInput),
+			graphql.NewInputUnmarshaler("MemberInput", ec.unmarshalInputMemberInput),
 			graphql.NewInputUnmarshaler("MoneyInput", ec.unmarshalInputMoneyInput),
+			graphql.NewInputUnmarshaler("PassInput", ec.unmarshalInputPassInput),
 			graphql.NewInputUnmarshaler("PollCreateInput", ec.unmarshalInputPollCreateInput),
 			graphql.NewInputUnmarshaler("PollOptionInput", ec.unmarshalInputPollOptionInput),
 			graphql.NewInputUnmarshaler("PollUpdateInput", ec.unmarshalInputPollUpdateInput),
+			graphql.NewInputUnmarshaler("RollCreateInput", ec.unmarshalInputRollCreateInput),
+			graphql.NewInputUnmarshaler("RollUpdateInput", ec.unmarshalInputRollUpdateInput),
+			graphql.NewInputUnmarshaler("ShareInput", ec.unmarshalInputShareInput),
 			graphql.NewInputUnmarshaler("ShowCreateInput", ec.unmarshalInputShowCreateInput),
 			graphql.NewInputUnmarshaler("ShowUpdateInput", ec.unmarshalInputShowUpdateInput),
 			graphql.NewInputUnmarshaler("VoteFilter", ec.unmarshalInputVoteFilter),
@@ -395,10 +422,16 @@ type Query {
   Up to 25, with this id first if it is on record. Moderators and staff; a moderator gets only those who have posted or voted on an article.
   """
   usersLike(userId: ID!): [ID!]! @cost(kind: SCAN)
+  "Newest first. ` + "`" + `search` + "`" + ` matches part of an id or a name. Staff."
+  passes(search: String @cost(kind: SCAN), first: Int! = 25, after: String): PassConnection! @cost(kind: LOOKUP)
   "Null for one that is missing or removed, and for a draft unless the caller is staff."
   poll(id: ID!): Poll @cost(kind: LOOKUP)
   "Listed polls, newest first. Staff see all. ` + "`" + `search` + "`" + ` matches part of the question, in any letter case. It is for staff."
   polls(status: PollStatus, search: String @cost(kind: SCAN), first: Int! = 25, after: String): PollConnection! @cost(kind: LOOKUP)
+  "Staff."
+  roll(id: ID!): Roll @cost(kind: LOOKUP)
+  "Newest first. Staff."
+  rolls(first: Int! = 25, after: String): RollConnection! @cost(kind: LOOKUP)
   "Needs no token. Misses are rate-limited, and never hold up a caller with a right code."
   show(code: String!): Show @cost(kind: LOOKUP)
   "Staff."
@@ -496,10 +529,21 @@ type Mutation {
   """
   userErase(userId: ID!): UserPayload! @cost(kind: ERASURE)
   """
-  Refuses every token of this user that was issued until now, in any role. It holds within a second, on every server and on open
-  connections. A token with no ` + "`" + `iat` + "`" + ` counts as issued before. The reply takes up to a second, and tokens issued after it work. Admin.
+  Refuses every token of this user that was issued until now, in any role, and ends their pass. It holds within a second, on every
+  server and on open connections. A token with no ` + "`" + `iat` + "`" + ` counts as issued before. The reply takes up to a second, and tokens issued
+  after it work. Admin.
   """
   tokensRevoke(userId: ID!): UserPayload! @cost(kind: CHANGE)
+  """
+  Up to 10,000 a call. A user's earlier pass ends, with the tokens that it gave. A repeat returns the same codes and ends nothing.
+  Admin.
+  """
+  passesCreate(holders: [PassInput!]!, idempotencyKey: String!): PassesPayload! @cost(kind: CHANGE)
+  """
+  Needs no token, and works on any number of devices. Letter case, spaces and dashes make no difference. The token lasts 30 days, or
+  until the pass ends, and its holder then signs in again. A wrong or ended code is NOT_FOUND. Misses are rate-limited, and never hold up a caller with a right code.
+  """
+  passSignIn(code: String!): PassSignInPayload! @cost(kind: SIGN_IN)
 
   "Admin."
   pollCreate(input: PollCreateInput!, idempotencyKey: String): PollPayload! @cost(kind: CHANGE)
@@ -523,9 +567,22 @@ type Mutation {
   LOCKED where the poll allows no change, NOT_VOTED for any other ballot. On a refusal the old ballot stands.
   The old ballot's key, sent again, still returns the old ballot and counts nothing. ` + "`" + `replaces` + "`" + ` is one of the key's
   arguments. The voter must still be eligible, and has 100 changes in a poll, after which the answer is LOCKED.
-  A restore never brings a withdrawn ballot back.
+  A restore never brings a withdrawn ballot back. The new ballot keeps the old one's weight.
+
+  ` + "`" + `onBehalfOf` + "`" + ` names a member whose proxy the caller is, or is NOT_ELIGIBLE. The ballot is that member's, whoever casts it first, and a ban
+  of either is BANNED. Where changes are allowed a member may replace a proxy's ballot, and never the reverse. A key belongs to its sender.
   """
-  pollVote(id: ID!, optionIds: [ID!]!, idempotencyKey: String, replaces: ID): BallotPayload! @cost(kind: VOTE)
+  pollVote(id: ID!, optionIds: [ID!]!, idempotencyKey: String, replaces: ID, onBehalfOf: ID): BallotPayload! @cost(kind: VOTE)
+
+  "Admin."
+  rollCreate(input: RollCreateInput!, idempotencyKey: String): RollPayload! @cost(kind: CHANGE)
+  """
+  It reaches each of the roll's polls that has not closed. Whoever has voted in a poll stays in its ` + "`" + `eligibleCount` + "`" + ` and ` + "`" + `eligibleWeight` + "`" + `,
+  with the weight that they voted with, so turnout never passes 100%. Once struck off, they cast and change nothing more. Admin.
+  """
+  rollUpdate(id: ID!, input: RollUpdateInput!): RollPayload! @cost(kind: CHANGE)
+  "LOCKED while one of its polls has not closed. A closed poll keeps the roll as it was. Admin."
+  rollRemove(id: ID!): RemovePayload! @cost(kind: CHANGE)
 
   "Admin."
   showCreate(input: ShowCreateInput!, idempotencyKey: String): ShowPayload! @cost(kind: CHANGE)
@@ -807,6 +864,37 @@ type UserPayload {
   userErrors: [UserError!]! @cost(longest: 1)
 }
 
+"A personal code that signs its holder in, for an installation with no identity provider. A user has one at most."
+type Pass {
+  userId: ID!
+  name: String
+  roles: [Role!]! @cost(kind: FREE)
+  "Only in the reply of ` + "`" + `passesCreate` + "`" + `. It has 80 bits or more. SQL has only its hash; a repeat works it out again with the server's secret."
+  code: String
+  createdAt: Time!
+  expiresAt: Time
+}
+
+input PassInput {
+  userId: ID!
+  "Shown to its holder and the staff, and as ` + "`" + `posterName` + "`" + `."
+  name: String
+  roles: [Role!]
+  expiresAt: Time
+}
+
+type PassesPayload {
+  "In the order asked."
+  passes: [Pass!] @cost(longest: 10000)
+  userErrors: [UserError!]! @cost(longest: 1)
+}
+
+type PassSignInPayload {
+  token: String
+  expiresAt: Time
+  userErrors: [UserError!]! @cost(longest: 1)
+}
+
 # Polls
 
 type Poll @cost(extra: 200) {
@@ -826,30 +914,57 @@ type Poll @cost(extra: 200) {
   allowChange: Boolean!
   listed: Boolean!
   resultsVisibility: ResultsVisibility!
-  "If it has a list of voters: those on it, and anyone else who has a counted ballot. So ` + "`" + `voterCount` + "`" + ` never passes it."
+  "` + "`" + `PollCreateInput` + "`" + ` explains this and the next eight."
+  kind: PollKind!
+  seats: Int!
+  majority: Share
+  majorityOf: MajorityBase!
+  quorum: Share
+  minVoters: Int
+  weighted: Boolean!
+  secret: Boolean!
+  "Null for all but staff, and once the roll is removed."
+  roll: Roll @cost(kind: LOOKUP)
+  "If it has a roll or a list of voters: those on it, and anyone else who has a counted ballot. So ` + "`" + `voterCount` + "`" + ` never passes it."
   eligibleCount: Int
-  "New whenever its list of voters changes, so a watcher knows to read ` + "`" + `viewerBallotsLeft` + "`" + ` again. Null if it has none."
+  "Their weight. Null with no roll and no list."
+  eligibleWeight: Decimal
+  "New whenever its roll or list of voters changes, so a watcher knows to read ` + "`" + `viewerBallotsLeft` + "`" + ` again. Null if it has neither."
   voterListId: ID
-  "Its list of voters, in the order given, if it has one. Staff."
+  "Its list of voters, in the order given, if it has one. Null for a poll on a roll. Staff."
   voterIds: [ID!] @cost(kind: SCAN)
+  "Those on its roll or list who have no ballot. ` + "`" + `search` + "`" + ` matches part of an id or a name. Null if it has neither. Staff."
+  nonVoters(search: String, first: Int! = 25, after: String): MemberConnection @cost(kind: SCAN)
   "Public even while results are hidden. Like ` + "`" + `voterCount` + "`" + `, it leaves out voided ballots."
   ballotCount: Int!
   voterCount: Int!
+  "The weight of the counted ballots. Public, like ` + "`" + `ballotCount` + "`" + `."
+  castWeight: Decimal!
   "How many ballots are voided. Staff."
   voidedCount: Int
   "Rises whenever ballots are voided or restored, so a watcher knows to read ` + "`" + `viewerBallots` + "`" + ` again. 0 if none ever was."
   voidRevision: Int!
   """
-  Once it is closed, the options that can win and have the most votes: several in a tie, none with no such votes.
-  Null before, and while results are hidden from the caller.
+  Once it is closed, the options that have surely won its seats; with one seat, also all who tie for it. Empty for a MOTION, a RATING and
+  with no quorum. Null before, and while results are hidden from the caller.
   """
   winners: [PollOption!] @cost(longest: 200)
+  "Null before it closes, for a RATING, and while results are hidden from the caller."
+  outcome: Outcome
+  "A RATING's mean, by weight. Null with no ballots, and while results are hidden."
+  mean: Float
+  "Once a secret poll has closed, the SHA-256 of ` + "`" + `/polls/{id}/ballots.csv` + "`" + `, in hexadecimal."
+  ballotsDigest: String
   "The caller's latest ballot."
   viewerBallot: Ballot
   "The caller's ballots that have not been replaced, oldest first."
   viewerBallots: [Ballot!]! @cost(kind: SCAN)
   "What is left of the caller's allowance, whatever the status; 0 for one who may not vote in this poll."
   viewerBallotsLeft: Int!
+  "What the caller's ballot counts for. Null if they are on no roll or list of this poll's."
+  viewerWeight: Decimal
+  "The members whose proxy the caller is."
+  viewerRepresents: [Represented!]! @cost(kind: SCAN)
   "The listed coupons that need a ballot in this poll: the newest 100."
   unlocks: [Coupon!]! @cost(kind: LOOKUP, longest: 100)
   "Counted votes for each option over time, oldest first, leaving out buckets with none. Staff."
@@ -864,8 +979,58 @@ type PollOption {
   canWin: Boolean!
   "Null while results are hidden from the caller."
   votes: Int
-  "The share of ballots that chose it, from 0 to 100; 0 with no ballots. Null while results are hidden from the caller."
+  "The weight of the ballots that chose it, which ` + "`" + `percent` + "`" + ` and ` + "`" + `winners` + "`" + ` go by. ` + "`" + `votes` + "`" + ` stays their number. Hidden like ` + "`" + `votes` + "`" + `."
+  weight: Decimal
+  "The share of the cast weight that chose it, from 0 to 100; 0 with no ballots. Null while results are hidden from the caller."
   percent: Float
+}
+
+enum PollKind {
+  "The options with the most weight win its seats."
+  CHOICE
+  "The first option is for and the second against. Any other is an abstention. A ballot has one choice."
+  MOTION
+  "The options stand for 1, 2, 3 and so on, and are always shown in that order. A ballot has one choice, and nothing wins."
+  RATING
+}
+
+"More than this fraction, or with ` + "`" + `orEqual` + "`" + ` at least it. It is compared exactly."
+type Share {
+  numerator: Int!
+  denominator: Int!
+  orEqual: Boolean!
+}
+
+"A ` + "`" + `Share` + "`" + `, above 0 and at most 1."
+input ShareInput {
+  numerator: Int!
+  denominator: Int!
+  orEqual: Boolean!
+}
+
+enum MajorityBase {
+  FOR_AND_AGAINST
+  "Abstentions too."
+  CAST
+  "Needs a roll or a list of voters."
+  ELIGIBLE
+}
+
+type Outcome {
+  verdict: Verdict!
+  "Those who tie for the seats that are left. With one seat they are also ` + "`" + `winners` + "`" + `, as they always were."
+  tied: [PollOption!]! @cost(longest: 200)
+}
+
+enum Verdict {
+  WON
+  TIED
+  CARRIED
+  FAILED
+  "It comes before any other. ` + "`" + `winners` + "`" + ` is then empty, as it is for a motion."
+  NO_QUORUM
+  "No option that can win has a vote; for a motion, nobody is for or against."
+  NO_VOTES
 }
 
 enum PollStatus {
@@ -891,6 +1056,11 @@ type Ballot {
   optionIds: [ID!]! @cost(kind: FREE)
   castAt: Time!
   status: VoteStatus!
+  """
+  In a secret poll, a random text by which its voter finds the ballot in the published list. Only the reply of ` + "`" + `pollVote` + "`" + ` has it,
+  and the repeat of its key while the poll is open. ` + "`" + `optionIds` + "`" + ` is empty there, as it is in ` + "`" + `Vote` + "`" + `.
+  """
+  receipt: String
 }
 
 type TimelineBucket {
@@ -908,6 +1078,7 @@ input PollOptionInput {
   canWin: Boolean! = true
 }
 
+"A rule that does not fit the poll's kind is INVALID, and an update is checked by the same rules."
 input PollCreateInput {
   question: String!
   options: [PollOptionInput!]!
@@ -929,6 +1100,27 @@ input PollCreateInput {
   An empty list lets nobody vote.
   """
   voterIds: [ID!]
+  kind: PollKind! = CHOICE
+  "For a CHOICE. An option with no votes takes no seat. ` + "`" + `maxChoices` + "`" + ` stays 1 unless it is given; the console's form sets both."
+  seats: Int! = 1
+  "For a MOTION. By default more than half."
+  majority: ShareInput
+  majorityOf: MajorityBase! = FOR_AND_AGAINST
+  "The share of the eligible weight that must cast a ballot, abstentions included. Needs a roll or a list of voters."
+  quorum: ShareInput
+  "A quorum as a number of voters. With both, both must be met."
+  minVoters: Int
+  "Not with ` + "`" + `voterIds` + "`" + ` or ` + "`" + `allowGuests` + "`" + `. Each member has one ballot."
+  rollId: ID
+  "False counts each member as 1, whatever the roll says."
+  weighted: Boolean! = true
+  """
+  Nobody can read who chose what, and nobody sees a count before it closes, the staff and displays included. It is final as it closes.
+  It needs a roll or a list of voters, and one ballot each. It allows no change, and its voids and timeline are LOCKED. A ballot's key
+  must be random, since it gets the receipt, and one under 20 characters is INVALID. A weight could give its voter away, so each member
+  counts as 1, whatever the roll says later; creating it on a roll with unequal weights needs ` + "`" + `weighted: false` + "`" + `.
+  """
+  secret: Boolean! = false
 }
 
 "A field left out stays as it is."
@@ -957,6 +1149,16 @@ input PollUpdateInput {
   already ` + "`" + `voterIds` + "`" + `, the edit is CONFLICT.
   """
   ifVoterListId: ID
+  "Locked by the first ballot, like all that follow. Null removes ` + "`" + `majority` + "`" + `, ` + "`" + `quorum` + "`" + `, ` + "`" + `minVoters` + "`" + ` or ` + "`" + `rollId` + "`" + `."
+  kind: PollKind
+  seats: Int
+  majority: ShareInput
+  majorityOf: MajorityBase
+  quorum: ShareInput
+  minVoters: Int
+  rollId: ID
+  weighted: Boolean
+  secret: Boolean
 }
 
 type PollPayload {
@@ -968,6 +1170,62 @@ type BallotPayload {
   ballot: Ballot
   poll: Poll
   userErrors: [UserError!]! @cost(longest: 1)
+}
+
+# Rolls
+
+"The members who may vote, for any number of polls. Staff."
+type Roll {
+  id: ID!
+  name: String!
+  memberCount: Int!
+  totalWeight: Decimal!
+  members(search: String, first: Int! = 25, after: String): MemberConnection! @cost(kind: SCAN)
+}
+
+type Member {
+  userId: ID!
+  name: String
+  weight: Decimal!
+  proxyId: ID
+}
+
+input MemberInput {
+  userId: ID!
+  name: String
+  "Above 0, with up to four decimals, and 1 for a new member. A roll's weights add up to a billion at most."
+  weight: Decimal
+  "A user who may also cast this member's ballot. They need not be a member, and cannot pass it on."
+  proxyId: ID
+}
+
+input RollCreateInput {
+  name: String!
+  "Up to 10,000. Two with one id, or with e-mail addresses that differ only in letter case, are INVALID."
+  members: [MemberInput!]!
+}
+
+"It names only what changes, so two clerks at the door never undo each other's work."
+input RollUpdateInput {
+  name: String
+  "Added, or changed where the id is there: a field left out stays, and null clears it."
+  put: [MemberInput!]
+  remove: [ID!]
+}
+
+type RollPayload {
+  roll: Roll
+  userErrors: [UserError!]! @cost(longest: 1)
+}
+
+"A member whose proxy the caller is."
+type Represented {
+  userId: ID!
+  name: String
+  weight: Decimal!
+  hasVoted: Boolean!
+  "Their ballot, if the caller cast it."
+  ballot: Ballot
 }
 
 # Shows
@@ -1244,7 +1502,7 @@ type Vote {
   voterId: ID!
   "A guest and a user are different voters, even with the same id."
   guest: Boolean!
-  "Empty for a vote on an article."
+  "Empty for a vote on an article, and in a secret poll."
   optionIds: [ID!]! @cost(kind: FREE)
   "Null for a moderator, and once the server's retention time for addresses has passed or the voter has been erased."
   ip: String
@@ -1256,6 +1514,9 @@ type Vote {
   voidId: ID
   "The id of the ballot that this one replaced."
   replaces: ID
+  weight: Decimal!
+  "The proxy who cast it, if one did."
+  castBy: ID
 }
 
 enum VoteStatus {
@@ -1338,6 +1599,7 @@ type VotesPayload {
 enum TargetType {
   ARTICLE
   POLL
+  ROLL
   SHOW
   COUPON
   USER
@@ -1397,6 +1659,42 @@ type PollConnection {
 type PollEdge {
   cursor: String!
   node: Poll!
+}
+
+type PassConnection {
+  edges: [PassEdge!]!
+  nodes: [Pass!]!
+  pageInfo: PageInfo!
+  totalCount: Int! @cost(kind: SCAN)
+}
+
+type PassEdge {
+  cursor: String!
+  node: Pass!
+}
+
+type RollConnection {
+  edges: [RollEdge!]!
+  nodes: [Roll!]!
+  pageInfo: PageInfo!
+  totalCount: Int! @cost(kind: SCAN)
+}
+
+type RollEdge {
+  cursor: String!
+  node: Roll!
+}
+
+type MemberConnection {
+  edges: [MemberEdge!]!
+  nodes: [Member!]!
+  pageInfo: PageInfo!
+  totalCount: Int! @cost(kind: SCAN)
+}
+
+type MemberEdge {
+  cursor: String!
+  node: Member!
 }
 
 type ShowConnection {
@@ -1654,6 +1952,8 @@ func (ec *executionContext) childFields_Ballot(ctx context.Context, field graphq
 		return ec.fieldContext_Ballot_castAt(ctx, field)
 	case "status":
 		return ec.fieldContext_Ballot_status(ctx, field)
+	case "receipt":
+		return ec.fieldContext_Ballot_receipt(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Ballot", field.Name)
 }
@@ -1970,6 +2270,44 @@ func (ec *executionContext) childFields_GuestSignInPayload(ctx context.Context, 
 	return nil, fmt.Errorf("no field named %q was found under type GuestSignInPayload", field.Name)
 }
 
+func (ec *executionContext) childFields_Member(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "userId":
+		return ec.fieldContext_Member_userId(ctx, field)
+	case "name":
+		return ec.fieldContext_Member_name(ctx, field)
+	case "weight":
+		return ec.fieldContext_Member_weight(ctx, field)
+	case "proxyId":
+		return ec.fieldContext_Member_proxyId(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Member", field.Name)
+}
+
+func (ec *executionContext) childFields_MemberConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_MemberConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_MemberConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_MemberConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_MemberConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MemberConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_MemberEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_MemberEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_MemberEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type MemberEdge", field.Name)
+}
+
 func (ec *executionContext) childFields_Money(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 	switch field.Name {
 	case "amount":
@@ -1978,6 +2316,16 @@ func (ec *executionContext) childFields_Money(ctx context.Context, field graphql
 		return ec.fieldContext_Money_currency(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Money", field.Name)
+}
+
+func (ec *executionContext) childFields_Outcome(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "verdict":
+		return ec.fieldContext_Outcome_verdict(ctx, field)
+	case "tied":
+		return ec.fieldContext_Outcome_tied(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Outcome", field.Name)
 }
 
 func (ec *executionContext) childFields_PageInfo(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -1992,6 +2340,70 @@ func (ec *executionContext) childFields_PageInfo(ctx context.Context, field grap
 		return ec.fieldContext_PageInfo_endCursor(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type PageInfo", field.Name)
+}
+
+func (ec *executionContext) childFields_Pass(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "userId":
+		return ec.fieldContext_Pass_userId(ctx, field)
+	case "name":
+		return ec.fieldContext_Pass_name(ctx, field)
+	case "roles":
+		return ec.fieldContext_Pass_roles(ctx, field)
+	case "code":
+		return ec.fieldContext_Pass_code(ctx, field)
+	case "createdAt":
+		return ec.fieldContext_Pass_createdAt(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_Pass_expiresAt(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Pass", field.Name)
+}
+
+func (ec *executionContext) childFields_PassConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_PassConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_PassConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_PassConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_PassConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PassConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_PassEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_PassEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_PassEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PassEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_PassSignInPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "token":
+		return ec.fieldContext_PassSignInPayload_token(ctx, field)
+	case "expiresAt":
+		return ec.fieldContext_PassSignInPayload_expiresAt(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_PassSignInPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PassSignInPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_PassesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "passes":
+		return ec.fieldContext_PassesPayload_passes(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_PassesPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type PassesPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Poll(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2024,28 +2436,62 @@ func (ec *executionContext) childFields_Poll(ctx context.Context, field graphql.
 		return ec.fieldContext_Poll_listed(ctx, field)
 	case "resultsVisibility":
 		return ec.fieldContext_Poll_resultsVisibility(ctx, field)
+	case "kind":
+		return ec.fieldContext_Poll_kind(ctx, field)
+	case "seats":
+		return ec.fieldContext_Poll_seats(ctx, field)
+	case "majority":
+		return ec.fieldContext_Poll_majority(ctx, field)
+	case "majorityOf":
+		return ec.fieldContext_Poll_majorityOf(ctx, field)
+	case "quorum":
+		return ec.fieldContext_Poll_quorum(ctx, field)
+	case "minVoters":
+		return ec.fieldContext_Poll_minVoters(ctx, field)
+	case "weighted":
+		return ec.fieldContext_Poll_weighted(ctx, field)
+	case "secret":
+		return ec.fieldContext_Poll_secret(ctx, field)
+	case "roll":
+		return ec.fieldContext_Poll_roll(ctx, field)
 	case "eligibleCount":
 		return ec.fieldContext_Poll_eligibleCount(ctx, field)
+	case "eligibleWeight":
+		return ec.fieldContext_Poll_eligibleWeight(ctx, field)
 	case "voterListId":
 		return ec.fieldContext_Poll_voterListId(ctx, field)
 	case "voterIds":
 		return ec.fieldContext_Poll_voterIds(ctx, field)
+	case "nonVoters":
+		return ec.fieldContext_Poll_nonVoters(ctx, field)
 	case "ballotCount":
 		return ec.fieldContext_Poll_ballotCount(ctx, field)
 	case "voterCount":
 		return ec.fieldContext_Poll_voterCount(ctx, field)
+	case "castWeight":
+		return ec.fieldContext_Poll_castWeight(ctx, field)
 	case "voidedCount":
 		return ec.fieldContext_Poll_voidedCount(ctx, field)
 	case "voidRevision":
 		return ec.fieldContext_Poll_voidRevision(ctx, field)
 	case "winners":
 		return ec.fieldContext_Poll_winners(ctx, field)
+	case "outcome":
+		return ec.fieldContext_Poll_outcome(ctx, field)
+	case "mean":
+		return ec.fieldContext_Poll_mean(ctx, field)
+	case "ballotsDigest":
+		return ec.fieldContext_Poll_ballotsDigest(ctx, field)
 	case "viewerBallot":
 		return ec.fieldContext_Poll_viewerBallot(ctx, field)
 	case "viewerBallots":
 		return ec.fieldContext_Poll_viewerBallots(ctx, field)
 	case "viewerBallotsLeft":
 		return ec.fieldContext_Poll_viewerBallotsLeft(ctx, field)
+	case "viewerWeight":
+		return ec.fieldContext_Poll_viewerWeight(ctx, field)
+	case "viewerRepresents":
+		return ec.fieldContext_Poll_viewerRepresents(ctx, field)
 	case "unlocks":
 		return ec.fieldContext_Poll_unlocks(ctx, field)
 	case "timeline":
@@ -2090,6 +2536,8 @@ func (ec *executionContext) childFields_PollOption(ctx context.Context, field gr
 		return ec.fieldContext_PollOption_canWin(ctx, field)
 	case "votes":
 		return ec.fieldContext_PollOption_votes(ctx, field)
+	case "weight":
+		return ec.fieldContext_PollOption_weight(ctx, field)
 	case "percent":
 		return ec.fieldContext_PollOption_percent(ctx, field)
 	}
@@ -2186,6 +2634,84 @@ func (ec *executionContext) childFields_RemovePayload(ctx context.Context, field
 		return ec.fieldContext_RemovePayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type RemovePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Represented(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "userId":
+		return ec.fieldContext_Represented_userId(ctx, field)
+	case "name":
+		return ec.fieldContext_Represented_name(ctx, field)
+	case "weight":
+		return ec.fieldContext_Represented_weight(ctx, field)
+	case "hasVoted":
+		return ec.fieldContext_Represented_hasVoted(ctx, field)
+	case "ballot":
+		return ec.fieldContext_Represented_ballot(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Represented", field.Name)
+}
+
+func (ec *executionContext) childFields_Roll(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Roll_id(ctx, field)
+	case "name":
+		return ec.fieldContext_Roll_name(ctx, field)
+	case "memberCount":
+		return ec.fieldContext_Roll_memberCount(ctx, field)
+	case "totalWeight":
+		return ec.fieldContext_Roll_totalWeight(ctx, field)
+	case "members":
+		return ec.fieldContext_Roll_members(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Roll", field.Name)
+}
+
+func (ec *executionContext) childFields_RollConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_RollConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_RollConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_RollConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_RollConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RollConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_RollEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_RollEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_RollEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RollEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_RollPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "roll":
+		return ec.fieldContext_RollPayload_roll(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_RollPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type RollPayload", field.Name)
+}
+
+func (ec *executionContext) childFields_Share(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "numerator":
+		return ec.fieldContext_Share_numerator(ctx, field)
+	case "denominator":
+		return ec.fieldContext_Share_denominator(ctx, field)
+	case "orEqual":
+		return ec.fieldContext_Share_orEqual(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Share", field.Name)
 }
 
 func (ec *executionContext) childFields_Show(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2380,6 +2906,10 @@ func (ec *executionContext) childFields_Vote(ctx context.Context, field graphql.
 		return ec.fieldContext_Vote_voidId(ctx, field)
 	case "replaces":
 		return ec.fieldContext_Vote_replaces(ctx, field)
+	case "weight":
+		return ec.fieldContext_Vote_weight(ctx, field)
+	case "castBy":
+		return ec.fieldContext_Vote_castBy(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type Vote", field.Name)
 }
@@ -2968,6 +3498,42 @@ func (ec *executionContext) field_Mutation_orderRefund_args(ctx context.Context,
 	return args, nil
 }
 
+func (ec *executionContext) field_Mutation_passSignIn_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "code",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["code"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_passesCreate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "holders",
+		func(ctx context.Context, v any) ([]*pass.Input, error) {
+			return ec.unmarshalNPassInput2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpassᚐInputᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["holders"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNString2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
+	return args, nil
+}
+
 func (ec *executionContext) field_Mutation_pollClose_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3103,6 +3669,14 @@ func (ec *executionContext) field_Mutation_pollVote_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["replaces"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "onBehalfOf",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOID2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["onBehalfOf"] = arg4
 	return args, nil
 }
 
@@ -3141,6 +3715,64 @@ func (ec *executionContext) field_Mutation_redemptionAdjust_args(ctx context.Con
 		return nil, err
 	}
 	args["idempotencyKey"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_rollCreate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (roll.CreateInput, error) {
+			return ec.unmarshalNRollCreateInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐCreateInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_rollRemove_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_rollUpdate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (roll.UpdateInput, error) {
+			return ec.unmarshalNRollUpdateInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐUpdateInput(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg1
 	return args, nil
 }
 
@@ -3353,6 +3985,36 @@ func (ec *executionContext) field_Mutation_votesVoid_args(ctx context.Context, r
 		return nil, err
 	}
 	args["reason"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Poll_nonVoters_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "search",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["search"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
 	return args, nil
 }
 
@@ -3714,6 +4376,36 @@ func (ec *executionContext) field_Query_groups_args(ctx context.Context, rawArgs
 	return args, nil
 }
 
+func (ec *executionContext) field_Query_passes_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "search",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["search"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
+	return args, nil
+}
+
 func (ec *executionContext) field_Query_poll_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
@@ -3847,6 +4539,42 @@ func (ec *executionContext) field_Query_redemptions_args(ctx context.Context, ra
 		return nil, err
 	}
 	args["after"] = arg5
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_roll_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_rolls_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
 	return args, nil
 }
 
@@ -4015,6 +4743,36 @@ func (ec *executionContext) field_Query_votes_args(ctx context.Context, rawArgs 
 		return nil, err
 	}
 	args["after"] = arg3
+	return args, nil
+}
+
+func (ec *executionContext) field_Roll_members_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "search",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["search"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg2
 	return args, nil
 }
 
@@ -5502,6 +6260,29 @@ func (ec *executionContext) _Ballot_status(ctx context.Context, field graphql.Co
 }
 func (ec *executionContext) fieldContext_Ballot_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Ballot", field, false, false, "VoteStatus")
+}
+
+func (ec *executionContext) _Ballot_receipt(ctx context.Context, field graphql.CollectedField, obj *vote.Vote) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Ballot_receipt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Receipt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Ballot_receipt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Ballot", field, false, false, "String")
 }
 
 func (ec *executionContext) _BallotPayload_ballot(ctx context.Context, field graphql.CollectedField, obj *BallotPayload) (ret graphql.Marshaler) {
@@ -8036,6 +8817,272 @@ func (ec *executionContext) fieldContext_GuestSignInPayload_expiresAt(_ context.
 	return graphql.NewScalarFieldContext("GuestSignInPayload", field, false, false, "Time")
 }
 
+func (ec *executionContext) _Member_userId(ctx context.Context, field graphql.CollectedField, obj *roll.Member) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Member_userId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Member_userId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Member", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Member_name(ctx context.Context, field graphql.CollectedField, obj *roll.Member) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Member_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Member_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Member", field, false, false, "String")
+}
+
+func (ec *executionContext) _Member_weight(ctx context.Context, field graphql.CollectedField, obj *roll.Member) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Member_weight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Weight, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v roll.Weight) graphql.Marshaler {
+			return ec.marshalNDecimal2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐWeight(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Member_weight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Member", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _Member_proxyId(ctx context.Context, field graphql.CollectedField, obj *roll.Member) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Member_proxyId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ProxyID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Member_proxyId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Member", field, false, false, "ID")
+}
+
+func (ec *executionContext) _MemberConnection_edges(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*roll.Member]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*page.Edge[*roll.Member]) graphql.Marshaler {
+			return ec.marshalNMemberEdge2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MemberConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MemberEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MemberConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*roll.Member]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*roll.Member) graphql.Marshaler {
+			return ec.marshalNMember2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐMemberᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MemberConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Member(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MemberConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*roll.Member]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *page.Info) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MemberConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _MemberConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*roll.Member]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberConnection_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MemberConnection", field, true, false, "Int")
+}
+
+func (ec *executionContext) _MemberEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *page.Edge[*roll.Member]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("MemberEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _MemberEdge_node(ctx context.Context, field graphql.CollectedField, obj *page.Edge[*roll.Member]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_MemberEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *roll.Member) graphql.Marshaler {
+			return ec.marshalNMember2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐMember(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_MemberEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "MemberEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Member(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Money_amount(ctx context.Context, field graphql.CollectedField, obj *money.Money) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8610,6 +9657,94 @@ func (ec *executionContext) fieldContext_Mutation_tokensRevoke(ctx context.Conte
 	return fc, nil
 }
 
+func (ec *executionContext) _Mutation_passesCreate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_passesCreate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().PassesCreate(ctx, fc.Args["holders"].([]*pass.Input), fc.Args["idempotencyKey"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *PassesPayload) graphql.Marshaler {
+			return ec.marshalNPassesPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐPassesPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_passesCreate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PassesPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_passesCreate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_passSignIn(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_passSignIn(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().PassSignIn(ctx, fc.Args["code"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *PassSignInPayload) graphql.Marshaler {
+			return ec.marshalNPassSignInPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐPassSignInPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_passSignIn(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PassSignInPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_passSignIn_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Mutation_pollCreate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -8884,7 +10019,7 @@ func (ec *executionContext) _Mutation_pollVote(ctx context.Context, field graphq
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().PollVote(ctx, fc.Args["id"].(string), fc.Args["optionIds"].([]string), fc.Args["idempotencyKey"].(*string), fc.Args["replaces"].(*string))
+			return ec.Resolvers.Mutation().PollVote(ctx, fc.Args["id"].(string), fc.Args["optionIds"].([]string), fc.Args["idempotencyKey"].(*string), fc.Args["replaces"].(*string), fc.Args["onBehalfOf"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *BallotPayload) graphql.Marshaler {
@@ -8912,6 +10047,138 @@ func (ec *executionContext) fieldContext_Mutation_pollVote(ctx context.Context, 
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_pollVote_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_rollCreate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_rollCreate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RollCreate(ctx, fc.Args["input"].(roll.CreateInput), fc.Args["idempotencyKey"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *RollPayload) graphql.Marshaler {
+			return ec.marshalNRollPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐRollPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_rollCreate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RollPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_rollCreate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_rollUpdate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_rollUpdate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RollUpdate(ctx, fc.Args["id"].(string), fc.Args["input"].(roll.UpdateInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *RollPayload) graphql.Marshaler {
+			return ec.marshalNRollPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐRollPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_rollUpdate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RollPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_rollUpdate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_rollRemove(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_rollRemove(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().RollRemove(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *RemovePayload) graphql.Marshaler {
+			return ec.marshalNRemovePayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐRemovePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_rollRemove(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RemovePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_rollRemove_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -9578,6 +10845,61 @@ func (ec *executionContext) fieldContext_Mutation_votesRestore(ctx context.Conte
 	return fc, nil
 }
 
+func (ec *executionContext) _Outcome_verdict(ctx context.Context, field graphql.CollectedField, obj *poll.Outcome) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Outcome_verdict(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Verdict, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v poll.Verdict) graphql.Marshaler {
+			return ec.marshalNVerdict2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐVerdict(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Outcome_verdict(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Outcome", field, false, false, "Verdict")
+}
+
+func (ec *executionContext) _Outcome_tied(ctx context.Context, field graphql.CollectedField, obj *poll.Outcome) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Outcome_tied(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Tied, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*poll.Result) graphql.Marshaler {
+			return ec.marshalNPollOption2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐResultᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Outcome_tied(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Outcome",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PollOption(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _PageInfo_hasNextPage(ctx context.Context, field graphql.CollectedField, obj *page.Info) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -9668,6 +10990,460 @@ func (ec *executionContext) _PageInfo_endCursor(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_PageInfo_endCursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("PageInfo", field, false, false, "String")
+}
+
+func (ec *executionContext) _Pass_userId(ctx context.Context, field graphql.CollectedField, obj *pass.Pass) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Pass_userId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Pass_userId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Pass", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Pass_name(ctx context.Context, field graphql.CollectedField, obj *pass.Pass) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Pass_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Pass_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Pass", field, false, false, "String")
+}
+
+func (ec *executionContext) _Pass_roles(ctx context.Context, field graphql.CollectedField, obj *pass.Pass) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Pass_roles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Roles, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []identity.Role) graphql.Marshaler {
+			return ec.marshalNRole2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋidentityᚐRoleᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Pass_roles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Pass", field, false, false, "Role")
+}
+
+func (ec *executionContext) _Pass_code(ctx context.Context, field graphql.CollectedField, obj *pass.Pass) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Pass_code(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Code, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Pass_code(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Pass", field, false, false, "String")
+}
+
+func (ec *executionContext) _Pass_createdAt(ctx context.Context, field graphql.CollectedField, obj *pass.Pass) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Pass_createdAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CreatedAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v clock.Time) graphql.Marshaler {
+			return ec.marshalNTime2githubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Pass_createdAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Pass", field, false, false, "Time")
+}
+
+func (ec *executionContext) _Pass_expiresAt(ctx context.Context, field graphql.CollectedField, obj *pass.Pass) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Pass_expiresAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExpiresAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *clock.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Pass_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Pass", field, false, false, "Time")
+}
+
+func (ec *executionContext) _PassConnection_edges(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*pass.Pass]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PassConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*page.Edge[*pass.Pass]) graphql.Marshaler {
+			return ec.marshalNPassEdge2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PassConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PassConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PassEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PassConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*pass.Pass]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PassConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*pass.Pass) graphql.Marshaler {
+			return ec.marshalNPass2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpassᚐPassᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PassConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PassConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Pass(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PassConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*pass.Pass]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PassConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *page.Info) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PassConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PassConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PassConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*pass.Pass]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PassConnection_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PassConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PassConnection", field, true, false, "Int")
+}
+
+func (ec *executionContext) _PassEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *page.Edge[*pass.Pass]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PassEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PassEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PassEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _PassEdge_node(ctx context.Context, field graphql.CollectedField, obj *page.Edge[*pass.Pass]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PassEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *pass.Pass) graphql.Marshaler {
+			return ec.marshalNPass2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpassᚐPass(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PassEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PassEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Pass(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PassSignInPayload_token(ctx context.Context, field graphql.CollectedField, obj *PassSignInPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PassSignInPayload_token(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Token, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PassSignInPayload_token(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PassSignInPayload", field, false, false, "String")
+}
+
+func (ec *executionContext) _PassSignInPayload_expiresAt(ctx context.Context, field graphql.CollectedField, obj *PassSignInPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PassSignInPayload_expiresAt(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ExpiresAt, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *clock.Time) graphql.Marshaler {
+			return ec.marshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PassSignInPayload_expiresAt(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PassSignInPayload", field, false, false, "Time")
+}
+
+func (ec *executionContext) _PassSignInPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *PassSignInPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PassSignInPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PassSignInPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PassSignInPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PassesPayload_passes(ctx context.Context, field graphql.CollectedField, obj *PassesPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PassesPayload_passes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Passes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*pass.Pass) graphql.Marshaler {
+			return ec.marshalOPass2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpassᚐPassᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PassesPayload_passes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PassesPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Pass(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _PassesPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *PassesPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PassesPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_PassesPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "PassesPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Poll_id(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
@@ -10001,6 +11777,240 @@ func (ec *executionContext) fieldContext_Poll_resultsVisibility(_ context.Contex
 	return graphql.NewScalarFieldContext("Poll", field, false, false, "ResultsVisibility")
 }
 
+func (ec *executionContext) _Poll_kind(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_kind(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Kind, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v poll.Kind) graphql.Marshaler {
+			return ec.marshalNPollKind2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐKind(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_kind(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "PollKind")
+}
+
+func (ec *executionContext) _Poll_seats(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_seats(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Seats, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_seats(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Poll_majority(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_majority(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Majority, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *poll.Share) graphql.Marshaler {
+			return ec.marshalOShare2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐShare(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_majority(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Poll",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Share(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Poll_majorityOf(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_majorityOf(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MajorityOf, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v poll.MajorityBase) graphql.Marshaler {
+			return ec.marshalNMajorityBase2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐMajorityBase(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_majorityOf(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "MajorityBase")
+}
+
+func (ec *executionContext) _Poll_quorum(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_quorum(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Quorum, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *poll.Share) graphql.Marshaler {
+			return ec.marshalOShare2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐShare(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_quorum(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Poll",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Share(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Poll_minVoters(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_minVoters(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MinVoters, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_minVoters(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Poll_weighted(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_weighted(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Weighted, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_weighted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Poll_secret(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_secret(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Secret, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_secret(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Poll_roll(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_roll(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Poll().Roll(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *roll.Roll) graphql.Marshaler {
+			return ec.marshalORoll2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐRoll(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_roll(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Poll",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Roll(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Poll_eligibleCount(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10022,6 +12032,29 @@ func (ec *executionContext) _Poll_eligibleCount(ctx context.Context, field graph
 }
 func (ec *executionContext) fieldContext_Poll_eligibleCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Poll", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Poll_eligibleWeight(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_eligibleWeight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.EligibleWeight(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *roll.Weight) graphql.Marshaler {
+			return ec.marshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐWeight(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_eligibleWeight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, true, false, "Decimal")
 }
 
 func (ec *executionContext) _Poll_voterListId(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
@@ -10070,6 +12103,50 @@ func (ec *executionContext) fieldContext_Poll_voterIds(_ context.Context, field 
 	return graphql.NewScalarFieldContext("Poll", field, true, true, "ID")
 }
 
+func (ec *executionContext) _Poll_nonVoters(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_nonVoters(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Poll().NonVoters(ctx, obj, fc.Args["search"].(*string), fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *page.Connection[*roll.Member]) graphql.Marshaler {
+			return ec.marshalOMemberConnection2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐConnection(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_nonVoters(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Poll",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MemberConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Poll_nonVoters_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Poll_ballotCount(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -10114,6 +12191,29 @@ func (ec *executionContext) _Poll_voterCount(ctx context.Context, field graphql.
 }
 func (ec *executionContext) fieldContext_Poll_voterCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Poll", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Poll_castWeight(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_castWeight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CastWeight(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v roll.Weight) graphql.Marshaler {
+			return ec.marshalNDecimal2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐWeight(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_castWeight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, true, false, "Decimal")
 }
 
 func (ec *executionContext) _Poll_voidedCount(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
@@ -10192,6 +12292,84 @@ func (ec *executionContext) fieldContext_Poll_winners(_ context.Context, field g
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Poll_outcome(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_outcome(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Poll().Outcome(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *poll.Outcome) graphql.Marshaler {
+			return ec.marshalOOutcome2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOutcome(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_outcome(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Poll",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Outcome(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Poll_mean(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_mean(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Poll().Mean(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *float64) graphql.Marshaler {
+			return ec.marshalOFloat2ᚖfloat64(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_mean(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, true, true, "Float")
+}
+
+func (ec *executionContext) _Poll_ballotsDigest(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_ballotsDigest(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.BallotsDigest, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_ballotsDigest(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, false, false, "String")
 }
 
 func (ec *executionContext) _Poll_viewerBallot(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
@@ -10279,6 +12457,61 @@ func (ec *executionContext) _Poll_viewerBallotsLeft(ctx context.Context, field g
 }
 func (ec *executionContext) fieldContext_Poll_viewerBallotsLeft(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Poll", field, true, true, "Int")
+}
+
+func (ec *executionContext) _Poll_viewerWeight(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_viewerWeight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Poll().ViewerWeight(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *money.Decimal) graphql.Marshaler {
+			return ec.marshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋmoneyᚐDecimal(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_viewerWeight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Poll", field, true, true, "Decimal")
+}
+
+func (ec *executionContext) _Poll_viewerRepresents(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Poll_viewerRepresents(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return ec.Resolvers.Poll().ViewerRepresents(ctx, obj)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*poll.Represented) graphql.Marshaler {
+			return ec.marshalNRepresented2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐRepresentedᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Poll_viewerRepresents(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Poll",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Represented(ctx, field)
+		},
+	}
+	return fc, nil
 }
 
 func (ec *executionContext) _Poll_unlocks(ctx context.Context, field graphql.CollectedField, obj *poll.Poll) (ret graphql.Marshaler) {
@@ -10644,6 +12877,29 @@ func (ec *executionContext) _PollOption_votes(ctx context.Context, field graphql
 }
 func (ec *executionContext) fieldContext_PollOption_votes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("PollOption", field, false, false, "Int")
+}
+
+func (ec *executionContext) _PollOption_weight(ctx context.Context, field graphql.CollectedField, obj *poll.Result) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_PollOption_weight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Weight, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *roll.Weight) graphql.Marshaler {
+			return ec.marshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐWeight(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_PollOption_weight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("PollOption", field, false, false, "Decimal")
 }
 
 func (ec *executionContext) _PollOption_percent(ctx context.Context, field graphql.CollectedField, obj *poll.Result) (ret graphql.Marshaler) {
@@ -11040,6 +13296,50 @@ func (ec *executionContext) fieldContext_Query_usersLike(ctx context.Context, fi
 	return fc, nil
 }
 
+func (ec *executionContext) _Query_passes(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_passes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Passes(ctx, fc.Args["search"].(*string), fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *page.Connection[*pass.Pass]) graphql.Marshaler {
+			return ec.marshalNPassConnection2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_passes(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PassConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_passes_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_poll(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -11122,6 +13422,94 @@ func (ec *executionContext) fieldContext_Query_polls(ctx context.Context, field 
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Query_polls_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_roll(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_roll(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Roll(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *roll.Roll) graphql.Marshaler {
+			return ec.marshalORoll2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐRoll(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_roll(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Roll(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_roll_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_rolls(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_rolls(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Rolls(ctx, fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *page.Connection[*roll.Roll]) graphql.Marshaler {
+			return ec.marshalNRollConnection2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_rolls(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RollConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_rolls_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -12561,6 +14949,573 @@ func (ec *executionContext) fieldContext_RemovePayload_userErrors(_ context.Cont
 		},
 	}
 	return fc, nil
+}
+
+func (ec *executionContext) _Represented_userId(ctx context.Context, field graphql.CollectedField, obj *poll.Represented) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Represented_userId(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Represented_userId(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Represented", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Represented_name(ctx context.Context, field graphql.CollectedField, obj *poll.Represented) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Represented_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Represented_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Represented", field, false, false, "String")
+}
+
+func (ec *executionContext) _Represented_weight(ctx context.Context, field graphql.CollectedField, obj *poll.Represented) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Represented_weight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Weight, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v roll.Weight) graphql.Marshaler {
+			return ec.marshalNDecimal2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐWeight(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Represented_weight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Represented", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _Represented_hasVoted(ctx context.Context, field graphql.CollectedField, obj *poll.Represented) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Represented_hasVoted(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.HasVoted, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Represented_hasVoted(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Represented", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Represented_ballot(ctx context.Context, field graphql.CollectedField, obj *poll.Represented) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Represented_ballot(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Ballot, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *vote.Vote) graphql.Marshaler {
+			return ec.marshalOBallot2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋvoteᚐVote(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Represented_ballot(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Represented",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Ballot(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Roll_id(ctx context.Context, field graphql.CollectedField, obj *roll.Roll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Roll_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Roll_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Roll", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Roll_name(ctx context.Context, field graphql.CollectedField, obj *roll.Roll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Roll_name(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Name, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Roll_name(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Roll", field, false, false, "String")
+}
+
+func (ec *executionContext) _Roll_memberCount(ctx context.Context, field graphql.CollectedField, obj *roll.Roll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Roll_memberCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.MemberCount, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Roll_memberCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Roll", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Roll_totalWeight(ctx context.Context, field graphql.CollectedField, obj *roll.Roll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Roll_totalWeight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalWeight, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v roll.Weight) graphql.Marshaler {
+			return ec.marshalNDecimal2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐWeight(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Roll_totalWeight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Roll", field, false, false, "Decimal")
+}
+
+func (ec *executionContext) _Roll_members(ctx context.Context, field graphql.CollectedField, obj *roll.Roll) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Roll_members(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Roll().Members(ctx, obj, fc.Args["search"].(*string), fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *page.Connection[*roll.Member]) graphql.Marshaler {
+			return ec.marshalNMemberConnection2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Roll_members(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Roll",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_MemberConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Roll_members_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RollConnection_edges(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*roll.Roll]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RollConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*page.Edge[*roll.Roll]) graphql.Marshaler {
+			return ec.marshalNRollEdge2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RollConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RollConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RollEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RollConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*roll.Roll]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RollConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*roll.Roll) graphql.Marshaler {
+			return ec.marshalNRoll2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐRollᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RollConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RollConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Roll(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RollConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*roll.Roll]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RollConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *page.Info) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RollConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RollConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RollConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*roll.Roll]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RollConnection_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RollConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RollConnection", field, true, false, "Int")
+}
+
+func (ec *executionContext) _RollEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *page.Edge[*roll.Roll]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RollEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RollEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("RollEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _RollEdge_node(ctx context.Context, field graphql.CollectedField, obj *page.Edge[*roll.Roll]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RollEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *roll.Roll) graphql.Marshaler {
+			return ec.marshalNRoll2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐRoll(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RollEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RollEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Roll(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RollPayload_roll(ctx context.Context, field graphql.CollectedField, obj *RollPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RollPayload_roll(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Roll, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *roll.Roll) graphql.Marshaler {
+			return ec.marshalORoll2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐRoll(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_RollPayload_roll(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RollPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Roll(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _RollPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *RollPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_RollPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_RollPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "RollPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Share_numerator(ctx context.Context, field graphql.CollectedField, obj *poll.Share) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Share_numerator(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Numerator, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Share_numerator(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Share", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Share_denominator(ctx context.Context, field graphql.CollectedField, obj *poll.Share) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Share_denominator(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Denominator, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Share_denominator(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Share", field, false, false, "Int")
+}
+
+func (ec *executionContext) _Share_orEqual(ctx context.Context, field graphql.CollectedField, obj *poll.Share) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Share_orEqual(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.OrEqual, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Share_orEqual(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Share", field, false, false, "Boolean")
 }
 
 func (ec *executionContext) _Show_id(ctx context.Context, field graphql.CollectedField, obj *show.Show) (ret graphql.Marshaler) {
@@ -14351,6 +17306,52 @@ func (ec *executionContext) _Vote_replaces(ctx context.Context, field graphql.Co
 	)
 }
 func (ec *executionContext) fieldContext_Vote_replaces(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Vote", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Vote_weight(ctx context.Context, field graphql.CollectedField, obj *vote.Listed) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Vote_weight(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CountsFor(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v roll.Weight) graphql.Marshaler {
+			return ec.marshalNDecimal2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐWeight(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Vote_weight(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Vote", field, true, false, "Decimal")
+}
+
+func (ec *executionContext) _Vote_castBy(ctx context.Context, field graphql.CollectedField, obj *vote.Listed) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Vote_castBy(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.CastBy, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOID2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Vote_castBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	return graphql.NewScalarFieldContext("Vote", field, false, false, "ID")
 }
 
@@ -16155,6 +19156,69 @@ func UnmarshalCouponUpdateInput(ctx context.Context, raw any) (map[string]any, e
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputMemberInput(ctx context.Context, obj any) (roll.MemberInput, error) {
+	var it roll.MemberInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"userId", "name", "weight", "proxyId"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "userId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("userId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.UserID = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = graphql.OmittableOf(data)
+		case "weight":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("weight"))
+			data, err := ec.unmarshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋmoneyᚐDecimal(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Weight = graphql.OmittableOf(data)
+		case "proxyId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("proxyId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ProxyID = graphql.OmittableOf(data)
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalMemberInput unmarshals raw into the MemberInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalMemberInput(ctx context.Context, raw any) (roll.MemberInput, error) {
+	var out roll.MemberInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "MemberInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputMoneyInput(ctx context.Context, obj any) (money.Input, error) {
 	var it money.Input
 	if obj == nil {
@@ -16204,6 +19268,69 @@ func UnmarshalMoneyInput(ctx context.Context, raw any) (money.Input, error) {
 	return out, err
 }
 
+func (ec *executionContext) unmarshalInputPassInput(ctx context.Context, obj any) (pass.Input, error) {
+	var it pass.Input
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"userId", "name", "roles", "expiresAt"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "userId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("userId"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.UserID = data
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "roles":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("roles"))
+			data, err := ec.unmarshalORole2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋidentityᚐRoleᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Roles = data
+		case "expiresAt":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("expiresAt"))
+			data, err := ec.unmarshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.ExpiresAt = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalPassInput unmarshals raw into the PassInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalPassInput(ctx context.Context, raw any) (pass.Input, error) {
+	var out pass.Input
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "PassInput", raw, &out)
+	return out, err
+}
+
 func (ec *executionContext) unmarshalInputPollCreateInput(ctx context.Context, obj any) (map[string]any, error) {
 	var it map[string]any
 	if obj == nil {
@@ -16236,8 +19363,23 @@ func (ec *executionContext) unmarshalInputPollCreateInput(ctx context.Context, o
 	if _, present := asMap["allowChange"]; !present {
 		asMap["allowChange"] = false
 	}
+	if _, present := asMap["kind"]; !present {
+		asMap["kind"] = "CHOICE"
+	}
+	if _, present := asMap["seats"]; !present {
+		asMap["seats"] = 1
+	}
+	if _, present := asMap["majorityOf"]; !present {
+		asMap["majorityOf"] = "FOR_AND_AGAINST"
+	}
+	if _, present := asMap["weighted"]; !present {
+		asMap["weighted"] = true
+	}
+	if _, present := asMap["secret"]; !present {
+		asMap["secret"] = false
+	}
 
-	fieldsInOrder := [...]string{"question", "options", "opensAt", "closesAt", "maxChoices", "ballotsPerVoter", "allowGuests", "listed", "resultsVisibility", "draft", "allowChange", "voterIds"}
+	fieldsInOrder := [...]string{"question", "options", "opensAt", "closesAt", "maxChoices", "ballotsPerVoter", "allowGuests", "listed", "resultsVisibility", "draft", "allowChange", "voterIds", "kind", "seats", "majority", "majorityOf", "quorum", "minVoters", "rollId", "weighted", "secret"}
 	it = make(map[string]any, len(asMap))
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -16329,6 +19471,69 @@ func (ec *executionContext) unmarshalInputPollCreateInput(ctx context.Context, o
 				return it, err
 			}
 			it["voterIds"] = data
+		case "kind":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kind"))
+			data, err := ec.unmarshalNPollKind2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐKind(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["kind"] = data
+		case "seats":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seats"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["seats"] = data
+		case "majority":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("majority"))
+			data, err := ec.unmarshalOShareInput2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐShare(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["majority"] = data
+		case "majorityOf":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("majorityOf"))
+			data, err := ec.unmarshalNMajorityBase2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐMajorityBase(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["majorityOf"] = data
+		case "quorum":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("quorum"))
+			data, err := ec.unmarshalOShareInput2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐShare(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["quorum"] = data
+		case "minVoters":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("minVoters"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["minVoters"] = data
+		case "rollId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rollId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["rollId"] = data
+		case "weighted":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("weighted"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["weighted"] = data
+		case "secret":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("secret"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["secret"] = data
 		}
 	}
 	return it, nil
@@ -16417,7 +19622,7 @@ func (ec *executionContext) unmarshalInputPollUpdateInput(ctx context.Context, o
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"question", "options", "opensAt", "closesAt", "reopen", "allowGuests", "listed", "resultsVisibility", "draft", "maxChoices", "ballotsPerVoter", "allowChange", "voterIds", "ifVoterListId"}
+	fieldsInOrder := [...]string{"question", "options", "opensAt", "closesAt", "reopen", "allowGuests", "listed", "resultsVisibility", "draft", "maxChoices", "ballotsPerVoter", "allowChange", "voterIds", "ifVoterListId", "kind", "seats", "majority", "majorityOf", "quorum", "minVoters", "rollId", "weighted", "secret"}
 	it = make(map[string]any, len(asMap))
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
@@ -16523,6 +19728,69 @@ func (ec *executionContext) unmarshalInputPollUpdateInput(ctx context.Context, o
 				return it, err
 			}
 			it["ifVoterListId"] = data
+		case "kind":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("kind"))
+			data, err := ec.unmarshalOPollKind2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐKind(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["kind"] = data
+		case "seats":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("seats"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["seats"] = data
+		case "majority":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("majority"))
+			data, err := ec.unmarshalOShareInput2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐShare(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["majority"] = data
+		case "majorityOf":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("majorityOf"))
+			data, err := ec.unmarshalOMajorityBase2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐMajorityBase(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["majorityOf"] = data
+		case "quorum":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("quorum"))
+			data, err := ec.unmarshalOShareInput2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐShare(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["quorum"] = data
+		case "minVoters":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("minVoters"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["minVoters"] = data
+		case "rollId":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("rollId"))
+			data, err := ec.unmarshalOID2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["rollId"] = data
+		case "weighted":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("weighted"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["weighted"] = data
+		case "secret":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("secret"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["secret"] = data
 		}
 	}
 	return it, nil
@@ -16537,6 +19805,167 @@ func (ec *executionContext) unmarshalInputPollUpdateInput(ctx context.Context, o
 func UnmarshalPollUpdateInput(ctx context.Context, raw any) (map[string]any, error) {
 	var out map[string]any
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "PollUpdateInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputRollCreateInput(ctx context.Context, obj any) (roll.CreateInput, error) {
+	var it roll.CreateInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "members"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "members":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("members"))
+			data, err := ec.unmarshalNMemberInput2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐMemberInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Members = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRollCreateInput unmarshals raw into the RollCreateInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRollCreateInput(ctx context.Context, raw any) (roll.CreateInput, error) {
+	var out roll.CreateInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RollCreateInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputRollUpdateInput(ctx context.Context, obj any) (roll.UpdateInput, error) {
+	var it roll.UpdateInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"name", "put", "remove"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "name":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("name"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Name = data
+		case "put":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("put"))
+			data, err := ec.unmarshalOMemberInput2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐMemberInputᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Put = data
+		case "remove":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("remove"))
+			data, err := ec.unmarshalOID2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Remove = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalRollUpdateInput unmarshals raw into the RollUpdateInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalRollUpdateInput(ctx context.Context, raw any) (roll.UpdateInput, error) {
+	var out roll.UpdateInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "RollUpdateInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputShareInput(ctx context.Context, obj any) (poll.Share, error) {
+	var it poll.Share
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"numerator", "denominator", "orEqual"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "numerator":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("numerator"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Numerator = data
+		case "denominator":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("denominator"))
+			data, err := ec.unmarshalNInt2int(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Denominator = data
+		case "orEqual":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("orEqual"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.OrEqual = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalShareInput unmarshals raw into the ShareInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalShareInput(ctx context.Context, raw any) (poll.Share, error) {
+	var out poll.Share
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ShareInput", raw, &out)
 	return out, err
 }
 
@@ -17248,6 +20677,11 @@ func (ec *executionContext) _Ballot(ctx context.Context, sel ast.SelectionSet, o
 		case "status":
 			out.Values[i] = ec._Ballot_status(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "receipt":
+			out.Values[i] = ec._Ballot_receipt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		default:
@@ -18330,6 +21764,141 @@ func (ec *executionContext) _GuestSignInPayload(ctx context.Context, sel ast.Sel
 	return out
 }
 
+var memberImplementors = []string{"Member"}
+
+func (ec *executionContext) _Member(ctx context.Context, sel ast.SelectionSet, obj *roll.Member) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, memberImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Member")
+		case "userId":
+			out.Values[i] = ec._Member_userId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._Member_name(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "weight":
+			out.Values[i] = ec._Member_weight(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "proxyId":
+			out.Values[i] = ec._Member_proxyId(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var memberConnectionImplementors = []string{"MemberConnection"}
+
+func (ec *executionContext) _MemberConnection(ctx context.Context, sel ast.SelectionSet, obj *page.Connection[*roll.Member]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, memberConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MemberConnection")
+		case "edges":
+			out.Values[i] = ec._MemberConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "nodes":
+			out.Values[i] = ec._MemberConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "pageInfo":
+			out.Values[i] = ec._MemberConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "totalCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._MemberConnection_totalCount(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var memberEdgeImplementors = []string{"MemberEdge"}
+
+func (ec *executionContext) _MemberEdge(ctx context.Context, sel ast.SelectionSet, obj *page.Edge[*roll.Member]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, memberEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("MemberEdge")
+		case "cursor":
+			out.Values[i] = ec._MemberEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._MemberEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var moneyImplementors = []string{"Money"}
 
 func (ec *executionContext) _Money(ctx context.Context, sel ast.SelectionSet, obj *money.Money) graphql.Marshaler {
@@ -18471,6 +22040,20 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "passesCreate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_passesCreate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "passSignIn":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_passSignIn(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "pollCreate":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_pollCreate(ctx, field)
@@ -18516,6 +22099,27 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 		case "pollVote":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_pollVote(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rollCreate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_rollCreate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rollUpdate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_rollUpdate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "rollRemove":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_rollRemove(ctx, field)
 			})
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
@@ -18642,6 +22246,44 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 	return out
 }
 
+var outcomeImplementors = []string{"Outcome"}
+
+func (ec *executionContext) _Outcome(ctx context.Context, sel ast.SelectionSet, obj *poll.Outcome) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, outcomeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Outcome")
+		case "verdict":
+			out.Values[i] = ec._Outcome_verdict(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "tied":
+			out.Values[i] = ec._Outcome_tied(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
 var pageInfoImplementors = []string{"PageInfo"}
 
 func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet, obj *page.Info) graphql.Marshaler {
@@ -18671,6 +22313,232 @@ func (ec *executionContext) _PageInfo(ctx context.Context, sel ast.SelectionSet,
 		case "endCursor":
 			out.Values[i] = ec._PageInfo_endCursor(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var passImplementors = []string{"Pass"}
+
+func (ec *executionContext) _Pass(ctx context.Context, sel ast.SelectionSet, obj *pass.Pass) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, passImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Pass")
+		case "userId":
+			out.Values[i] = ec._Pass_userId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._Pass_name(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "roles":
+			out.Values[i] = ec._Pass_roles(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "code":
+			out.Values[i] = ec._Pass_code(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "createdAt":
+			out.Values[i] = ec._Pass_createdAt(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "expiresAt":
+			out.Values[i] = ec._Pass_expiresAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var passConnectionImplementors = []string{"PassConnection"}
+
+func (ec *executionContext) _PassConnection(ctx context.Context, sel ast.SelectionSet, obj *page.Connection[*pass.Pass]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, passConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PassConnection")
+		case "edges":
+			out.Values[i] = ec._PassConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "nodes":
+			out.Values[i] = ec._PassConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "pageInfo":
+			out.Values[i] = ec._PassConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "totalCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._PassConnection_totalCount(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var passEdgeImplementors = []string{"PassEdge"}
+
+func (ec *executionContext) _PassEdge(ctx context.Context, sel ast.SelectionSet, obj *page.Edge[*pass.Pass]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, passEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PassEdge")
+		case "cursor":
+			out.Values[i] = ec._PassEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._PassEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var passSignInPayloadImplementors = []string{"PassSignInPayload"}
+
+func (ec *executionContext) _PassSignInPayload(ctx context.Context, sel ast.SelectionSet, obj *PassSignInPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, passSignInPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PassSignInPayload")
+		case "token":
+			out.Values[i] = ec._PassSignInPayload_token(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "expiresAt":
+			out.Values[i] = ec._PassSignInPayload_expiresAt(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._PassSignInPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var passesPayloadImplementors = []string{"PassesPayload"}
+
+func (ec *executionContext) _PassesPayload(ctx context.Context, sel ast.SelectionSet, obj *PassesPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, passesPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("PassesPayload")
+		case "passes":
+			out.Values[i] = ec._PassesPayload_passes(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._PassesPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
 		default:
@@ -18771,8 +22639,58 @@ func (ec *executionContext) _Poll(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "kind":
+			out.Values[i] = ec._Poll_kind(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "seats":
+			out.Values[i] = ec._Poll_seats(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "majority":
+			out.Values[i] = ec._Poll_majority(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "majorityOf":
+			out.Values[i] = ec._Poll_majorityOf(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "quorum":
+			out.Values[i] = ec._Poll_quorum(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "minVoters":
+			out.Values[i] = ec._Poll_minVoters(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "weighted":
+			out.Values[i] = ec._Poll_weighted(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "secret":
+			out.Values[i] = ec._Poll_secret(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "roll":
+			out.Values[i] = ec._Poll_roll(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "eligibleCount":
 			out.Values[i] = ec._Poll_eligibleCount(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "eligibleWeight":
+			out.Values[i] = ec._Poll_eligibleWeight(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
@@ -18786,6 +22704,11 @@ func (ec *executionContext) _Poll(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "nonVoters":
+			out.Values[i] = ec._Poll_nonVoters(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "ballotCount":
 			out.Values[i] = ec._Poll_ballotCount(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -18793,6 +22716,11 @@ func (ec *executionContext) _Poll(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "voterCount":
 			out.Values[i] = ec._Poll_voterCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "castWeight":
+			out.Values[i] = ec._Poll_castWeight(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -18811,6 +22739,21 @@ func (ec *executionContext) _Poll(ctx context.Context, sel ast.SelectionSet, obj
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "outcome":
+			out.Values[i] = ec._Poll_outcome(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "mean":
+			out.Values[i] = ec._Poll_mean(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "ballotsDigest":
+			out.Values[i] = ec._Poll_ballotsDigest(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "viewerBallot":
 			out.Values[i] = ec._Poll_viewerBallot(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -18823,6 +22766,16 @@ func (ec *executionContext) _Poll(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "viewerBallotsLeft":
 			out.Values[i] = ec._Poll_viewerBallotsLeft(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "viewerWeight":
+			out.Values[i] = ec._Poll_viewerWeight(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "viewerRepresents":
+			out.Values[i] = ec._Poll_viewerRepresents(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -18976,6 +22929,11 @@ func (ec *executionContext) _PollOption(ctx context.Context, sel ast.SelectionSe
 			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
+		case "weight":
+			out.Values[i] = ec._PollOption_weight(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "percent":
 			out.Values[i] = ec._PollOption_percent(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
@@ -19103,6 +23061,12 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_usersLike(ctx, field)
 				})
+		case "passes":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_passes(ctx, field)
+				})
 		case "poll":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
 				true, false,
@@ -19114,6 +23078,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, true,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_polls(ctx, field)
+				})
+		case "roll":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_roll(ctx, field)
+				})
+		case "rolls":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_rolls(ctx, field)
 				})
 		case "show":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -19507,6 +23483,281 @@ func (ec *executionContext) _RemovePayload(ctx context.Context, sel ast.Selectio
 			}
 		case "userErrors":
 			out.Values[i] = ec._RemovePayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var representedImplementors = []string{"Represented"}
+
+func (ec *executionContext) _Represented(ctx context.Context, sel ast.SelectionSet, obj *poll.Represented) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, representedImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Represented")
+		case "userId":
+			out.Values[i] = ec._Represented_userId(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "name":
+			out.Values[i] = ec._Represented_name(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "weight":
+			out.Values[i] = ec._Represented_weight(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "hasVoted":
+			out.Values[i] = ec._Represented_hasVoted(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "ballot":
+			out.Values[i] = ec._Represented_ballot(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var rollImplementors = []string{"Roll"}
+
+func (ec *executionContext) _Roll(ctx context.Context, sel ast.SelectionSet, obj *roll.Roll) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, rollImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Roll")
+		case "id":
+			out.Values[i] = ec._Roll_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "name":
+			out.Values[i] = ec._Roll_name(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "memberCount":
+			out.Values[i] = ec._Roll_memberCount(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "totalWeight":
+			out.Values[i] = ec._Roll_totalWeight(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "members":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Roll_members(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var rollConnectionImplementors = []string{"RollConnection"}
+
+func (ec *executionContext) _RollConnection(ctx context.Context, sel ast.SelectionSet, obj *page.Connection[*roll.Roll]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, rollConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RollConnection")
+		case "edges":
+			out.Values[i] = ec._RollConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "nodes":
+			out.Values[i] = ec._RollConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "pageInfo":
+			out.Values[i] = ec._RollConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "totalCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._RollConnection_totalCount(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var rollEdgeImplementors = []string{"RollEdge"}
+
+func (ec *executionContext) _RollEdge(ctx context.Context, sel ast.SelectionSet, obj *page.Edge[*roll.Roll]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, rollEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RollEdge")
+		case "cursor":
+			out.Values[i] = ec._RollEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._RollEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var rollPayloadImplementors = []string{"RollPayload"}
+
+func (ec *executionContext) _RollPayload(ctx context.Context, sel ast.SelectionSet, obj *RollPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, rollPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("RollPayload")
+		case "roll":
+			out.Values[i] = ec._RollPayload_roll(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._RollPayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var shareImplementors = []string{"Share"}
+
+func (ec *executionContext) _Share(ctx context.Context, sel ast.SelectionSet, obj *poll.Share) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, shareImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Share")
+		case "numerator":
+			out.Values[i] = ec._Share_numerator(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "denominator":
+			out.Values[i] = ec._Share_denominator(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "orEqual":
+			out.Values[i] = ec._Share_orEqual(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -20204,6 +24455,16 @@ func (ec *executionContext) _Vote(ctx context.Context, sel ast.SelectionSet, obj
 			}
 		case "replaces":
 			out.Values[i] = ec._Vote_replaces(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "weight":
+			out.Values[i] = ec._Vote_weight(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "castBy":
+			out.Values[i] = ec._Vote_castBy(ctx, field, obj)
 			if out.Values[i] == graphql.RequiredNull {
 				atomic.AddUint32(&out.Invalids, 1)
 			}
@@ -21351,6 +25612,16 @@ func (ec *executionContext) marshalNDecimal2githubᚗcomᚋovationᚋova
 	return v
 }
 
+func (ec *executionContext) unmarshalNDecimal2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐWeight(ctx context.Context, v any) (roll.Weight, error) {
+	var res roll.Weight
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNDecimal2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐWeight(ctx context.Context, sel ast.SelectionSet, v roll.Weight) graphql.Marshaler {
+	return v
+}
+
 func (ec *executionContext) marshalNGroup2ᚕᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋmodelᚐGroupᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Group) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
@@ -21497,6 +25768,96 @@ func (ec *executionContext) marshalNInt642int64(ctx context.Context, sel ast.Sel
 	return res
 }
 
+func (ec *executionContext) unmarshalNMajorityBase2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐMajorityBase(ctx context.Context, v any) (poll.MajorityBase, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := poll.MajorityBase(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNMajorityBase2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐMajorityBase(ctx context.Context, sel ast.SelectionSet, v poll.MajorityBase) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "MajorityBase!")
+	}
+	return res
+}
+
+func (ec *executionContext) marshalNMember2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐMemberᚄ(ctx context.Context, sel ast.SelectionSet, v []*roll.Member) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNMember2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐMember(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNMember2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐMember(ctx context.Context, sel ast.SelectionSet, v *roll.Member) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Member!")
+		return graphql.Null
+	}
+	return ec._Member(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNMemberConnection2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐConnection(ctx context.Context, sel ast.SelectionSet, v *page.Connection[*roll.Member]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MemberConnection!")
+		return graphql.Null
+	}
+	return ec._MemberConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNMemberEdge2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*page.Edge[*roll.Member]) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNMemberEdge2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNMemberEdge2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdge(ctx context.Context, sel ast.SelectionSet, v *page.Edge[*roll.Member]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "MemberEdge!")
+		return graphql.Null
+	}
+	return ec._MemberEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNMemberInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐMemberInput(ctx context.Context, v any) (roll.MemberInput, error) {
+	res, err := ec.unmarshalInputMemberInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) unmarshalNMemberInput2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐMemberInputᚄ(ctx context.Context, v any) ([]roll.MemberInput, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]roll.MemberInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNMemberInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐMemberInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
 func (ec *executionContext) marshalNMoney2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋmoneyᚐMoney(ctx context.Context, sel ast.SelectionSet, v *money.Money) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Money!")
@@ -21516,6 +25877,97 @@ func (ec *executionContext) marshalNPageInfo2ᚖgithubᚗcomᚋovation�
 		return graphql.Null
 	}
 	return ec._PageInfo(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNPass2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpassᚐPassᚄ(ctx context.Context, sel ast.SelectionSet, v []*pass.Pass) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNPass2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpassᚐPass(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNPass2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpassᚐPass(ctx context.Context, sel ast.SelectionSet, v *pass.Pass) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Pass!")
+		return graphql.Null
+	}
+	return ec._Pass(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNPassConnection2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐConnection(ctx context.Context, sel ast.SelectionSet, v *page.Connection[*pass.Pass]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "PassConnection!")
+		return graphql.Null
+	}
+	return ec._PassConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNPassEdge2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*page.Edge[*pass.Pass]) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNPassEdge2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNPassEdge2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdge(ctx context.Context, sel ast.SelectionSet, v *page.Edge[*pass.Pass]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "PassEdge!")
+		return graphql.Null
+	}
+	return ec._PassEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNPassInput2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpassᚐInputᚄ(ctx context.Context, v any) ([]*pass.Input, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*pass.Input, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNPassInput2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpassᚐInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNPassInput2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpassᚐInput(ctx context.Context, v any) (*pass.Input, error) {
+	res, err := ec.unmarshalInputPassInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNPassSignInPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐPassSignInPayload(ctx context.Context, sel ast.SelectionSet, v *PassSignInPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "PassSignInPayload!")
+		return graphql.Null
+	}
+	return ec._PassSignInPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNPassesPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐPassesPayload(ctx context.Context, sel ast.SelectionSet, v *PassesPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "PassesPayload!")
+		return graphql.Null
+	}
+	return ec._PassesPayload(ctx, sel, v)
 }
 
 func (ec *executionContext) marshalNPoll2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐPollᚄ(ctx context.Context, sel ast.SelectionSet, v []*poll.Poll) graphql.Marshaler {
@@ -21577,6 +26029,21 @@ func (ec *executionContext) marshalNPollEdge2ᚖgithubᚗcomᚋovation�
 		return graphql.Null
 	}
 	return ec._PollEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNPollKind2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐKind(ctx context.Context, v any) (poll.Kind, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := poll.Kind(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNPollKind2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐKind(ctx context.Context, sel ast.SelectionSet, v poll.Kind) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "PollKind!")
+	}
+	return res
 }
 
 func (ec *executionContext) marshalNPollOption2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐResultᚄ(ctx context.Context, sel ast.SelectionSet, v []*poll.Result) graphql.Marshaler {
@@ -21746,6 +26213,30 @@ func (ec *executionContext) marshalNRemovePayload2ᚖgithubᚗcomᚋseedᚑ40b6c
 	return ec._RemovePayload(ctx, sel, v)
 }
 
+func (ec *executionContext) marshalNRepresented2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐRepresentedᚄ(ctx context.Context, sel ast.SelectionSet, v []*poll.Represented) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNRepresented2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐRepresented(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNRepresented2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐRepresented(ctx context.Context, sel ast.SelectionSet, v *poll.Represented) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Represented!")
+		return graphql.Null
+	}
+	return ec._Represented(ctx, sel, v)
+}
+
 func (ec *executionContext) unmarshalNResultsVisibility2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐVisibility(ctx context.Context, v any) (poll.Visibility, error) {
 	tmp, err := graphql.UnmarshalString(v)
 	res := poll.Visibility(tmp)
@@ -21804,6 +26295,80 @@ func (ec *executionContext) marshalNRole2ᚕgithubᚗcomᚋovationᚋova
 	}
 
 	return ret
+}
+
+func (ec *executionContext) marshalNRoll2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐRollᚄ(ctx context.Context, sel ast.SelectionSet, v []*roll.Roll) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNRoll2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐRoll(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNRoll2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐRoll(ctx context.Context, sel ast.SelectionSet, v *roll.Roll) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Roll!")
+		return graphql.Null
+	}
+	return ec._Roll(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNRollConnection2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐConnection(ctx context.Context, sel ast.SelectionSet, v *page.Connection[*roll.Roll]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RollConnection!")
+		return graphql.Null
+	}
+	return ec._RollConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNRollCreateInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐCreateInput(ctx context.Context, v any) (roll.CreateInput, error) {
+	res, err := ec.unmarshalInputRollCreateInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNRollEdge2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*page.Edge[*roll.Roll]) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNRollEdge2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNRollEdge2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdge(ctx context.Context, sel ast.SelectionSet, v *page.Edge[*roll.Roll]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RollEdge!")
+		return graphql.Null
+	}
+	return ec._RollEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNRollPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐRollPayload(ctx context.Context, sel ast.SelectionSet, v *RollPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "RollPayload!")
+		return graphql.Null
+	}
+	return ec._RollPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNRollUpdateInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐUpdateInput(ctx context.Context, v any) (roll.UpdateInput, error) {
+	res, err := ec.unmarshalInputRollUpdateInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalNShow2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋshowᚐShowᚄ(ctx context.Context, sel ast.SelectionSet, v []*show.Show) graphql.Marshaler {
@@ -22001,6 +26566,21 @@ func (ec *executionContext) marshalNUserPayload2ᚖgithubᚗcomᚋseedᚑ40b6c46
 		return graphql.Null
 	}
 	return ec._UserPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNVerdict2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐVerdict(ctx context.Context, v any) (poll.Verdict, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := poll.Verdict(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNVerdict2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐVerdict(ctx context.Context, sel ast.SelectionSet, v poll.Verdict) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Verdict!")
+	}
+	return res
 }
 
 func (ec *executionContext) marshalNVoid2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋvoteᚐVoidᚄ(ctx context.Context, sel ast.SelectionSet, v []*vote.Void) graphql.Marshaler {
@@ -22507,6 +27087,22 @@ func (ec *executionContext) marshalODecimal2ᚖgithubᚗcomᚋovationᚋ
 	return v
 }
 
+func (ec *executionContext) unmarshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐWeight(ctx context.Context, v any) (*roll.Weight, error) {
+	if v == nil {
+		return nil, nil
+	}
+	var res = new(roll.Weight)
+	err := res.UnmarshalGQL(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalODecimal2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐWeight(ctx context.Context, sel ast.SelectionSet, v *roll.Weight) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return v
+}
+
 func (ec *executionContext) unmarshalOFloat2ᚖfloat64(ctx context.Context, v any) (*float64, error) {
 	if v == nil {
 		return nil, nil
@@ -22613,11 +27209,80 @@ func (ec *executionContext) marshalOInt2ᚖint(ctx context.Context, sel ast.Sele
 	return res
 }
 
+func (ec *executionContext) unmarshalOMajorityBase2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐMajorityBase(ctx context.Context, v any) (*poll.MajorityBase, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := poll.MajorityBase(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOMajorityBase2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐMajorityBase(ctx context.Context, sel ast.SelectionSet, v *poll.MajorityBase) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
+}
+
+func (ec *executionContext) marshalOMemberConnection2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐConnection(ctx context.Context, sel ast.SelectionSet, v *page.Connection[*roll.Member]) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._MemberConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOMemberInput2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐMemberInputᚄ(ctx context.Context, v any) ([]roll.MemberInput, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]roll.MemberInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNMemberInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐMemberInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
 func (ec *executionContext) marshalOMoney2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋmoneyᚐMoney(ctx context.Context, sel ast.SelectionSet, v *money.Money) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Money(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOOutcome2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐOutcome(ctx context.Context, sel ast.SelectionSet, v *poll.Outcome) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Outcome(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOPass2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpassᚐPassᚄ(ctx context.Context, sel ast.SelectionSet, v []*pass.Pass) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNPass2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpassᚐPass(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
 }
 
 func (ec *executionContext) marshalOPoll2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐPollᚄ(ctx context.Context, sel ast.SelectionSet, v []*poll.Poll) graphql.Marshaler {
@@ -22644,6 +27309,25 @@ func (ec *executionContext) marshalOPoll2ᚖgithubᚗcomᚋovationᚋova
 		return graphql.Null
 	}
 	return ec._Poll(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOPollKind2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐKind(ctx context.Context, v any) (*poll.Kind, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := poll.Kind(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOPollKind2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐKind(ctx context.Context, sel ast.SelectionSet, v *poll.Kind) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
 }
 
 func (ec *executionContext) marshalOPollOption2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐResultᚄ(ctx context.Context, sel ast.SelectionSet, v []*poll.Result) graphql.Marshaler {
@@ -22744,6 +27428,64 @@ func (ec *executionContext) marshalOResultsVisibility2ᚖgithubᚗcomᚋseedᚑ4
 	_ = ctx
 	res := graphql.MarshalString(string(*v))
 	return res
+}
+
+func (ec *executionContext) unmarshalORole2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋidentityᚐRoleᚄ(ctx context.Context, v any) ([]identity.Role, error) {
+	if v == nil {
+		return nil, nil
+	}
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]identity.Role, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNRole2githubᚗcomᚋovationᚋovationᚋinternalᚋidentityᚐRole(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) marshalORole2ᚕgithubᚗcomᚋovationᚋovationᚋinternalᚋidentityᚐRoleᚄ(ctx context.Context, sel ast.SelectionSet, v []identity.Role) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNRole2githubᚗcomᚋovationᚋovationᚋinternalᚋidentityᚐRole(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalORoll2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋrollᚐRoll(ctx context.Context, sel ast.SelectionSet, v *roll.Roll) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Roll(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOShare2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐShare(ctx context.Context, sel ast.SelectionSet, v *poll.Share) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Share(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOShareInput2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐShare(ctx context.Context, v any) (*poll.Share, error) {
+	if v == nil {
+		return nil, nil
+	}
+	res, err := ec.unmarshalInputShareInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) marshalOShow2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋshowᚐShow(ctx context.Context, sel ast.SelectionSet, v *show.Show) graphql.Marshaler {

@@ -8,7 +8,9 @@ import (
 	"github.com/ovation/ovation/internal/base/money"
 	"github.com/ovation/ovation/internal/feature/article"
 	"github.com/ovation/ovation/internal/feature/coupon"
+	"github.com/ovation/ovation/internal/feature/pass"
 	"github.com/ovation/ovation/internal/feature/poll"
+	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/show"
 	"github.com/ovation/ovation/internal/feature/vote"
 )
@@ -58,6 +60,18 @@ type GuestSignInPayload struct {
 	ExpiresAt clock.Time `json:"expiresAt"`
 }
 
+type PassSignInPayload struct {
+	Token      *string          `json:"token,omitempty"`
+	ExpiresAt  *clock.Time      `json:"expiresAt,omitempty"`
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+type PassesPayload struct {
+	// In the order asked.
+	Passes     []*pass.Pass     `json:"passes,omitempty"`
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
 type PollPayload struct {
 	Poll       *poll.Poll       `json:"poll,omitempty"`
 	UserErrors []*fault.Refusal `json:"userErrors"`
@@ -70,6 +84,11 @@ type RedemptionPayload struct {
 
 type RemovePayload struct {
 	RemovedID  *string          `json:"removedId,omitempty"`
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+type RollPayload struct {
+	Roll       *roll.Roll       `json:"roll,omitempty"`
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 

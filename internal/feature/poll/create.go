@@ -26,6 +26,7 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in field.Inpu
 		return nil, err
 	}
 	row.setOptions(options)
+	row.clearCounts()
 	voters, err := s.readVoters(ctx, in)
 	if err = cmp.Or(row.checkRules(in), err); err != nil {
 		return nil, err

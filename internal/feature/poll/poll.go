@@ -10,6 +10,7 @@ import (
 	"github.com/ovation/ovation/internal/base/field"
 	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/feature"
+	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger"
@@ -37,6 +38,33 @@ const (
 	Hidden     Visibility = "HIDDEN"
 )
 
+// Kind is a value of the schema's PollKind.
+type Kind string
+
+// What a poll can decide.
+const (
+	Choice Kind = "CHOICE"
+	Motion Kind = "MOTION"
+	Rating Kind = "RATING"
+)
+
+// MajorityBase is a value of the schema's MajorityBase.
+type MajorityBase string
+
+// What a motion's majority is a share of.
+const (
+	ForAndAgainst MajorityBase = "FOR_AND_AGAINST"
+	Cast          MajorityBase = "CAST"
+	Eligible      MajorityBase = "ELIGIBLE"
+)
+
+// Share is more than a fraction, or with OrEqual at least it.
+type Share struct {
+	Numerator   int  `json:"numerator"`
+	Denominator int  `json:"denominator"`
+	OrEqual     bool `json:"orEqual"`
+}
+
 // Row is a poll as SQL and its head hold it. The tag `field` declares what an admin sets; package field explains it.
 type Row struct {
 	ID string
@@ -53,16 +81,28 @@ type Row struct {
 	Draft             bool        `field:"draft,locked,default=false"`
 	AllowChange       bool        `field:"allowChange,default=false"`
 	// VoterListID names the present version of its list of voters. It and EligibleCount are nil if it has none.
-	VoterListID *string `field:"voterIds,custom"`
+	VoterListID *string      `field:"voterIds,custom"`
+	Kind        Kind         `field:"kind,locked,default=CHOICE"`
+	Seats       int          `field:"seats,locked,default=1"`
+	Majority    *Share       `field:"majority,locked" gorm:"serializer:json" json:",omitzero"`
+	MajorityOf  MajorityBase `field:"majorityOf,locked,default=FOR_AND_AGAINST"`
+	Quorum      *Share       `field:"quorum,locked" gorm:"serializer:json" json:",omitzero"`
+	MinVoters   *int         `field:"minVoters,locked,min=1" json:",omitzero"`
+	RollID      *string      `field:"rollId,locked" json:",omitzero"`
+	Weighted    bool         `field:"weighted,locked,default=true"`
+	Secret      bool         `field:"secret,locked,default=false" json:",omitzero"`
 
-	FinalizedAt   *clock.Time
-	RemovedAt     *clock.Time
-	EligibleCount *int
-	// These two and EligibleCount change only under a hold, so Lua need not keep them.
-	VoidedCount  int
-	VoidRevision int
-	Settled      bool
-	Counts       `json:"-"`
+	FinalizedAt *clock.Time
+	RemovedAt   *clock.Time
+	// BallotsDigest is set when a secret poll is sealed.
+	BallotsDigest *string `json:",omitzero"`
+	// The rest, apart from Counts, change only under a hold, so Lua need not keep them.
+	EligibleCount    *int
+	WeightOfEligible roll.Weight `gorm:"column:eligible_weight" json:",omitzero"`
+	VoidedCount      int
+	VoidRevision     int
+	Settled          bool
+	Counts           `json:"-"`
 }
 
 // Fields is what a create or an update of a poll may give.
@@ -74,6 +114,9 @@ type Counts struct {
 	OptionVotes []int `gorm:"serializer:json" json:"option_votes"`
 	BallotCount int   `json:"ballots"`
 	VoterCount  int   `json:"voters"`
+	// Only a weighted poll has these two.
+	OptionWeights []roll.Weight `gorm:"serializer:json" json:"option_weights,omitzero"`
+	BallotWeight  roll.Weight   `json:"weight,omitzero"`
 }
 
 // TableName tells GORM where polls are kept.

@@ -1,6 +1,10 @@
 package poll
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/ovation/ovation/internal/feature/roll"
+)
 
 // ResultsArePublic reports whether everyone may see the counts.
 func (p *Poll) ResultsArePublic() bool {
@@ -12,17 +16,22 @@ func (p *Poll) ResultsNeedBallot() bool {
 	return p.ResultsVisibility == AfterVote && !p.ResultsArePublic()
 }
 
+// countsAreSecret reports whether nobody at all may see the counts. Staff see who votes, so a count that moved would tell them how.
+func (p *Poll) countsAreSecret() bool { return p.Secret && p.Status() != Closed }
+
 // Result is an option with its counts, which are nil while they are hidden.
 type Result struct {
 	Option
 	// Of is the poll whose counts these are.
 	Of      *Row
 	Votes   *int
+	Weight  *roll.Weight
 	Percent *float64
 }
 
 // Results returns the options, with their counts if the caller may see them.
 func (p *Poll) Results(visible bool) []*Result {
+	visible = visible && !p.countsAreSecret()
 	// Every reply to a ballot comes here, so the options share their allocations.
 	results, all, shares := make([]*Result, len(p.Options)), make([]Result, len(p.Options)), make([]float64, len(p.Options))
 	for i, option := range p.Options {

@@ -9,6 +9,7 @@ import (
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 
 	"github.com/ovation/ovation/internal/base/coalesce"
+	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/store"
 )
 
@@ -32,6 +33,11 @@ type listCopy struct {
 func (c *listCopy) has(userID string) bool {
 	_, found := slices.BinarySearch(c.hashes, maphash.String(voterSeed, userID))
 	return found
+}
+
+// weightOf returns a member's weight, and whether the list lets a ballot be cast for them: by a proxy, or with nil by themselves.
+func (c *listCopy) weightOf(userID string, proxyID *string) (weight roll.Weight, mayCast bool) {
+	return roll.One, proxyID == nil && c.has(userID)
 }
 
 // listCopies has copies by poll.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
@@ -37,6 +38,26 @@ type Vote struct {
 	VoidReason *string
 	// Replaces is the id of the ballot that was withdrawn for this one, and whose slot it has taken.
 	Replaces *int64
+	// Weight is nil unless the poll is weighted.
+	Weight *roll.Weight
+	// CastBy is the proxy who cast it, if one did.
+	CastBy *string
+	// Secret is a secret ballot's receipt and choices, separated by spaces, until its poll is sealed.
+	Secret *string
+	// Receipt is set only on the reply to the ballot's sender.
+	Receipt *string `gorm:"-"`
+}
+
+// Undisclosed stands in Choices for those of a secret ballot, so whatever lists, filters or exports ballots finds none.
+// It is not empty, since that marks a vote on an article.
+const Undisclosed = " "
+
+// CountsFor returns the vote's weight.
+func (v *Vote) CountsFor() roll.Weight {
+	if v.Weight == nil {
+		return roll.One
+	}
+	return *v.Weight
 }
 
 // Of returns the counted vote that an effect makes.
