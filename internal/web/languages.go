@@ -18,10 +18,12 @@ var languages embed.FS
 // sharedSections names what each page needs besides its own section.
 var sharedSections = map[string][]string{
 	"ballot":     {"common"},
-	"scoreboard": {"common"},
+	"scoreboard": {"common", "outcome"},
 	"playground": {"common"},
 	"home":       {"common", "forms"},
-	"admin":      {"common", "forms"},
+	"admin":      {"common", "forms", "outcome"},
+	// The ballot loads this script on demand, for a poll of a members' meeting.
+	"meeting": {"common", "outcome"},
 }
 
 type messages map[string]json.RawMessage

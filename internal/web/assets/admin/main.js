@@ -3,7 +3,7 @@ import { byId, h, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { watchAs } from "../lib/live.js";
 import { run, showInstead, toast } from "../lib/messages.js";
-import { signIn, signInAddress } from "../lib/session.js";
+import { signIn } from "../lib/session.js";
 import {
   howToSignIn,
   isAdmin,
@@ -52,7 +52,7 @@ run(async () => {
   if (!account || !oversees(account)) {
     return showInstead(
       t("console.staffOnly"),
-      signInAddress() ? h("p", {}, howToSignIn()) : "",
+      h("p", {}, howToSignIn()),
       h("p", {}, t("console.howToEnter")),
       h("code", {}, "ovation token --user admin --role admin --link"),
     );
