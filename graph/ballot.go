@@ -17,9 +17,15 @@ func (m mutation) PollVote(ctx context.Context, id string, optionIDs []string, k
 		refusals, err := userErrors(err)
 		return &generated.BallotPayload{UserErrors: refusals}, err
 	}
-	ballot, counts, err := m.services.Polls.Vote(ctx, poll.Ballot{
+	request := poll.Ballot{
 		PollID: id, Voter: voterOf(caller), ByGuest: caller.Guest, Address: identity.Address(ctx), OptionIDs: optionIDs, Key: key, Replaces: replaces,
-	})
+	}
+	if onBehalfOf != nil {
+		request.Voter, request.Proxy = journal.Voter{ID: *onBehalfOf}, &caller.ID
+		// The caller is left out, since a member's ban holds even if their proxy is an admin.
+		request.VoterIsBanned = m.services.Bans.Check(nil, *onBehalfOf) != nil
+	}
+	ballot, counts, err := m.services.Polls.Vote(ctx, request)
 	refusals, err := userErrors(err)
 	return &generated.BallotPayload{Ballot: ballot, Poll: counts, UserErrors: refusals}, err
 }

@@ -97,13 +97,12 @@ func (p *Partition[T]) commit(ctx context.Context, taken journal.Taken, j job[T]
 	first := slices.Concat(p.in.SQL.Lock(p.kind.Text+" holds", true), []store.Step{p.fence(taken), read, p.findUnused(taken, &h.Unused)}, j.first, []store.Step{mark})
 	err = p.write(ctx, first, func(tx *gorm.DB) ([]store.Step, error) {
 		h.Tx = tx
-		if settle := p.settling(rows, h.At); len(settle) > 0 {
-			if err := store.Run(tx, append(settle, read, mark)...); err != nil {
-				return nil, err
-			}
+		settle, err := p.settling(tx, rows, h.At)
+		if err == nil && len(settle) > 0 {
+			err = store.Run(tx, append(settle, read, mark)...)
 		}
-		if j.change == nil {
-			return nil, nil
+		if err != nil || j.change == nil {
+			return nil, err
 		}
 		h.Entities = p.kind.ByID(rows)
 		before := map[string]journal.Schedule{}
@@ -119,7 +118,11 @@ func (p *Partition[T]) commit(ctx context.Context, taken journal.Taken, j job[T]
 				h.Last = append(h.Last, p.setSettled([]string{id}, false))
 			}
 		}
-		return slices.Concat(h.Last, p.settling(rows, h.At), []store.Step{read}), refusal
+		if refusal != nil {
+			return nil, refusal
+		}
+		settle, err = p.settling(tx, rows, h.At)
+		return slices.Concat(h.Last, settle, []store.Step{read}), err
 	})
 	if h.Tx == nil && store.IsMismatch(err) {
 		err = errOvertaken
@@ -147,12 +150,17 @@ func (p *Partition[T]) findUnused(taken journal.Taken, unused *[]string) store.S
 	}
 }
 
-// settling returns the step that records the close of those entities whose time has come, if any has.
-func (p *Partition[T]) settling(entities []*T, now clock.Time) []store.Step {
+// settling returns the steps that record the close of those entities whose time has come, if any has.
+func (p *Partition[T]) settling(tx *gorm.DB, entities []*T, now clock.Time) (steps []store.Step, err error) {
 	if due := p.kind.Due(entities, now); len(due) > 0 {
-		return []store.Step{p.setSettled(due, true)}
+		steps = append(steps, p.setSettled(due, true))
 	}
-	return nil
+	for i := 0; p.kind.Seal != nil && err == nil && i < len(entities); i++ {
+		var sealing []store.Step
+		sealing, err = p.kind.Seal(entities[i], tx, now)
+		steps = append(steps, sealing...)
+	}
+	return steps, err
 }
 
 func (p *Partition[T]) setSettled(ids []string, settled bool) store.Step {

@@ -35,6 +35,9 @@ type Kind[T any] struct {
 	// Archive returns the statements that write effects to SQL, and runs none. They will run in order, in one round trip.
 	// Their number must not grow with the effects.
 	Archive func(tx *gorm.DB, effects []journal.Effect) ([]store.Statement, error)
+	// Seal, if it is set, returns further writes that must commit with an entity's close, or none. It is asked about every
+	// entity of a hold, before and after the change, and may read.
+	Seal func(entity *T, tx *gorm.DB, at clock.Time) ([]store.Step, error)
 }
 
 // Seen is an entity, or nil for a missing one, and the instant at which it was so.

@@ -88,7 +88,11 @@ func (p *Partition[T]) settleWithoutRedis(ctx context.Context, ids []string) (en
 		}
 		broken := at
 		broken.Last.ID = random.ID()
-		if err := store.Run(tx, append(p.settling(slices.Collect(maps.Values(entities)), p.Now(ctx)), p.moveCheckpoint(at, broken).Step)...); err != nil {
+		settle, err := p.settling(tx, slices.Collect(maps.Values(entities)), p.Now(ctx))
+		if err != nil {
+			return err
+		}
+		if err := store.Run(tx, append(settle, p.moveCheckpoint(at, broken).Step)...); err != nil {
 			return err
 		}
 		entities, err = p.kind.Find(tx, ids)

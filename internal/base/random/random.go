@@ -3,7 +3,7 @@ package random
 
 import (
 	"crypto/rand"
-	"math/big"
+	mathrand "math/rand/v2"
 	"strings"
 )
 
@@ -23,10 +23,12 @@ func IsID(id string) bool { return len(id) == idLength && strings.Trim(id, idLet
 
 // Code returns a code for people to type, of about 4.5 bits a character.
 func Code(length int) string {
-	code := make([]byte, length)
+	var seed [32]byte
+	_, _ = rand.Read(seed[:]) // It never fails.
+	// ChaCha8 is cryptographically strong, and needs none of the big numbers that crypto/rand would allocate for each letter.
+	source, code := mathrand.New(mathrand.NewChaCha8(seed)), make([]byte, length)
 	for i := range code {
-		place, _ := rand.Int(rand.Reader, big.NewInt(int64(len(codeLetters)))) // The reader never fails.
-		code[i] = codeLetters[place.Int64()]
+		code[i] = codeLetters[source.IntN(len(codeLetters))]
 	}
 	return string(code)
 }

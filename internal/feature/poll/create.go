@@ -28,7 +28,7 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in field.Inpu
 	row.setOptions(options)
 	row.clearCounts()
 	voters, err := s.readVoters(ctx, in)
-	if err = cmp.Or(row.checkRules(in), err); err != nil {
+	if err = cmp.Or(row.checkRules(in, false), err); err != nil {
 		return nil, err
 	}
 	action := audit.Action{Actor: actor, Name: "pollCreate", TargetID: row.ID, Detail: Fields.LogCreate(in)}

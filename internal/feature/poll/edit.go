@@ -65,8 +65,10 @@ func (r *Row) update(in field.Input, before *Row) error {
 		return errFinal.At("input", locked)
 	case locked != "" && r.BallotCount+r.VoidedCount > 0:
 		return fault.Refuse(fault.Locked, "input.%s cannot change after the first ballot", locked).At("input", locked)
+	case locked != "":
+		r.clearCounts()
 	}
-	return r.checkRules(in)
+	return r.checkRules(in, before.VoterListID != nil && before.RollID == nil)
 }
 
 // checkMove checks the schedule, if an update has changed it.

@@ -73,7 +73,7 @@ func checkDistinct(check *input.Check, options []*OptionInput) {
 
 // setOptions gives every option a new id, so that a ballot from a page with the old list is refused.
 func (r *Row) setOptions(options []*OptionInput) {
-	r.Options, r.OptionVotes = make([]Option, len(options)), make([]int, len(options))
+	r.Options = make([]Option, len(options))
 	for i, option := range options {
 		r.Options[i] = Option{ID: random.ID(), Label: option.Label, ImageURL: option.ImageURL, CannotWin: !option.CanWin}
 	}

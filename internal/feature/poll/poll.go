@@ -4,7 +4,6 @@ package poll
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/field"
@@ -108,32 +107,8 @@ type Row struct {
 // Fields is what a create or an update of a poll may give.
 var Fields = field.Of[Row]()
 
-// Counts is what ballots change.
-type Counts struct {
-	// OptionVotes is in the order of the options.
-	OptionVotes []int `gorm:"serializer:json" json:"option_votes"`
-	BallotCount int   `json:"ballots"`
-	VoterCount  int   `json:"voters"`
-	// Only a weighted poll has these two.
-	OptionWeights []roll.Weight `gorm:"serializer:json" json:"option_weights,omitzero"`
-	BallotWeight  roll.Weight   `json:"weight,omitzero"`
-}
-
 // TableName tells GORM where polls are kept.
 func (Row) TableName() string { return "polls" }
-
-// count adds a ballot to the counts so many times, which may be negative. It reports false for an unknown option.
-func (r *Row) count(ballot *vote.Vote, weight int) bool {
-	r.BallotCount += weight
-	for id := range strings.SplitSeq(ballot.Choices, " ") {
-		position := r.positionOf(id)
-		if position < 0 {
-			return false
-		}
-		r.OptionVotes[position] += weight
-	}
-	return true
-}
 
 func (r *Row) positionOf(optionID string) int {
 	return slices.IndexFunc(r.Options, func(option Option) bool { return option.ID == optionID })

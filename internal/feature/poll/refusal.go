@@ -8,10 +8,15 @@ import (
 	"github.com/ovation/ovation/internal/ledger"
 )
 
+var errNotProxy = fault.Refuse(fault.NotEligible, "you are not that member's proxy in this poll").At("onBehalfOf")
+
 // refusal puts one of Lua's verdicts into words. The poll is nil if the voter may not know of it.
 func refusal(reason fault.Reason, poll *Poll, ballot Ballot) error {
 	switch reason {
 	case fault.AlreadyVoted:
+		if ballot.Proxy != nil {
+			return fault.Refuse(reason, "that member has no ballot left in this poll")
+		}
 		return fault.Refuse(reason, "you have no ballot left in this poll")
 	case fault.VotingClosed:
 		return fault.Refuse(reason, "this poll has closed")
@@ -22,7 +27,12 @@ func refusal(reason fault.Reason, poll *Poll, ballot Ballot) error {
 		return fault.Refuse(reason, "this poll opens at %s", poll.OpensAt)
 	case fault.SignInRequired:
 		return fault.Refuse(reason, "this poll takes no ballots from guests; sign in")
+	case fault.Banned:
+		return fault.Refuse(reason, "that member is banned").At("onBehalfOf")
 	case fault.NotEligible:
+		if ballot.Proxy != nil {
+			return errNotProxy
+		}
 		return fault.Refuse(reason, "you are not on this poll's list of voters")
 	case fault.Locked:
 		if poll.AllowChange {
@@ -36,6 +46,8 @@ func refusal(reason fault.Reason, poll *Poll, ballot Ballot) error {
 			return input.Invalid("idempotencyKey", "is required to replace a ballot")
 		}
 		return input.Invalid("idempotencyKey", "is required, since a voter has %d ballots in this poll", poll.BallotsPerVoter)
+	case "KEY_TOO_SHORT":
+		return input.Invalid("idempotencyKey", "must be random, with %d characters or more, since its repeat gets a secret ballot's receipt", minSecretKey)
 	case "BAD_CHOICE":
 		return badChoice(poll, ballot.OptionIDs)
 	case "NOT_ALONE":

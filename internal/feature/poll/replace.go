@@ -2,10 +2,12 @@ package poll
 
 import (
 	"context"
+	"reflect"
 
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/input"
+	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/ledger/journal"
@@ -24,10 +26,11 @@ type ballotID struct {
 // None of it changes while the ballot counts, and only Lua knows whether it still does.
 type replaced struct {
 	// ID is text because Lua keeps only 14 digits of a number.
-	ID      int64  `json:"id,string,omitzero"`
-	Slot    int64  `json:"slot"`
-	Digest  string `json:"digest"`
-	Choices string `json:"choices"`
+	ID      int64        `json:"id,string,omitzero"`
+	Slot    int64        `json:"slot"`
+	Digest  string       `json:"digest"`
+	Choices string       `json:"choices"`
+	Weight  *roll.Weight `json:"weight,omitzero"`
 }
 
 // findReplaced returns nil for a first ballot. Voters who ask at once share a query.
@@ -42,10 +45,11 @@ func (s *Service) findReplaced(ctx context.Context, ballot Ballot) (*replaced, e
 	id := ballotID{PollID: ballot.PollID, Number: number}
 	found, err := s.replaced.Do(ctx, "", id, s.ballotsByID)
 	old := found[id]
-	if old == nil || old.Voter() != ballot.Voter {
+	// A member may replace any ballot of theirs, and a proxy only one that they cast themselves.
+	if old == nil || old.Voter() != ballot.Voter || ballot.Proxy != nil && !reflect.DeepEqual(old.CastBy, ballot.Proxy) {
 		return &replaced{}, err
 	}
-	known := &replaced{ID: old.ID, Digest: journal.Digest(old.IdempotencyKey), Choices: old.Choices}
+	known := &replaced{ID: old.ID, Digest: journal.Digest(old.IdempotencyKey), Choices: old.Choices, Weight: old.Weight}
 	input.Set(&known.Slot, old.Slot)
 	return known, err
 }
@@ -54,7 +58,7 @@ func (s *Service) ballotsByID(ctx context.Context, ids []ballotID) (map[ballotID
 	var ballots []*vote.Vote
 	err := s.sql.ForVotes().Read(ctx, func(db *gorm.DB) error {
 		return store.Lookup(db, ledger.Distinct(ids), "votes", "found.target_id = wanted.poll_id AND found.id = wanted.number").
-			Select("target_id, id, voter_id, guest, slot, option_ids, idempotency_key").Scan(&ballots).Error
+			Select("target_id, id, voter_id, guest, slot, option_ids, idempotency_key, weight, cast_by").Scan(&ballots).Error
 	})
 	byID := make(map[ballotID]*vote.Vote, len(ballots))
 	for _, ballot := range ballots {

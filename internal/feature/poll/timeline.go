@@ -21,6 +21,9 @@ type Bucket struct {
 
 // Timeline returns the buckets that have a ballot, oldest first. Each starts at a multiple of its length in Unix time.
 func (s *Service) Timeline(ctx context.Context, poll *Poll, bucketSeconds int) ([]*Bucket, error) {
+	if poll.Secret {
+		return nil, fault.New(fault.Code(fault.Locked), "a secret poll has no timeline, since the time of a ballot would tell whose it is")
+	}
 	if bucketSeconds < 1 {
 		return nil, fault.New(fault.BadUserInput, "bucketSeconds must be at least 1")
 	}

@@ -5,11 +5,15 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/ledger/journal"
 )
+
+// Voiding all ballots but one would show that one's choices.
+var errSecret = fault.Refuse(fault.Locked, "a secret poll's ballots cannot be voided")
 
 // FlipVotes lets a void or a restore change some polls' ballots.
 func (s *Service) FlipVotes(ctx context.Context, ids []string, named bool, flip vote.Flip) error {
@@ -23,32 +27,34 @@ func (s *Service) FlipVotes(ctx context.Context, ids []string, named bool, flip 
 			switch row := holds.Entities[id]; {
 			case row == nil || named && row.RemovedAt != nil:
 				return missing
-			case row.FinalizedAt == nil:
+			case row.Secret && named:
+				return errSecret
+			case row.FinalizedAt == nil && !row.Secret:
 				open = append(open, id)
 			case named:
 				return errFinal
 			}
 		}
-		flipped, weight, err := flip(holds.Tx, holds.At, open)
+		flipped, times, err := flip(holds.Tx, holds.At, open)
 		if err == nil {
-			err = recount(holds, flipped, weight)
+			err = recount(holds, flipped, times)
 		}
 		for i := 0; err == nil && i < len(open); i++ {
 			row := holds.Entities[open[i]]
-			err = holds.Tx.Model(row).Select("option_votes", "ballot_count", "voter_count", "eligible_count", "voided_count", "void_revision").Updates(row).Error
+			err = holds.Tx.Save(row).Error
 		}
 		return err
 	})
 }
 
 // recount brings the held rows into line with ballots that have been flipped in SQL.
-func recount(holds *ledger.Holds[Row], flipped []vote.Vote, weight int) error {
+func recount(holds *ledger.Holds[Row], flipped []vote.Vote, times int) error {
 	changes := map[journal.ParticipantID]int{}
 	for i := range flipped {
 		row := holds.Entities[flipped[i].TargetID]
-		row.count(&flipped[i], weight)
-		row.VoidedCount -= weight
-		changes[flipped[i].ParticipantID()] += weight
+		row.count(&flipped[i], times)
+		row.VoidedCount -= times
+		changes[flipped[i].ParticipantID()] += times
 	}
 	holds.Altered = slices.Collect(maps.Keys(changes))
 	participants, err := vote.Participants(holds.Tx, holds.Altered)
@@ -67,7 +73,7 @@ func recount(holds *ledger.Holds[Row], flipped []vote.Vote, weight int) error {
 	}
 	for id, voters := range moved {
 		holds.Entities[id].VoidRevision++
-		if err := holds.Entities[id].moveVoters(holds.Tx, voters, weight); err != nil {
+		if err := holds.Entities[id].moveVoters(holds.Tx, voters, times); err != nil {
 			return err
 		}
 	}

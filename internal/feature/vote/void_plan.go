@@ -76,7 +76,7 @@ func (f *flipper) choose(db *gorm.DB) (chosen []chosenVote, err error) {
 	query := f.search.Matching(db).Where(f.changeable()).Select("target_id, id, " + isBallot + " AS is_ballot")
 	if f.search.everywhere {
 		query = query.Select("target_id, id, voter_id, " + isBallot + " AS is_ballot").
-			Where("NOT EXISTS (SELECT 1 FROM polls WHERE polls.id = votes.target_id AND finalized_at IS NOT NULL)")
+			Where("NOT EXISTS (SELECT 1 FROM polls WHERE polls.id = votes.target_id AND (finalized_at IS NOT NULL OR polls.secret))")
 	}
 	switch err := query.Limit(f.AtMost + 1).Scan(&chosen).Error; {
 	case err != nil:

@@ -70,7 +70,7 @@ func (f *flipper) flip(tx *gorm.DB, votes map[*target][]int64) (flipped []Vote, 
 	}
 	err = tx.Raw(`UPDATE votes SET status = ?, void_reason = ?, restored_by_admin = ?, void_id = `+voidID+` FROM ? AS chosen
 		WHERE votes.target_id = chosen.target AND votes.id = chosen.vote AND `+f.changeable()+`
-		RETURNING target_id, voter_id, guest, option_ids`, f.to, reason, f.to == Counted && !f.search.moderating, rows).Scan(&flipped).Error
+		RETURNING target_id, voter_id, guest, option_ids, weight`, f.to, reason, f.to == Counted && !f.search.moderating, rows).Scan(&flipped).Error
 	for i := range flipped {
 		*counts[flipped[i].TargetID]++
 	}

@@ -18,7 +18,7 @@ import (
 
 // Format is the version of what Redis holds. Raise it with any change, here or in a feature's Lua or head,
 // after which this release and the last could not share a generation.
-const Format = 5
+const Format = 6
 
 var (
 	// ErrBroken says that Redis does not hold the generation asked for, whole and following from the checkpoint.

@@ -91,7 +91,12 @@ func (p *Partition[T]) compareHead(has journal.Reply, entity *T) (found []Differ
 		return []Difference{{subject, err.Error()}}
 	}
 	for part, text := range map[string]string{"row": want.Row, "terms": want.Terms, "counts": want.Counts} {
-		found = append(found, compareFields(subject+": "+part, has.Text(part), text)...)
+		for _, difference := range compareFields(subject+": "+part, has.Text(part), text) {
+			if part == "counts" && p.kind.HidesCounts != nil && p.kind.HidesCounts(entity) {
+				difference.Detail = "Redis and SQL differ"
+			}
+			found = append(found, difference)
+		}
 	}
 	const schedule = `{"closes": %v, "settled": %t}`
 	return append(found, compareFields(subject, fmt.Sprintf(schedule, has.Text("closes"), has.Text("settled") == "1"),

@@ -33,6 +33,8 @@ type Kind[T any] struct {
 	Advance func(entity *T, applied *journal.Effect) error
 	// Voters is a query for the id and guest of all of an entity's participants. It may repeat one.
 	Voters func(db *gorm.DB, entity string) *gorm.DB
+	// HidesCounts, if it is set, says whose counts must not be printed.
+	HidesCounts func(entity *T) bool
 }
 
 // Partition is the Redis side of one kind of entity.
