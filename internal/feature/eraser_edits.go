@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	// An erasure holds a lock for editsLast at a time, and then leaves it to the voters for at least editsApart.
-	editsLast  = 50 * time.Millisecond
-	editsApart = 10 * time.Millisecond
+	// An erasure holds a lock for maxLockTime at a time, and then leaves it to the voters for at least lockPause.
+	maxLockTime = 50 * time.Millisecond
+	lockPause   = 10 * time.Millisecond
 )
 
 // Column is some rows' values in one column of text.
@@ -102,7 +102,7 @@ func apply(ctx context.Context, lock Lock, edits []store.Statement) error {
 	for len(edits) > 0 {
 		done := 0
 		if err := lock(ctx, func(tx *gorm.DB) (err error) {
-			end := time.Now().Add(editsLast)
+			end := time.Now().Add(maxLockTime)
 			for done = 0; err == nil && done < len(edits) && (done == 0 || time.Now().Before(end)); done++ {
 				err = edits[done].Run(tx)
 			}
@@ -111,7 +111,7 @@ func apply(ctx context.Context, lock Lock, edits []store.Statement) error {
 			return err
 		}
 		edits = edits[done:]
-		clock.Pause(ctx, editsApart)
+		clock.Pause(ctx, lockPause)
 	}
 	return nil
 }

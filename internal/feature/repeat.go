@@ -33,7 +33,7 @@ func (r *Repeats[R]) First(ctx context.Context, sql *store.SQL, command journal.
 		return records, err
 	})
 	if err == nil && records[keyed] == nil {
-		// Lua compares digests, so another key of the voter's has this one's digest.
+		// Lua compares digests, so this key's digest has collided with that of another of the voter's keys.
 		return nil, ErrKeyReused
 	}
 	return records[keyed], err

@@ -50,8 +50,8 @@ func (s *StatusIndex[T]) recordStarts(ctx context.Context) {
 	}
 }
 
-// Narrow returns a filter that speeds up a query for some statuses at an instant. The query must
-// still test the status itself: after a long stop more may be overdue than one call records, and the filter then does nothing.
+// Narrow returns a filter that speeds up a query for some statuses at an instant. The query must still test the status
+// itself: after a long downtime the index may be further behind than one call catches up, and the filter then lets all rows through.
 func Narrow[T any, S ~string](ctx context.Context, s *StatusIndex[T], now clock.Time, statuses ...S) (func(*gorm.DB) *gorm.DB, error) {
 	if len(statuses) == 0 {
 		return func(query *gorm.DB) *gorm.DB { return query }, nil

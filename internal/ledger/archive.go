@@ -23,7 +23,7 @@ func (p *Partition[T]) archiveWhileLeased(ctx context.Context) {
 		case <-p.checked:
 		case <-ctx.Done():
 		}
-		if !p.trust.Load().leased || ctx.Err() != nil {
+		if !p.redis.Load().leased || ctx.Err() != nil {
 			continue
 		}
 		var err error
@@ -36,7 +36,7 @@ func (p *Partition[T]) archiveWhileLeased(ctx context.Context) {
 		p.log.Debug("the archiver waits for the next check", "cause", err)
 	}
 	// This also trims, because an entry that stayed in the journal would be archived again into a restored backup.
-	if last := p.trust.Load(); last.leased {
+	if last := p.redis.Load(); last.leased {
 		_ = p.journal.Resign(context.WithoutCancel(ctx), last.generation, at.Last) // If it fails, the lease lapses.
 	}
 }
@@ -52,8 +52,8 @@ func (p *Partition[T]) archive(ctx context.Context, at *checkpoint) error {
 		case <-leased.Done():
 			return context.Cause(leased)
 		case <-p.checked:
-			if last := p.trust.Load(); !last.leased || last.generation != at.Generation {
-				// The next generation's archiving begins on the same signal.
+			if last := p.redis.Load(); !last.leased || last.generation != at.Generation {
+				// The signal is put back, so that archiveWhileLeased begins on the next generation at once.
 				signal(p.checked)
 				return nil
 			}
@@ -114,7 +114,7 @@ func (p *Partition[T]) round(ctx context.Context, at *checkpoint, entries []jour
 	}
 	if err == nil {
 		*at = next
-		p.waiters.tell(nil, ids...)
+		p.waiters.notify(nil, ids...)
 	}
 	return err
 }

@@ -14,7 +14,8 @@ import (
 )
 
 const (
-	// maxWaitingBatches keeps the archiver fed. More would only make the batches smaller, and let an outage of SQL take more stock.
+	// maxWaitingBatches is how many batches may wait for SQL at once. With two the archiver always has a next one. More would only
+	// make them smaller, and let Redis give away more stock during an outage of SQL.
 	maxWaitingBatches = 2
 	// fullPause is the wait before commands go to a full journal again.
 	fullPause = 50 * time.Millisecond
@@ -32,16 +33,16 @@ type batch[T any] struct {
 // sendBatches has Lua decide one batch after another, while the earlier ones wait for the archiver. A batch
 // is the commands that have queued meanwhile, so a lone command does not wait, and a crowd shares the cost.
 func (p *Partition[T]) sendBatches(ctx context.Context) {
-	places := semaphore.NewWeighted(maxWaitingBatches)
-	for places.Acquire(ctx, 1) == nil {
-		b := &batch[T]{requests: slices.DeleteFunc(p.takeQueued(ctx), (*request[T]).over)}
+	waiting := semaphore.NewWeighted(maxWaitingBatches)
+	for waiting.Acquire(ctx, 1) == nil {
+		b := &batch[T]{requests: slices.DeleteFunc(p.takeQueued(ctx), (*request[T]).abandoned)}
 		if len(b.requests) == 0 {
-			places.Release(1)
+			waiting.Release(1)
 			continue
 		}
 		err := p.decide(ctx, b)
 		go func() {
-			defer places.Release(1)
+			defer waiting.Release(1)
 			ctx, cancel := context.WithTimeout(ctx, answerWithin)
 			defer cancel()
 			if err == nil {
@@ -87,8 +88,8 @@ func (p *Partition[T]) decide(ctx context.Context, b *batch[T]) (err error) {
 	return err
 }
 
-// returnThoseLackingParticipants answers the commands that need only a query. The other declines wait for
-// the round, which keeps a flood of them from going faster than the votes beside it.
+// returnThoseLackingParticipants answers at once the commands that only need a participant read from SQL. Other declined
+// commands wait for the round, since a flood of them would otherwise be sent again in a tight loop.
 func (b *batch[T]) returnThoseLackingParticipants() {
 	for i, verdict := range b.Verdicts {
 		if verdict.Decline == journal.LacksParticipants {
@@ -110,4 +111,4 @@ func (b *batch[T]) answer(partition journal.Name, err error) {
 	}
 }
 
-func (r *request[T]) over() bool { return r.ctx.Err() != nil || r.expiry.Err() != nil }
+func (r *request[T]) abandoned() bool { return r.ctx.Err() != nil }

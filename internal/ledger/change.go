@@ -14,7 +14,7 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-// errPickAgain is a refusal so that the hold is released. No caller sees it.
+// errPickAgain never reaches a caller. It is a refusal because any other error would leave the hold unreleased.
 var errPickAgain = fault.Refuse(fault.Conflict, "another process has taken the new ids")
 
 // Hold is Holds for one entity, which is nil if it does not exist.
@@ -36,19 +36,19 @@ func (p *Partition[T]) Change(ctx context.Context, id string, change Change[T]) 
 
 func (p *Partition[T]) editLock() []store.Step { return p.in.SQL.Lock(p.kind.Text+" edits", false) }
 
-// ChangeAll alters up to some hundreds of entities, beside any changes of others. Its reads share the hold's first round trip.
+// ChangeAll alters up to some hundreds of entities. Unlike Change, it does not wait for changes of other entities. Its reads share the hold's first round trip.
 func (p *Partition[T]) ChangeAll(ctx context.Context, ids []string, change func(*Holds[T]) error, reads ...store.Step) error {
 	_, err := p.change(ctx, Distinct(ids), reads, change)
 	return err
 }
 
 // Create is Change for up to some hundreds of new entities, or none, whose ids pick takes from SQL. It picks twice: before the hold,
-// which needs the ids, and under it, where nobody else can take them. The servers take turns over both, or one that creates without
-// a pause would keep the others picking again.
+// which needs the ids, and under it, where nobody else can take them. A lock that all servers share covers both picks. Without it a server
+// that creates without a pause, as in an import, would take the others' ids every time.
 func (p *Partition[T]) Create(ctx context.Context, pick func(*gorm.DB) ([]string, error), change func(*Holds[T]) error) (found Found[T], err error) {
 	for err = errPickAgain; errors.Is(err, errPickAgain); {
-		err = within(ctx, p.creating, func() error {
-			return p.in.SQL.InTurn(ctx, p.kind.Text+" creates", func(db *gorm.DB) error {
+		err = withLock(ctx, p.creating, func() error {
+			return p.in.SQL.WithLock(ctx, p.kind.Text+" creates", func(db *gorm.DB) error {
 				ids, err := pick(db)
 				if err != nil || len(ids) == 0 {
 					return err
@@ -77,7 +77,7 @@ func (p *Partition[T]) change(ctx context.Context, ids []string, first []store.S
 	// A caller who hangs up must not leave the entity held.
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 	defer cancel()
-	err = within(ctx, p.changing, func() error {
+	err = withLock(ctx, p.changing, func() error {
 		found, err = p.hold(ctx, job[T]{purpose: journal.ToChange, ids: ids, first: first, change: change})
 		return err
 	})

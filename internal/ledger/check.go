@@ -16,12 +16,12 @@ import (
 
 const (
 	checkEvery = time.Second
-	// checksApart keeps a flood of reads that each ask for a check from crowding out the votes.
-	checksApart = 20 * time.Millisecond
-	// checkWithin outlasts the wait for a lock, after which the store ends stalled writers.
+	// minCheckGap keeps a flood of reads that each ask for a check from crowding out the votes.
+	minCheckGap = 20 * time.Millisecond
+	// checkWithin is longer than SQL's lock timeout, since it is that timeout which has the store end a stalled writer.
 	checkWithin = 8 * time.Second
-	// healthLasts lets a check that hangs count as failed.
-	healthLasts = 4 * time.Second
+	// maxCheckAge is how long a check that has passed keeps the server ready, so that one which hangs counts as failed.
+	maxCheckAge = 4 * time.Second
 	maxResets   = 3
 )
 
@@ -39,7 +39,7 @@ type health struct {
 // Ready returns nil while the partition can take commands.
 func (p *Partition[T]) Ready() error {
 	last := p.health.Load()
-	if last.err == nil && time.Since(last.at) > healthLasts {
+	if last.err == nil && time.Since(last.at) > maxCheckAge {
 		return errNoRecentCheck
 	}
 	return last.err
@@ -50,7 +50,7 @@ func (p *Partition[T]) Ready() error {
 func (p *Partition[T]) check(running context.Context) error {
 	ctx, cancel := context.WithTimeout(running, checkWithin)
 	defer cancel()
-	err := within(ctx, p.checking, func() error {
+	err := withLock(ctx, p.checking, func() error {
 		at, err := p.compareStores(ctx)
 		for resets := 0; errors.Is(err, journal.ErrBroken) && resets < maxResets; resets++ {
 			if err = p.reset(ctx, at, err); err == nil {
@@ -60,7 +60,7 @@ func (p *Partition[T]) check(running context.Context) error {
 		return err
 	})
 	if errors.Is(err, errOutdated) {
-		p.trust.Store(&trust{})
+		p.redis.Store(&redisState{})
 		signal(p.checked)
 		p.in.OnOutdated()
 	}
@@ -83,32 +83,32 @@ func (p *Partition[T]) compareStores(ctx context.Context) (checkpoint, error) {
 	if at.Format < journal.Format {
 		return at, fmt.Errorf("%w: it is in an older format", journal.ErrBroken)
 	}
-	// The script checks only the connections that were made before it.
+	// They are counted first, since the script says nothing of a connection that is made after it.
 	connections := p.in.Redis.Connections()
 	status, err := p.journal.Check(ctx, at.Generation, at.Last)
 	skew := status.At - clock.Of(time.Now())
 	if err == nil && status.Follows != at.Last {
-		// That is so too if the archiver has committed and trimmed since the checkpoint was read.
+		// The journal may begin after the checkpoint only because the archiver has committed and trimmed since that was read.
 		var committed []journal.Link
 		if committed, err = p.findCommitted(ctx, status.Follows); err == nil && (status.Follows.Position <= at.Last.Position || !slices.Contains(committed, status.Follows)) {
 			err = journal.ErrBroken
 		}
 	}
 	if err != nil {
-		p.distrust(p.trust.Load())
+		p.markUnreachable(p.redis.Load())
 		return at, fmt.Errorf("the journal cannot be checked and trimmed: %w", err)
 	}
-	p.trust.Store(&trust{generation: at.Generation, connections: connections, reachable: true, leased: status.Leased, clockSkew: skew})
+	p.redis.Store(&redisState{generation: at.Generation, connections: connections, reachable: true, leased: status.Leased, clockSkew: skew})
 	signal(p.checked)
 	for _, w := range waiting {
 		if w.entry.Position > status.LastPosition {
 			// This Redis does not have it, but another master may, and it could still be committed from there.
-			p.waiters.tell(errNotInRedis, w.entry.ID)
+			p.waiters.notify(errNotInRedis, w.entry.ID)
 		}
 	}
 	if status.Refusal != "" {
 		return at, errors.New("redis takes no writes: " + status.Refusal)
-	} else if status.Waited > healthLasts {
+	} else if status.Waited > maxCheckAge {
 		return at, errStalled
 	}
 	// Being a write, this also fails on a database that has become read-only.
@@ -135,7 +135,7 @@ func (p *Partition[T]) inCurrentGeneration(ctx context.Context, call func(genera
 		if !errors.Is(err, journal.ErrBroken) {
 			return err
 		}
-		// Another check may have seen to it meanwhile.
+		// Another check may have learned the new generation meanwhile.
 		if p.Generation() == generation {
 			if checkErr := p.check(ctx); p.Generation() == generation {
 				return cmp.Or(checkErr, err)
@@ -147,9 +147,9 @@ func (p *Partition[T]) inCurrentGeneration(ctx context.Context, call func(genera
 func (p *Partition[T]) askForCheck() { signal(p.checkDue) }
 
 func (p *Partition[T]) checkOften(ctx context.Context) {
-	for clock.Pause(ctx, checksApart) {
+	for clock.Pause(ctx, minCheckGap) {
 		select {
-		case <-time.After(checkEvery - checksApart):
+		case <-time.After(checkEvery - minCheckGap):
 		case <-p.checkDue:
 		case <-ctx.Done():
 			return

@@ -61,7 +61,7 @@ func (p *Partition[T]) exclusively(ctx context.Context, write func(tx *gorm.DB, 
 
 // write runs one transaction at a time, which leaves the other reserved connection to the archiver.
 func (p *Partition[T]) write(ctx context.Context, first []store.Step, fn func(*gorm.DB) ([]store.Step, error)) error {
-	return within(ctx, p.writing, func() error { return p.reserved.WriteSteps(ctx, first, fn) })
+	return withLock(ctx, p.writing, func() error { return p.reserved.WriteSteps(ctx, first, fn) })
 }
 
 // Locked runs a write of columns that no head has. It stops the partition meanwhile, so that it cannot deadlock with a round or a hold.

@@ -12,18 +12,18 @@ import (
 )
 
 const (
-	// answerWithin is how long a caller waits at most. With a read of Redis before it, that is under ten seconds.
+	// answerWithin is the timeout of a command. Even after a read of Redis, its caller hears of an outage within ten seconds.
 	answerWithin      = 7 * time.Second
 	maxQueuedCommands = 32000
 	// maxResends stops a command that causes a reset each time that it is sent.
 	maxResends = 10
-	// busyAfterHolds different holds have declined one command, the next is taken to follow at once too.
+	// busyAfterHolds is how many holds in a row may decline a command before it ends as Busy.
 	busyAfterHolds = 3
 )
 
 // The refusals that all kinds share. Their rules name the rest.
 const (
-	// NotFound is the one verdict that Go gives.
+	// NotFound is for an entity that does not exist. Go gives it, since Redis cannot know.
 	NotFound = string(fault.NotFound)
 	// Repeated is for a key that the voter has used before.
 	Repeated = "REPEATED"
@@ -55,10 +55,10 @@ type Outcome[T any] struct {
 
 // request is one sending of a command.
 type request[T any] struct {
-	ctx, expiry context.Context
-	command     *journal.Sent
-	loaded      []journal.Loaded
-	answered    chan answer[T]
+	ctx      context.Context
+	command  *journal.Sent
+	loaded   []journal.Loaded
+	answered chan answer[T]
 }
 
 type answer[T any] struct {
@@ -67,20 +67,22 @@ type answer[T any] struct {
 	err     error
 }
 
-// Do takes a command down the hot path, and returns once its outcome is in SQL. The rules get detail as JSON.
+// Do has Lua decide a command, and returns once its outcome is in SQL. The rules get detail as JSON.
 func (p *Partition[T]) Do(ctx context.Context, command journal.Command, detail any) (Outcome[T], error) {
 	start := time.Now()
-	outcome, err := p.sendUntilJudged(ctx, p.expiries.After(start, answerWithin), &journal.Sent{Command: command, Digest: journal.Digest(command.Key), Detail: detail})
+	ctx, cancel := context.WithTimeout(ctx, answerWithin)
+	defer cancel()
+	outcome, err := p.sendUntilJudged(ctx, &journal.Sent{Command: command, Digest: journal.Digest(command.Key), Detail: detail})
 	p.metrics.countCommand(outcome.Refusal, err, start)
 	return outcome, fault.Outage(err)
 }
 
 // sendUntilJudged supplies whatever Lua declined the command for, and sends it again.
-func (p *Partition[T]) sendUntilJudged(ctx, expiry context.Context, command *journal.Sent) (Outcome[T], error) {
+func (p *Partition[T]) sendUntilJudged(ctx context.Context, command *journal.Sent) (Outcome[T], error) {
 	var loaded []journal.Loaded
 	var holds []string
 	for resends, entity := 0, command.Entity; ; {
-		got := p.send(&request[T]{ctx: ctx, expiry: expiry, command: command, loaded: loaded, answered: make(chan answer[T], 1)})
+		got := p.send(&request[T]{ctx: ctx, command: command, loaded: loaded, answered: make(chan answer[T], 1)})
 		var err error
 		switch {
 		case errors.Is(got.err, journal.ErrFull):
@@ -89,19 +91,19 @@ func (p *Partition[T]) sendUntilJudged(ctx, expiry context.Context, command *jou
 		case got.err != nil || got.verdict.Decline == "":
 			return got.outcome, got.err
 		case got.verdict.Decline == journal.LacksParticipants:
-			loaded, err = p.loadParticipants(expiry, entity, got.verdict)
+			loaded, err = p.loadParticipants(ctx, entity, got.verdict)
 		case got.verdict.Decline == journal.Held && p.kind.OftenHeld:
 			if holds = slices.Compact(append(holds, got.verdict.Token)); len(holds) == busyAfterHolds {
 				return Outcome[T]{Refusal: Busy}, nil
 			}
 		case got.verdict.Decline == journal.Cold:
 			var exists bool
-			if exists, err = p.load(expiry, entity); err == nil && !exists {
+			if exists, err = p.load(ctx, entity); err == nil && !exists {
 				return Outcome[T]{Refusal: NotFound}, nil
 			}
 		}
 		if err == nil {
-			err = p.in.Readmit(command.Voter.ID)
+			err = p.in.CheckErased(command.Voter.ID)
 		}
 		if err != nil {
 			return Outcome[T]{}, err
@@ -120,7 +122,5 @@ func (p *Partition[T]) send(r *request[T]) answer[T] {
 		return got
 	case <-r.ctx.Done():
 		return answer[T]{err: r.ctx.Err()}
-	case <-r.expiry.Done():
-		return answer[T]{err: r.expiry.Err()}
 	}
 }

@@ -18,7 +18,7 @@ import (
 
 var errOvertaken = errors.New("a later hold or a reset has come first")
 
-// Holds is some entities taken off the hot path: SQL has all of them, and their rows are locked.
+// Holds is some entities under a hold: Lua declines their commands, SQL has all the earlier ones, and their rows are locked.
 type Holds[T any] struct {
 	Tx *gorm.DB
 	// Found is the entities before the change, and the hold's "now". The change must keep their deadlines up to date.
@@ -51,7 +51,8 @@ func (p *Partition[T]) hold(ctx context.Context, j job[T]) (Found[T], error) {
 		}
 		h, refusal, err := p.commit(ctx, taken, j)
 		if errors.Is(err, errOvertaken) {
-			// A load would now pass over the entities that it still holds, and a change could lose again and again to a quicker server.
+			// It retries under a purpose of its own: a load would skip the entities that it still holds, and a change could
+			// be overtaken again and again by a quicker server.
 			j.ids, j.purpose = taken.Entities, journal.ToRetry
 			continue
 		} else if err != nil {
@@ -86,7 +87,8 @@ func (p *Partition[T]) take(ctx context.Context, purpose journal.Purpose, ids []
 	}
 }
 
-// commit runs a job in one transaction. That commits after a refusal too, without what the change wrote, since it keeps earlier holds out.
+// commit runs a job in one transaction. After a refusal it undoes what the change wrote and still commits, so that
+// the fence keeps earlier holds out.
 func (p *Partition[T]) commit(ctx context.Context, taken journal.Taken, j job[T]) (h *Holds[T], refusal, err error) {
 	h = &Holds[T]{Found: Found[T]{At: taken.At}, RecordID: func(index int) int64 { return p.kind.RecordID(taken.Entry, index) }}
 	var rows []*T

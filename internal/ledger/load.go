@@ -43,7 +43,7 @@ func (p *Partition[T]) loadExisting(ctx context.Context, ids []string) (map[stri
 	return existing, nil
 }
 
-// Settle must see every entity that was read from SQL before it is shown. It settles those that the clock had
+// Settle must be called on every entity that was read from SQL, before it is shown. It settles those that the clock had
 // closed by then, and overwrites them with their committed result. The caller must hold no lock on their rows.
 func (p *Partition[T]) Settle(ctx context.Context, at clock.Time, entities ...*T) error {
 	due := p.kind.Due(entities, at)
@@ -64,10 +64,10 @@ func (p *Partition[T]) settleAll(ctx context.Context, lists [][]string) (map[str
 	for ids := range slices.Chunk(Distinct(slices.Concat(lists...)), entitiesPerHold) {
 		var found Found[T]
 		var err error
-		if p.trust.Load().reachable {
+		if p.redis.Load().reachable {
 			found, err = p.hold(ctx, job[T]{purpose: journal.ToSettle, ids: ids})
 		}
-		if !p.trust.Load().reachable || errors.Is(err, journal.ErrRedis) {
+		if !p.redis.Load().reachable || errors.Is(err, journal.ErrRedis) {
 			found.Entities, err = p.settleWithoutRedis(ctx, ids)
 		}
 		if err != nil {
@@ -81,7 +81,7 @@ func (p *Partition[T]) settleAll(ctx context.Context, lists [][]string) (map[str
 // settleWithoutRedis lets reads go on while Redis is down. It cannot take the heads away, so it breaks the
 // chain instead: no journal follows from a new random id, and Redis is reset when it is back.
 func (p *Partition[T]) settleWithoutRedis(ctx context.Context, ids []string) (entities map[string]*T, err error) {
-	p.distrust(p.trust.Load())
+	p.markUnreachable(p.redis.Load())
 	err = p.exclusively(ctx, func(tx *gorm.DB, at checkpoint) (err error) {
 		if entities, err = p.kind.Find(tx, ids); err != nil {
 			return err

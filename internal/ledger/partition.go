@@ -9,7 +9,6 @@ import (
 	"github.com/prometheus/client_golang/prometheus"
 	"gorm.io/gorm"
 
-	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/coalesce"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/random"
@@ -26,16 +25,16 @@ type Installation struct {
 	Log   *slog.Logger
 	// Metrics is this server's own, so that several can run in one process.
 	Metrics *prometheus.Registry
-	// Readmit may refuse a voter whose command is about to be sent again. After a Renew every command for an entity
-	// with records is sent again, so none that was let in before an erasure can give its voter a second vote.
-	Readmit func(voterID string) error
+	// CheckErased refuses a voter who has been erased. It is asked before a command is sent again, as every command for an entity with
+	// records is after an erasure. Otherwise a vote that was let in before the erasure would find no earlier one, and count twice.
+	CheckErased func(voterID string) error
 	// OnOutdated is called by each check that finds that a later release has taken the stores over.
 	OnOutdated func()
 }
 
 // Join reads the installation's id, which the first server on a database makes up.
 func Join(ctx context.Context, sql *store.SQL, client journal.Redis, log *slog.Logger) (Installation, error) {
-	joined := Installation{SQL: sql, Redis: client, Log: log, Metrics: prometheus.NewRegistry(), Readmit: func(string) error { return nil }, OnOutdated: func() {}}
+	joined := Installation{SQL: sql, Redis: client, Log: log, Metrics: prometheus.NewRegistry(), CheckErased: func(string) error { return nil }, OnOutdated: func() {}}
 	err := sql.Write(ctx, func(tx *gorm.DB) error {
 		if err := tx.Exec("INSERT INTO installation (only_row, id) VALUES (1, ?) ON CONFLICT DO NOTHING", random.ID()).Error; err != nil {
 			return err
@@ -55,15 +54,14 @@ type Partition[T any] struct {
 	log      *slog.Logger
 	metrics  metrics
 
-	// Each of these semaphores has one place.
+	// These are mutexes for withLock.
 	writing, changing, creating, checking chan struct{}
 
 	// A command waits in queue for Redis, and then with its batch among the waiters for SQL.
-	queue    chan *request[T]
-	waiters  waiters
-	expiries clock.Expiries
+	queue   chan *request[T]
+	waiters waiters
 
-	trust  atomic.Pointer[trust]
+	redis  atomic.Pointer[redisState]
 	health atomic.Pointer[health]
 	// checkDue asks for a check, and checked tells the archiver of one.
 	checkDue, checked chan struct{}
@@ -87,7 +85,7 @@ func Open[T any](ctx context.Context, in Installation, kind *Kind[T]) (*Partitio
 		queue: make(chan *request[T], maxQueuedCommands), waiters: waiters{byID: map[string]*waiter{}},
 		participants: &ParticipantReader{SQL: reserved, Find: kind.Participants},
 	}
-	p.trust.Store(&trust{})
+	p.redis.Store(&redisState{})
 	p.metrics = newMetrics(in.Metrics, kind.Text, p.journalLength)
 	if err := reserved.Write(ctx, func(tx *gorm.DB) error {
 		return tx.Exec(`INSERT INTO partitions (partition_name, generation, position, entry_id) VALUES (?, '', 0, '')
@@ -96,7 +94,7 @@ func Open[T any](ctx context.Context, in Installation, kind *Kind[T]) (*Partitio
 		return nil, err
 	}
 	// A Redis that is full leaves the server unready, but it must start: its sweeps are what frees memory.
-	if err := p.check(ctx); !p.trust.Load().reachable {
+	if err := p.check(ctx); !p.redis.Load().reachable {
 		return nil, err
 	}
 	return p, nil
@@ -108,11 +106,11 @@ func (p *Partition[T]) Run(ctx context.Context) {
 	for _, loop := range []func(context.Context){p.sendBatches, p.archiveWhileLeased, p.checkOften, p.sweepOften} {
 		loops.Go(func() { loop(ctx) })
 	}
-	p.journal.Listen(ctx, p.log, func(ids []string) { p.waiters.tell(nil, ids...) }, p.askForCheck)
+	p.journal.Listen(ctx, p.log, func(ids []string) { p.waiters.notify(nil, ids...) }, p.askForCheck)
 	loops.Wait()
 }
 
-// signal never waits: one signal that has not been taken stands for any number.
+// signal wakes the reader of a channel. It never waits, since a signal that is still pending will do.
 func signal(to chan struct{}) {
 	select {
 	case to <- struct{}{}:
@@ -120,11 +118,11 @@ func signal(to chan struct{}) {
 	}
 }
 
-// within runs work once it has a place in a semaphore. Those who wait are served in their order.
-func within(ctx context.Context, places chan struct{}, work func() error) error {
+// withLock runs work under a mutex. Unlike a sync.Mutex, it stops waiting when ctx ends, and serves those who wait in their order.
+func withLock(ctx context.Context, mutex chan struct{}, work func() error) error {
 	select {
-	case places <- struct{}{}:
-		defer func() { <-places }()
+	case mutex <- struct{}{}:
+		defer func() { <-mutex }()
 		return work()
 	case <-ctx.Done():
 		return fault.Outage(ctx.Err())

@@ -23,10 +23,11 @@ const (
 	redisReadWithin = time.Second
 )
 
-// trust is what the last check found of Redis. A connection made since may lead to a Redis that has gone
-// back in time, so it serves no read before the next check.
-type trust struct {
-	generation  string
+// redisState is what the last check found of Redis.
+type redisState struct {
+	generation string
+	// connections is how many had been made by then. A later one may lead to a Redis that has gone back in time, as after a
+	// failover, so reads use SQL from then until the next check.
 	connections int64
 	// leased says that this server was the archiver.
 	reachable, leased bool
@@ -34,24 +35,24 @@ type trust struct {
 	clockSkew clock.Time
 }
 
-// distrust sends reads to SQL until the next check, unless there has been one since trusted was read.
-func (p *Partition[T]) distrust(trusted *trust) {
-	p.trust.CompareAndSwap(trusted, &trust{generation: trusted.generation, leased: trusted.leased, clockSkew: trusted.clockSkew})
+// markUnreachable sends reads to SQL until the next check. It does nothing if a check has replaced state meanwhile.
+func (p *Partition[T]) markUnreachable(state *redisState) {
+	p.redis.CompareAndSwap(state, &redisState{generation: state.generation, leased: state.leased, clockSkew: state.clockSkew})
 }
 
-// Generation returns the generation that this server believes in.
-func (p *Partition[T]) Generation() string { return p.trust.Load().generation }
+// Generation returns the generation that this server's last check found.
+func (p *Partition[T]) Generation() string { return p.redis.Load().generation }
 
-// Now returns Redis's time. While Redis is down it is this server's, set by Redis's as it last was.
+// Now returns Redis's time. While Redis is down it is this server's, corrected by the last known skew between the two.
 func (p *Partition[T]) Now(ctx context.Context) clock.Time {
-	if p.trust.Load().reachable {
+	if p.redis.Load().reachable {
 		ctx, cancel := context.WithTimeout(ctx, redisReadWithin)
 		defer cancel()
 		if now, err := p.journal.Now(ctx); err == nil {
 			return now
 		}
 	}
-	return clock.Of(time.Now()) + p.trust.Load().clockSkew
+	return clock.Of(time.Now()) + p.redis.Load().clockSkew
 }
 
 // Found is some entities at one instant. Those that are missing are not in the map.
@@ -96,19 +97,19 @@ func (p *Partition[T]) readHeads(ctx context.Context, ids []string) journal.Read
 	return headless
 }
 
-// ReadRedis runs a script that only reads. It reports false if Redis cannot be believed, and SQL must answer.
+// ReadRedis runs a script that only reads. It reports false if Redis is down or may be stale, so that SQL must answer.
 func (p *Partition[T]) ReadRedis(ctx context.Context, script *redis.Script, args journal.Args) (journal.Reply, bool) {
-	trusted := p.trust.Load()
-	if !trusted.reachable {
+	state := p.redis.Load()
+	if !state.reachable {
 		return nil, false
 	}
 	brief, cancel := context.WithTimeout(ctx, redisReadWithin)
 	defer cancel()
-	reply, err := p.journal.Run(brief, script, trusted.generation, args)
+	reply, err := p.journal.Run(brief, script, state.generation, args)
 	if errors.Is(err, journal.ErrRedis) && ctx.Err() == nil {
-		p.distrust(trusted)
+		p.markUnreachable(state)
 	}
-	if err != nil || p.in.Redis.Connections() != trusted.connections {
+	if err != nil || p.in.Redis.Connections() != state.connections {
 		p.askForCheck()
 		return nil, false
 	}

@@ -32,31 +32,31 @@ type recentEntry struct {
 type waiter struct {
 	generation string
 	entry      journal.Link
-	fate       chan error
+	result     chan error
 }
 
 // waiters has a server's waiters by their entries' ids, never by position: after a failover another entry can be committed there.
 type waiters struct {
 	mu   sync.Mutex
 	byID map[string]*waiter
-	// heard has the latest ids that were announced, since the message can overtake Lua's reply.
-	heard     [256]string
-	nextHeard int
+	// announced has the latest ids that were announced, since an announcement can arrive before its waiter has Lua's reply.
+	announced     [256]string
+	nextAnnounced int
 }
 
 // await returns nil once SQL has an entry, and errNoEffect if it never can. Any other error leaves that unknown.
-// This keeps the first promise: no verdict is given before it returns nil.
+// No verdict may be given before it has returned nil, or a vote could be acknowledged and then lost.
 func (p *Partition[T]) await(ctx context.Context, generation string, entry journal.Link) error {
-	w := &waiter{generation: generation, entry: entry, fate: make(chan error, 1)}
+	w := &waiter{generation: generation, entry: entry, result: make(chan error, 1)}
 	p.waiters.add(w)
 	for {
 		select {
-		case err := <-w.fate:
+		case err := <-w.result:
 			return err
 		case <-time.After(announcedWithin):
 			p.askForCheck()
 		case <-ctx.Done():
-			p.waiters.tell(ctx.Err(), entry.ID)
+			p.waiters.notify(ctx.Err(), entry.ID)
 		}
 	}
 }
@@ -64,23 +64,23 @@ func (p *Partition[T]) await(ctx context.Context, generation string, entry journ
 func (all *waiters) add(w *waiter) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
-	if slices.Contains(all.heard[:], w.entry.ID) {
-		w.fate <- nil
+	if slices.Contains(all.announced[:], w.entry.ID) {
+		w.result <- nil
 	} else {
 		all.byID[w.entry.ID] = w
 	}
 }
 
-// tell gives some entries' waiters their fate, which is nil if SQL has the entries.
-func (all *waiters) tell(fate error, ids ...string) {
+// notify gives some entries' waiters their result, which is nil if SQL has the entries.
+func (all *waiters) notify(result error, ids ...string) {
 	all.mu.Lock()
 	defer all.mu.Unlock()
 	for _, id := range ids {
 		if w := all.byID[id]; w != nil {
-			w.fate <- fate
+			w.result <- result
 			delete(all.byID, id)
-		} else if fate == nil {
-			all.heard[all.nextHeard], all.nextHeard = id, (all.nextHeard+1)%len(all.heard)
+		} else if result == nil {
+			all.announced[all.nextAnnounced], all.nextAnnounced = id, (all.nextAnnounced+1)%len(all.announced)
 		}
 	}
 }
@@ -106,11 +106,11 @@ func (p *Partition[T]) answerPassed(ctx context.Context, waiting []*waiter, at c
 	if err != nil {
 		return err
 	}
-	for entry, fate := range passed {
+	for entry, result := range passed {
 		if slices.Contains(committed, entry) {
-			fate = nil
+			result = nil
 		}
-		p.waiters.tell(fate, entry.ID)
+		p.waiters.notify(result, entry.ID)
 	}
 	return nil
 }

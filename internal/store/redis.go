@@ -18,7 +18,7 @@ type Redis struct {
 	// Embedded is true for miniredis.
 	Embedded bool
 
-	// statedPolicy is the URL's word for a maxmemory-policy that the host does not show.
+	// statedPolicy is the maxmemory-policy that the URL states, for a host that does not show it.
 	statedPolicy string
 
 	connections atomic.Int64

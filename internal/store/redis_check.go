@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"slices"
 	"strings"
 
@@ -14,9 +15,9 @@ import (
 // oldestRedis is the first version with XTRIM MINID, by which the journal is trimmed.
 var oldestRedis = []int{6, 2}
 
-// sparingPolicies never evict a key that has no TTL, and none of Ovation's has one. They are listed because
+// safePolicies never evict a key that has no TTL, and none of Ovation's has one. They are listed because
 // hosts add policies of their own, and a name proves nothing: Upstash's optimistic-volatile evicts any key.
-var sparingPolicies = []string{"noeviction", "volatile-lru", "volatile-lfu", "volatile-lrm", "volatile-random", "volatile-ttl"}
+var safePolicies = []string{"noeviction", "volatile-lru", "volatile-lfu", "volatile-lrm", "volatile-random", "volatile-ttl"}
 
 // policyField is both a field of INFO and an option of the URL.
 const policyField = "maxmemory_policy"
@@ -40,25 +41,14 @@ func (r *Redis) checkAtStart(ctx context.Context) error {
 	if !ok {
 		return checkNode(ctx, r, info.checkStandsAlone, info.checkVersion, r.checkEviction)
 	}
-	masters, err := mastersWithSlots(ctx, cluster)
-	for master := range masters {
-		err = cmp.Or(err, checkNode(ctx, master, info.checkVersion, r.checkEviction))
-	}
-	return err
-}
-
-// mastersWithSlots stands in for ForEachMaster, which on Redis 7.0 also visits a master that has failed and been replaced.
-// The client finds a slot's master only by a key, and the keys of two bytes reach every slot.
-func mastersWithSlots(ctx context.Context, cluster *redis.ClusterClient) (map[*redis.Client]bool, error) {
-	masters := map[*redis.Client]bool{}
-	for key := range 1 << 16 {
-		master, err := cluster.MasterForKey(ctx, string([]byte{byte(key >> 8), byte(key)}))
-		if err != nil {
-			return nil, err
+	return cluster.ForEachMaster(ctx, func(ctx context.Context, master *redis.Client) error {
+		err := checkNode(ctx, master, info.checkVersion, r.checkEviction)
+		// Redis 7.0 still lists a master that has failed and been replaced. If a partition's own master is down, its check says so.
+		if _, unreachable := errors.AsType[net.Error](err); unreachable {
+			return nil
 		}
-		masters[master] = true
-	}
-	return masters, nil
+		return err
+	})
 }
 
 func checkNode(ctx context.Context, node redis.Cmdable, checks ...func(info) error) error {
@@ -90,13 +80,13 @@ func (i info) checkVersion() error {
 	return nil
 }
 
-// checkEviction believes the URL only where the host is silent.
+// checkEviction goes by the URL's maxmemory_policy only if INFO shows none.
 func (r *Redis) checkEviction(i info) error {
 	switch policy := cmp.Or(i.field(policyField), r.statedPolicy); {
 	case policy == "":
 		return errors.New("its INFO shows no maxmemory_policy, so it may evict the record of who has voted; " +
 			"set the policy to noeviction at its host, and say so in the URL with ?maxmemory_policy=noeviction")
-	case !slices.Contains(sparingPolicies, policy):
+	case !slices.Contains(safePolicies, policy):
 		return fmt.Errorf("its maxmemory-policy is %s, which could evict the record of who has voted; set it to noeviction", policy)
 	}
 	return nil

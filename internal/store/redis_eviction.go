@@ -10,10 +10,10 @@ import (
 
 // GuardAgainstEviction fails if the node that holds a key has come to have a policy that could evict it.
 //
-// The key is the one that vouches for a group of others, and the first that their scripts name. Any of
-// those may be gone by now, so two things keep a missing key from being taken for an answer:
-//   - The vouching key is deleted, which has the whole group built again from SQL.
-//   - Scripts on it fail, as if Redis were down, until a later call finds the policy safe.
+// The key names a partition's current generation, and every script of the partition is given it. Redis may already have evicted
+// any of the partition's keys, and a missing one would read as a voter who has not voted. So:
+//   - The key is deleted, which has the partition reset and loaded from SQL.
+//   - Scripts that are given it fail, as if Redis were down, until a later call finds the policy safe.
 func (r *Redis) GuardAgainstEviction(ctx context.Context, key string) error {
 	if r.Embedded {
 		return nil

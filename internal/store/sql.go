@@ -28,7 +28,7 @@ type SQL struct {
 	// writer and reader serve all work but that of the lanes in laneWriters and laneReaders.
 	writer, reader           pool
 	laneWriters, laneReaders map[share.Lane]pool
-	// writing is set on SQLite, where votes share the one writer. Other work waits here, so a round waits for one piece of it at most.
+	// writing is set on SQLite, where votes share the one writer. All other writes queue on it, so a round waits for one of them at most.
 	writing *semaphore.Weighted
 	// keepsSessions is false behind a pooler, where a prepared statement would not last.
 	keepsSessions bool

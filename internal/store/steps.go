@@ -12,7 +12,7 @@ import (
 	"gorm.io/gorm"
 )
 
-var errTurnOver = errors.New("the turn is over")
+var errUnlock = errors.New("the work under the lock is done")
 
 // Step is one call of GORM that ends in Find, Pluck, Exec or a write. PostgreSQL gets a list of steps in one
 // round trip and runs them in order, so a step sees what the earlier ones wrote, but its arguments cannot come from them.
@@ -35,8 +35,8 @@ func (s *SQL) Lock(name string, shared bool) []Step {
 	return []Step{Exec("SELECT pg_advisory_xact_lock(hashtextextended(?, 0))", "ovation "+name)}
 }
 
-// InTurn runs fn while no other server runs one under the same name. fn must write elsewhere than on its db.
-func (s *SQL) InTurn(ctx context.Context, name string, fn func(db *gorm.DB) error) error {
+// WithLock runs fn under a named lock that all servers share. The transaction that has the lock is rolled back, so fn may only read on db.
+func (s *SQL) WithLock(ctx context.Context, name string, fn func(db *gorm.DB) error) error {
 	if s.Embedded {
 		return s.Read(ctx, fn)
 	}
@@ -44,9 +44,9 @@ func (s *SQL) InTurn(ctx context.Context, name string, fn func(db *gorm.DB) erro
 	err := s.WriteSteps(ctx, s.Lock(name, false), func(tx *gorm.DB) ([]Step, error) {
 		result = classify(ctx, fn(tx))
 		// Nothing was written here, so whatever becomes of this transaction must not change the result.
-		return nil, errTurnOver
+		return nil, errUnlock
 	})
-	if errors.Is(err, errTurnOver) {
+	if errors.Is(err, errUnlock) {
 		return result
 	}
 	return err

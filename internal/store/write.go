@@ -13,8 +13,8 @@ import (
 	"github.com/ovation/ovation/internal/base/fault"
 )
 
-// maxPreparedMatches limits what is prepared. A prepared plan is kept while its tables grow, which
-// matters little to a statement that finds a few rows, and planning would double that one's cost.
+// maxPreparedMatches is the most rows that a prepared statement may update. Its plan is kept while its tables grow, so it may
+// become a bad one. That matters little for a few rows, whereas planning each time would double their cost.
 const maxPreparedMatches = 32
 
 var errMismatch = errors.New("an update did not match the rows that it should")

@@ -29,6 +29,9 @@ type Ban struct {
 	ByAdmin bool `json:"-"`
 }
 
+func (b *Ban) span() span { return spanOf(b.Until, b.ByAdmin) }
+
+// inForce is span.covers in SQL.
 func inForce(db *gorm.DB, at clock.Time) *gorm.DB {
 	return db.Model(&Ban{}).Where("ends_at IS NULL OR ends_at > ?", at)
 }
@@ -48,8 +51,8 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, userID, reaso
 	if err := check.Err(); err != nil {
 		return err
 	}
-	return s.replace(ctx, audit.Action{Actor: actor, Name: "userBan", TargetID: userID, Detail: ban}, func(standing *Ban) *Ban {
-		if standing != nil && standing.Reason == ban.Reason && reflect.DeepEqual(standing.Until, until) && standing.ByAdmin == ban.ByAdmin {
+	return s.replace(ctx, audit.Action{Actor: actor, Name: "userBan", TargetID: userID, Detail: ban}, func(current *Ban) *Ban {
+		if current != nil && current.Reason == ban.Reason && reflect.DeepEqual(current.Until, until) && current.ByAdmin == ban.ByAdmin {
 			return nil
 		}
 		return &ban
@@ -61,16 +64,16 @@ func (s *Service) Lift(ctx context.Context, actor *identity.Caller, userID strin
 	if userID == actor.ID && !actor.Has(identity.Admin) {
 		return fault.New(fault.Forbidden, "a moderator may not lift their own ban")
 	}
-	return s.replace(ctx, audit.Action{Actor: actor, Name: "userUnban", TargetID: userID}, func(standing *Ban) *Ban {
-		if standing != nil {
-			standing.Until, standing.ByAdmin = new(lifted), actor.Has(identity.Admin)
+	return s.replace(ctx, audit.Action{Actor: actor, Name: "userUnban", TargetID: userID}, func(current *Ban) *Ban {
+		if current != nil {
+			current.Until, current.ByAdmin = new(lifted), actor.Has(identity.Admin)
 		}
-		return standing
+		return current
 	})
 }
 
 // replace saves and logs what next makes of the ban in force, or of nil. If next returns nil, as for a repeat, nothing changes.
-func (s *Service) replace(ctx context.Context, action audit.Action, next func(standing *Ban) *Ban) error {
+func (s *Service) replace(ctx context.Context, action audit.Action, next func(current *Ban) *Ban) error {
 	action.Moderating = true
 	return s.change(ctx, func(tx *gorm.DB, latest state) error {
 		now := clock.Of(time.Now())
@@ -81,19 +84,19 @@ func (s *Service) replace(ctx context.Context, action audit.Action, next func(st
 		if err := tx.Find(last, "user_id = ?", action.TargetID).Error; err != nil {
 			return err
 		}
-		var standing *Ban
-		if last.UserID != "" && (last.Until == nil || *last.Until > now) {
-			standing = last
+		var current *Ban
+		if last.UserID != "" && last.span().covers(now) {
+			current = last
 		}
-		adminsAct := last.ByAdmin && !action.Actor.Has(identity.Admin)
-		if adminsAct && standing != nil {
+		overrulesAdmin := last.ByAdmin && !action.Actor.Has(identity.Admin)
+		if overrulesAdmin && current != nil {
 			return fault.New(fault.Forbidden, "an admin has banned this user, so only an admin may change or lift the ban")
 		}
-		ban := next(standing)
+		ban := next(current)
 		if ban == nil {
 			return nil
 		}
-		if adminsAct && *last.Until == lifted {
+		if overrulesAdmin && *last.Until == lifted {
 			return fault.New(fault.Forbidden, "an admin has lifted this user's ban, so only an admin may ban them again")
 		}
 		ban.Number = latest.BanChanges

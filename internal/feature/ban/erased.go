@@ -36,7 +36,7 @@ func parseDigest(text string) (parsed digest) {
 	return parsed
 }
 
-// erasureKey makes digests. It uses its hashes again, since every vote needs one once anybody has been erased.
+// erasureKey makes digests. It pools its hashes, since every vote needs one once anybody has been erased.
 type erasureKey struct{ hashes sync.Pool }
 
 func newErasureKey(secret string) *erasureKey {
@@ -111,7 +111,8 @@ func (s *Service) BeginErasure(ctx context.Context, actor *identity.Caller, user
 	return cmp.Or(standIn, fresh), err
 }
 
-// EndErasures forgets whom some ids stand in for. The first goes last, since a repeat finds the others by way of it.
+// EndErasures forgets whom some ids stand in for. The user's own erasure, which is the first, ends last,
+// since a repeat finds their guests by way of it.
 func (s *Service) EndErasures(ctx context.Context, erasures []feature.Erasure) (err error) {
 	for i := len(erasures) - 1; err == nil && i >= 0; i-- {
 		err = s.change(ctx, func(tx *gorm.DB, latest state) error { return endErasure(tx, latest, &erasures[i]) })

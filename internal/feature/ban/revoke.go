@@ -12,7 +12,7 @@ import (
 )
 
 // Revocations returns this server's copy of them, which the service keeps up to date.
-func (s *Service) Revocations() *identity.Revocations { return s.known.revocations }
+func (s *Service) Revocations() *identity.Revocations { return s.cache.revocations }
 
 // RevokeTokens refuses every token of a user that has been issued so far.
 //

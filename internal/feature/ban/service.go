@@ -1,6 +1,6 @@
 // Package ban keeps the users who may no longer take part: the banned, the erased, and those whose tokens are revoked.
 //
-// SQL has the record. Each server keeps a copy in memory and asks SQL for changes four times a second,
+// SQL has the record. Each server keeps a cache in memory and asks SQL for changes four times a second,
 // so a vote costs no query, and Redis has no part in it.
 package ban
 
@@ -17,9 +17,9 @@ import (
 )
 
 const (
-	// Spread is the time in which every server hears of a change.
-	Spread      = time.Second
-	followEvery = Spread / 4
+	// MaxDelay is the longest that any server takes to learn of a change.
+	MaxDelay     = time.Second
+	refreshEvery = MaxDelay / 4
 )
 
 // Feature is bans. It must start before the features that have a partition.
@@ -34,13 +34,13 @@ var ErrErased = fault.Refuse(fault.Banned, "this user has been erased, and their
 // Service is one server's access to bans. Its callers have checked the actor's role.
 type Service struct {
 	installation ledger.Installation
-	known        roll
+	cache        cache
 }
 
 func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
-	s := &Service{installation: host.Installation, known: roll{revocations: identity.NewRevocations()}}
-	host.Readmit = s.CheckErased
-	if err := s.known.follow(store.WithoutTimeout(ctx), host.SQL); err != nil {
+	s := &Service{installation: host.Installation, cache: cache{revocations: identity.NewRevocations()}}
+	host.CheckErased = s.CheckErased
+	if err := s.cache.refresh(store.WithoutTimeout(ctx), host.SQL); err != nil {
 		return nil, err
 	}
 	host.Background(s.run)
@@ -49,7 +49,7 @@ func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
 
 // run refreshes the cache until ctx ends, and then vacuums. Bans start first and so stop last, so no other work waits for the vacuum.
 func (s *Service) run(ctx context.Context) {
-	for clock.Pause(ctx, followEvery) {
+	for clock.Pause(ctx, refreshEvery) {
 		s.catchUp(ctx)
 	}
 	if err := s.installation.SQL.VacuumAfterErasure(context.WithoutCancel(ctx)); err != nil {
@@ -59,13 +59,13 @@ func (s *Service) run(ctx context.Context) {
 
 // catchUp reads on the votes' connections, which no report or export can keep busy.
 func (s *Service) catchUp(ctx context.Context) {
-	if err := s.known.follow(ctx, s.installation.SQL.ForVotes()); err != nil {
+	if err := s.cache.refresh(ctx, s.installation.SQL.ForVotes()); err != nil {
 		s.installation.Log.Debug("the bans were not read; trying again", "cause", err)
 	}
 }
 
 // Check refuses a ballot, a claim or an order by a caller for a user, who is usually the caller. A moderator's ban
-// does not reach those. An admin passes any ban, but not an erasure.
+// does not stop those. An admin passes any ban, but not an erasure.
 func (s *Service) Check(caller *identity.Caller, userID string) error {
 	if ban := s.banOn(caller, userID); ban.byAdmin {
 		return ban.refusal()
@@ -75,7 +75,7 @@ func (s *Service) Check(caller *identity.Caller, userID string) error {
 
 // CheckOnArticles is Check for the caller's own post, edit or vote on an article, which a moderator's ban stops too.
 func (s *Service) CheckOnArticles(caller *identity.Caller) error {
-	if ban := s.banOn(caller, caller.ID); ban != (term{}) {
+	if ban := s.banOn(caller, caller.ID); ban != (span{}) {
 		return ban.refusal()
 	}
 	return s.CheckErased(caller.ID)
@@ -83,29 +83,29 @@ func (s *Service) CheckOnArticles(caller *identity.Caller) error {
 
 // BannedUntil returns when the caller's ban ends, or nil if they have none or it has no end.
 func (s *Service) BannedUntil(caller *identity.Caller) *clock.Time {
-	if ban := s.banOn(caller, caller.ID); ban != (term{}) && ban.end != never {
+	if ban := s.banOn(caller, caller.ID); ban != (span{}) && ban.end != never {
 		return &ban.end
 	}
 	return nil
 }
 
-func (s *Service) banOn(caller *identity.Caller, userID string) term {
+func (s *Service) banOn(caller *identity.Caller, userID string) span {
 	if caller.Has(identity.Admin) {
-		return term{}
+		return span{}
 	}
-	return s.known.banInForce(userID)
+	return s.cache.banInForce(userID)
 }
 
-func (t term) refusal() error {
-	if t.end == never {
+func (s span) refusal() error {
+	if s.end == never {
 		return fault.Refuse(fault.Banned, "this user is banned")
 	}
-	return fault.Refuse(fault.Banned, "this user is banned until %s", t.end)
+	return fault.Refuse(fault.Banned, "this user is banned until %s", s.end)
 }
 
 // CheckErased refuses only an erased user, for an act that a ban allows and that would put their id on record again.
 func (s *Service) CheckErased(userID string) error {
-	if s.known.isErased(userID) {
+	if s.cache.isErased(userID) {
 		return ErrErased
 	}
 	return nil

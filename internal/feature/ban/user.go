@@ -10,7 +10,7 @@ import (
 )
 
 // FindUser returns the user whom a moderator means by an id or a pseudonym that they have typed or pasted.
-// Spaces around it are dropped, unless a user on record has just that id, so that odd spaces escape no ban.
+// Spaces around it are dropped, unless a user on record has just that id, so that such a user can still be banned.
 func (s *Service) FindUser(ctx context.Context, typed string) (string, error) {
 	var check input.Check
 	trimmed := check.Exact("userId", input.Trim(typed), input.MaxUserID)
@@ -22,7 +22,7 @@ func (s *Service) FindUser(ctx context.Context, typed string) (string, error) {
 		if err := s.installation.SQL.Read(ctx, func(db *gorm.DB) error {
 			return db.Raw(`SELECT EXISTS (SELECT 1 FROM votes WHERE voter_id = @id) OR EXISTS (SELECT 1 FROM claims WHERE user_id = @id)`,
 				map[string]any{"id": typed}).Scan(&onRecord).Error
-		}); onRecord || err != nil || s.known.isErased(typed) {
+		}); onRecord || err != nil || s.cache.isErased(typed) {
 			return typed, err
 		}
 	}

@@ -18,7 +18,7 @@ import (
 // maxAdjustments bounds a redemption's list of them, which has no pages.
 const maxAdjustments = 200
 
-// Adjustment is one new reckoning of a redemption's discount.
+// Adjustment is one recalculation of a redemption's discount.
 type Adjustment struct {
 	RedemptionID   int64
 	Number         int
@@ -44,7 +44,7 @@ func (a *Adjustment) Discount() *money.Money { return a.coupon.money(a.DiscountM
 // Change is the discount less the one before it.
 func (a *Adjustment) Change() *money.Money { return a.coupon.money(a.ChangeMinor) }
 
-// refusedAdjustment keeps a late copy of one from undoing those that have been made since.
+// refusedAdjustment records a refusal, so that a late repeat of the refused request cannot undo the adjustments made since.
 type refusedAdjustment struct {
 	RedemptionID    int64
 	IdempotencyKey  string
@@ -58,7 +58,7 @@ func (s *Service) Adjust(ctx context.Context, actor *identity.Caller, claimID, o
 	var check input.Check
 	c := &call{orderID: orderID, subtotal: new(subtotal.Check(&check, "subtotal")), decide: (*checkout).adjust}
 	c.Key, c.action = check.Key(&key), audit.Action{Actor: actor, Name: "redemptionAdjust", Detail: map[string]any{"claimId": claimID, "orderId": &c.orderID, "subtotal": subtotal}}
-	return s.place(ctx, claimID, c, &check)
+	return s.runOnClaim(ctx, claimID, c, &check)
 }
 
 func (out *checkout) adjust(c *call) (changed bool, err error) {
@@ -77,7 +77,7 @@ func (out *checkout) adjust(c *call) (changed bool, err error) {
 	case used.AdjustmentCount == maxAdjustments:
 		return false, input.Invalid("orderId", "has been adjusted %d times, which is the limit", maxAdjustments)
 	}
-	// An item can be returned at any time. Only a larger cart needs a coupon that can still be spent.
+	// An item can be returned at any time. Only a larger subtotal needs a coupon that can still be spent.
 	discountOn := c.coupon.discountByTerms
 	if c.subtotal.Minor > used.SubtotalMinor {
 		discountOn = c.coupon.discountOn
@@ -90,10 +90,10 @@ func (out *checkout) adjust(c *call) (changed bool, err error) {
 		return false, err
 	}
 	used.AdjustmentCount++
-	out.adjustments, out.changedUses = append(out.adjustments, &Adjustment{
+	out.adjustments, out.changedRedemptions = append(out.adjustments, &Adjustment{
 		RedemptionID: used.ID, Number: used.AdjustmentCount, CouponID: c.Entity, IdempotencyKey: c.Key,
 		SubtotalMinor: c.subtotal.Minor, DiscountMinor: discount, ChangeMinor: discount - used.DiscountMinor, At: out.now,
-	}), append(out.changedUses, used)
+	}), append(out.changedRedemptions, used)
 	used.FirstSubtotalMinor = cmp.Or(used.FirstSubtotalMinor, new(used.SubtotalMinor))
 	used.FirstDiscountMinor = cmp.Or(used.FirstDiscountMinor, new(used.DiscountMinor))
 	used.SubtotalMinor, used.DiscountMinor, c.claim.Redemption.RedemptionRow = c.subtotal.Minor, discount, used

@@ -19,7 +19,7 @@ type Applying struct {
 func (in Applying) call(check *input.Check) *call {
 	c := &call{}
 	c.Voter.ID, c.subtotal = check.Exact("userId", in.UserID, input.MaxUserID), new(in.Subtotal.Check(check, "subtotal"))
-	c.typed(in.Code)
+	c.setCode(in.Code)
 	return c
 }
 
@@ -27,7 +27,7 @@ func (in Applying) call(check *input.Check) *call {
 func (s *Service) Apply(ctx context.Context, actor *identity.Caller, in Applying, admit Admit) (*Redemption, error) {
 	var check input.Check
 	c := in.call(&check)
-	if c.orderID = check.Exact("orderId", in.OrderID, maxOrderID); check.Err() != nil {
+	if c.orderID = checkOrderID(&check, in.OrderID); check.Err() != nil {
 		return nil, check.Err()
 	}
 	c.decide = func(out *checkout, c *call) (bool, error) {
@@ -38,7 +38,7 @@ func (s *Service) Apply(ctx context.Context, actor *identity.Caller, in Applying
 		}}
 		return out.redeem(c)
 	}
-	if err := s.take(ctx, c, admit); err != nil {
+	if err := s.runTakingClaim(ctx, c, admit); err != nil {
 		return nil, err
 	}
 	return c.claim.Redemption, nil
@@ -57,7 +57,7 @@ func (s *Service) Check(ctx context.Context, in Applying, admit Admit) (Checked,
 	if err := check.Err(); err != nil {
 		return Checked{}, err
 	}
-	if err := s.ask(ctx, c, admit); err != nil {
+	if err := s.locateAndScreen(ctx, c, admit); err != nil {
 		return Checked{}, err
 	}
 	if c.err != nil {

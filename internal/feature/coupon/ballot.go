@@ -7,9 +7,9 @@ import (
 	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
-// prove notes what SQL says of the ballots that some calls' coupons need, in one query. It refuses none, since a repeat
+// findBallots notes what SQL says of the ballots that some calls' coupons need, in one query. It refuses none, since a repeat
 // must get its first answer even if the ballot has been voided since.
-func (s *Service) prove(ctx context.Context, pollIDs map[*call]string) error {
+func (s *Service) findBallots(ctx context.Context, pollIDs map[*call]string) error {
 	var wanted []journal.ParticipantID
 	for c, pollID := range pollIDs {
 		wanted = append(wanted, ledger.ParticipantIDs(pollID, c.Voter, journal.Voter{ID: c.guestID, Guest: true})...)
@@ -22,9 +22,9 @@ func (s *Service) prove(ctx context.Context, pollIDs map[*call]string) error {
 		hasBallot := func(voter journal.Voter) bool {
 			return voters[journal.ParticipantID{Entity: pollID, Voter: voter}].Counted > 0
 		}
-		c.Other, c.proof = nil, detail{HasBallot: new(hasBallot(c.Voter))}
+		c.Other, c.ballot = nil, detail{HasBallot: new(hasBallot(c.Voter))}
 		if guest := (journal.Voter{ID: c.guestID, Guest: true}); !hasBallot(c.Voter) && hasBallot(guest) {
-			c.Other, c.proof = &guest, detail{HasBallot: new(true), UserDigest: journal.Digest(c.Voter.ID)}
+			c.Other, c.ballot = &guest, detail{HasBallot: new(true), UserDigest: journal.Digest(c.Voter.ID)}
 		}
 	}
 	return err

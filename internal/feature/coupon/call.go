@@ -23,7 +23,8 @@ type call struct {
 	// The command's entity is the coupon, and its key is a claim's or an adjustment's.
 	journal.Command
 	guestID string
-	proof   detail
+	// ballot is what findBallots has found, in the form that rules.lua reads.
+	ballot detail
 	// code is empty if nothing was typed, or nothing that could be a code.
 	code    string
 	hasCode bool
@@ -35,8 +36,8 @@ type call struct {
 	decide func(*checkout, *call) (changed bool, err error)
 	action audit.Action
 
-	// locate fills these in. A refund of a claim that an apply took needs a hold, since the claim goes back to the stock.
-	missed, singleUse, inStock, releases bool
+	// locate fills these in. releases is for the refund of a claim that an apply took. That claim goes back to the stock, which needs a hold.
+	unknownCode, singleUse, inStock, releases bool
 
 	// Each step fills these in afresh.
 	records
@@ -56,11 +57,11 @@ type outcome struct {
 	done bool
 }
 
-// Admit is asked before a caller learns anything of a typed code, and before it takes effect. missed says that the
+// Admit is asked before a caller learns anything of a typed code, and before it takes effect. unknownCode says that the
 // code was unknown. Its error is the answer. It is not asked about a repeat, which must always get its first answer.
-type Admit func(missed bool) error
+type Admit func(unknownCode bool) error
 
-func (c *call) typed(text string) {
+func (c *call) setCode(text string) {
 	c.hasCode = true
 	if code, ok := typedCode(text); ok {
 		c.code = code
@@ -71,24 +72,30 @@ func (c *call) participantID(voter journal.Voter) journal.ParticipantID {
 	return journal.ParticipantID{Entity: c.Entity, Voter: voter}
 }
 
+// checkOrderID refuses an id that no order can have, and returns it as it is.
+func checkOrderID(check *input.Check, id string) string {
+	if input.Blank(id) {
+		check.Fail("orderId", "must not be blank")
+	}
+	return check.Exact("orderId", id, maxOrderID)
+}
+
 // checkSpaces refuses an id with spaces around it, which would pass for a new customer or a new order. One that is on record is let through.
 func (c *call) checkSpaces() error {
-	if c.orderHasPast() {
+	if c.orderOnRecord() {
 		return nil
 	} else if c.claimID == 0 && (c.subtotal != nil || c.orderID != "") && input.Trim(c.Voter.ID) != c.Voter.ID {
 		return input.Invalid("userId", "must not begin or end with spaces or invisible characters: %q", c.Voter.ID)
-	} else if c.orderID != "" && input.Blank(c.orderID) {
-		return input.Invalid("orderId", "must not be blank")
 	} else if input.Trim(c.orderID) != c.orderID {
 		return input.Invalid("orderId", "must not begin or end with spaces or invisible characters: %q", c.orderID)
 	}
 	return nil
 }
 
-// take runs a call that may take a new claim.
-func (s *Service) take(ctx context.Context, c *call, admit Admit) error {
+// runTakingClaim runs a call that may take a new claim.
+func (s *Service) runTakingClaim(ctx context.Context, c *call, admit Admit) error {
 	for !c.done {
-		if err := s.ask(ctx, c, admit); err != nil {
+		if err := s.locateAndScreen(ctx, c, admit); err != nil {
 			return err
 		}
 		if c.err != nil || c.repeated {
@@ -101,12 +108,13 @@ func (s *Service) take(ctx context.Context, c *call, admit Admit) error {
 	return c.err
 }
 
-// ask takes a call through the steps that change nothing. An apply that nothing speaks against is judged only under the hold.
-func (s *Service) ask(ctx context.Context, c *call, admit Admit) error {
+// locateAndScreen takes a call through the steps that change nothing. A new apply of a coupon that is in stock will most likely
+// succeed, so it skips the screening and is judged under the hold alone.
+func (s *Service) locateAndScreen(ctx context.Context, c *call, admit Admit) error {
 	if _, err := s.lookups.Do(ctx, "", c, s.locate); err != nil {
 		return err
 	}
-	if !c.inStock || c.orderID == "" || c.orderHasPast() {
+	if !c.inStock || c.orderID == "" || c.orderOnRecord() {
 		if _, err := s.screenings.Do(ctx, "", c, s.screen); err != nil {
 			return err
 		}
@@ -114,13 +122,13 @@ func (s *Service) ask(ctx context.Context, c *call, admit Admit) error {
 	if c.repeated || !c.hasCode {
 		return nil
 	}
-	return admit(c.missed)
+	return admit(c.unknownCode)
 }
 
-// place runs a redeem, an adjustment or a refund of a claim, and returns the order's redemption of it, if any. If the
+// runOnClaim runs a redeem, an adjustment or a refund of a claim, and returns the order's redemption of it, if any. If the
 // call has a voter, the claim must be theirs.
-func (s *Service) place(ctx context.Context, claimID string, c *call, check *input.Check) (*Redemption, error) {
-	if check.Exact("orderId", c.orderID, maxOrderID); check.Err() != nil {
+func (s *Service) runOnClaim(ctx context.Context, claimID string, c *call, check *input.Check) (*Redemption, error) {
+	if checkOrderID(check, c.orderID); check.Err() != nil {
 		return nil, check.Err()
 	}
 	var ok bool
@@ -132,7 +140,7 @@ func (s *Service) place(ctx context.Context, claimID string, c *call, check *inp
 	} else if c.err != nil {
 		return nil, c.err
 	}
-	// An erased user's order that has spent nothing needs no bar, since no redeem can name them.
+	// The refund of an erased user's order that has spent nothing stores nothing, since no redeem for that user can follow.
 	if found, err := s.asStored(ctx, c); err != nil || (!found && c.subtotal == nil) {
 		return nil, err
 	}
@@ -148,7 +156,7 @@ func (s *Service) commitOne(ctx context.Context, c *call) (_ *Redemption, err er
 			_, err = s.unheld.Do(ctx, c.Entity, c, s.commitUnheld)
 		}
 	}
-	// After an error of its own wait, the call may still be in a batch that writes to it.
+	// If the wait has timed out, a batch may still be writing to the call, so its fields must not be read.
 	if err != nil {
 		return nil, err
 	} else if c.err != nil || c.redemption == nil {

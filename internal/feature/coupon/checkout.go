@@ -17,7 +17,8 @@ import (
 )
 
 const (
-	// ordersLock is shared by applies, and taken alone by the refund of an order that has spent nothing. So an apply is either found by that refund, or finds its bar.
+	// ordersLock is shared by applies, and taken exclusively by the refund of an order that has spent nothing. So either that
+	// refund finds the apply's redemption, or the apply finds that the order is barred.
 	ordersLock = "coupon orders"
 	// maxConflicts bounds the tries of a batch whose orders keep being taken by other coupons' batches.
 	maxConflicts = 10
@@ -33,13 +34,13 @@ type checkout struct {
 	// holds is nil unless the coupons are held, as they must be for a claim to be taken or released.
 	holds *ledger.Holds[Row]
 
-	newClaims, changedClaims []*ClaimRow
-	newUses, changedUses     []*RedemptionRow
-	adjustments              []*Adjustment
-	refusedAdjustments       []refusedAdjustment
-	earlyRefunds             []earlyRefund
-	bars                     []orderRefund
-	// inserted gets the ids of newUses.
+	newClaims, changedClaims           []*ClaimRow
+	newRedemptions, changedRedemptions []*RedemptionRow
+	adjustments                        []*Adjustment
+	refusedAdjustments                 []refusedAdjustment
+	earlyRefunds                       []earlyRefund
+	bars                               []orderRefund
+	// inserted gets the ids of newRedemptions.
 	inserted []RedemptionRow
 }
 
@@ -52,8 +53,8 @@ func (s *Service) commitHeld(ctx context.Context, calls []*call) (struct{}, erro
 		}
 		return s.partition.ChangeAll(ctx, couponIDs, func(holds *ledger.Holds[Row]) (err error) {
 			*out = checkout{coupons: holds.Entities, now: holds.At, holds: holds}
-			l.handOut(eachAt(out.coupons, out.now))
-			holds.Last, err = s.serve(out, holds.Tx, calls)
+			l.handOut(couponsAt(out.coupons, out.now))
+			holds.Last, err = s.decideAll(out, holds.Tx, calls)
 			return err
 		}, append(s.sql.Lock(ordersLock, true), l.steps...)...)
 	})
@@ -75,23 +76,23 @@ func (s *Service) commitUnheld(ctx context.Context, calls []*call) (struct{}, er
 			// The time is read under the lock, so that waiting for it cannot carry a redeem past the expiry.
 			*out = checkout{coupons: kind.ByID(rows), now: s.partition.Now(ctx)}
 			// This comes first, because it also clears what an earlier try has left in the calls.
-			if l.handOut(eachAt(out.coupons, out.now)); len(kind.Due(rows, out.now)) > 0 {
+			if l.handOut(couponsAt(out.coupons, out.now)); len(kind.Due(rows, out.now)) > 0 {
 				return nil, errUnsettled
 			}
-			return s.serve(out, tx, calls)
+			return s.decideAll(out, tx, calls)
 		})
 		if errors.Is(err, errUnsettled) {
 			// Settling writes the coupon's row, so it has to wait until the lock is given up. The calls then begin again.
 			return s.partition.Settle(ctx, out.now, rows...)
-		} else if err == nil && len(out.newUses)+len(out.changedUses) > 0 {
+		} else if err == nil && len(out.newRedemptions)+len(out.changedRedemptions) > 0 {
 			s.partition.Hint(ctx, couponID)
 		}
 		return err
 	})
 }
 
-// commit has write run those of some calls that are independent. Another claim on the same order may be of another coupon,
-// under another lock, so there SQL's index decides. The batch is then tried again, and finds the order taken.
+// commit gives write those of the calls that are independent; the rest begin again. Two coupons' batches hold different locks, so
+// both may try to redeem a claim on one order. SQL's unique index then fails one, which is tried again and finds the order taken.
 func commit(calls []*call, write func([]*call, *checkout, *lookup) error) (none struct{}, err error) {
 	var out checkout
 	calls = independent(calls)
@@ -104,8 +105,8 @@ func commit(calls []*call, write func([]*call, *checkout, *lookup) error) (none 
 	for _, row := range out.inserted {
 		ids[row.ClaimID] = row.ID
 	}
-	for _, use := range out.newUses {
-		use.ID = ids[use.ClaimID]
+	for _, redemption := range out.newRedemptions {
+		redemption.ID = ids[redemption.ClaimID]
 	}
 	return none, err
 }
@@ -137,16 +138,16 @@ func independent(calls []*call) (picked []*call) {
 	return picked
 }
 
-// serve decides calls whose records have been read. Each finds the stock as the earlier ones have left it. It returns what they write.
-func (s *Service) serve(out *checkout, tx *gorm.DB, calls []*call) ([]store.Step, error) {
+// decideAll decides calls whose records have been read. Each finds the stock as the earlier ones have left it. It returns what they write.
+func (s *Service) decideAll(out *checkout, tx *gorm.DB, calls []*call) ([]store.Step, error) {
 	var actions []audit.Action
 	for _, c := range calls {
 		// The user may have been erased while the call waited.
-		c.done, c.err = true, cmp.Or(s.readmit(c.Voter.ID), c.checkSpaces())
-		if c.claimID != 0 && (len(c.claims) == 0 || s.readmit(c.Voter.ID) != nil) {
+		c.done, c.err = true, cmp.Or(s.checkErased(c.Voter.ID), c.checkSpaces())
+		if c.claimID != 0 && (len(c.claims) == 0 || s.checkErased(c.Voter.ID) != nil) {
 			c.err = errBeingErased
 		} else if c.claimID != 0 && c.err == nil {
-			c.claim, c.redemption = c.claims[0], c.useOf(c.claimID)
+			c.claim, c.redemption = c.claims[0], c.redemptionOf(c.claimID)
 		} else if c.coupon != nil && c.err == nil {
 			if c.err = c.judge(); c.err == nil && c.claim == nil {
 				out.newClaim(c)
@@ -194,14 +195,14 @@ func (out *checkout) writes() []store.Step {
 		counted = append(counted, counts{id, coupon.ClaimedCount, coupon.Used, coupon.ReleasedCount})
 	}
 	// All batches insert their redemptions in one order, and before they free any order, so that none can deadlock.
-	slices.SortFunc(out.newUses, func(a, b *RedemptionRow) int {
+	slices.SortFunc(out.newRedemptions, func(a, b *RedemptionRow) int {
 		return cmp.Or(cmp.Compare(a.UserID, b.UserID), cmp.Compare(a.OrderID, b.OrderID))
 	})
 	const columns = "claim_id, coupon_id, user_id, order_id, subtotal_minor, discount_minor, redeemed_at"
 	return slices.Concat(
 		insert(out.newClaims),
-		withRows(out.newUses, "INSERT INTO coupon_redemptions ("+columns+") SELECT "+columns+" FROM ? AS added RETURNING id, claim_id", &out.inserted),
-		withRows(out.changedUses, `UPDATE coupon_redemptions SET subtotal_minor = changed.subtotal_minor, discount_minor = changed.discount_minor,
+		withRows(out.newRedemptions, "INSERT INTO coupon_redemptions ("+columns+") SELECT "+columns+" FROM ? AS added RETURNING id, claim_id", &out.inserted),
+		withRows(out.changedRedemptions, `UPDATE coupon_redemptions SET subtotal_minor = changed.subtotal_minor, discount_minor = changed.discount_minor,
 			first_subtotal_minor = changed.first_subtotal_minor, first_discount_minor = changed.first_discount_minor,
 			adjustment_count = changed.adjustment_count, refunded_at = changed.refunded_at FROM ? AS changed WHERE coupon_redemptions.id = changed.id`, nil),
 		withRows(out.changedClaims, "UPDATE claims SET releases_at = changed.releases_at, released_at = changed.released_at FROM ? AS changed WHERE claims.id = changed.id", nil),
@@ -211,7 +212,13 @@ func (out *checkout) writes() []store.Step {
 	)
 }
 
-func insert[R any](rows []R) []store.Step { return withRows(rows, store.Insert(rows).SQL, nil) }
+// insert returns the step that inserts some rows, if there are any.
+func insert[R any](rows []R) []store.Step {
+	if len(rows) == 0 {
+		return nil
+	}
+	return []store.Step{store.Insert(rows).Step}
+}
 
 // withRows returns the step that runs a statement on some rows, if there are any.
 func withRows[R any](rows []R, statement string, returning any) []store.Step {

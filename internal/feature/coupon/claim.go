@@ -32,11 +32,11 @@ func (s *Service) Claim(ctx context.Context, in Claiming, admit Admit) (*Claim, 
 	}
 	if in.Code != nil && !input.Blank(*in.Code) {
 		// Only SQL knows the codes.
-		c.typed(*in.Code)
+		c.setCode(*in.Code)
 	} else if claim, err := s.claimInRedis(ctx, c); !errors.Is(err, errAskSQL) {
 		return claim, err
 	}
-	if err := s.take(ctx, c, admit); err != nil {
+	if err := s.runTakingClaim(ctx, c, admit); err != nil {
 		return nil, err
 	}
 	return c.claim, nil
@@ -47,11 +47,11 @@ var errAskSQL = errors.New("redis cannot answer this claim")
 
 func (s *Service) claimInRedis(ctx context.Context, c *call) (*Claim, error) {
 	if pollID, needed := s.requiredPolls.Get(c.Entity); needed {
-		if err := s.prove(ctx, map[*call]string{c: pollID}); err != nil {
+		if err := s.findBallots(ctx, map[*call]string{c: pollID}); err != nil {
 			return nil, err
 		}
 	}
-	outcome, err := s.partition.Do(ctx, c.Command, c.proof)
+	outcome, err := s.partition.Do(ctx, c.Command, c.ballot)
 	if err != nil {
 		return nil, err
 	}
@@ -70,7 +70,7 @@ func (s *Service) claimInRedis(ctx context.Context, c *call) (*Claim, error) {
 	case "NOT_STARTED":
 		return nil, coupon.refusal(Scheduled)
 	}
-	return nil, cmp.Or(claimRefusals[outcome.Refusal], errors.New("the rules gave the unknown refusal "+outcome.Refusal))
+	return nil, cmp.Or(claimRefusals[outcome.Refusal], ledger.UnknownRefusal(outcome.Refusal))
 }
 
 var (

@@ -3,6 +3,7 @@ package coupon
 import (
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/money"
+	"github.com/ovation/ovation/internal/ledger"
 )
 
 // discountOn returns what a claim of the coupon takes off a subtotal, or why it cannot be spent on it.
@@ -43,9 +44,10 @@ func (c *Coupon) refusal(status Status) error {
 		return fault.Refuse(fault.Paused, "this coupon is paused")
 	case Scheduled:
 		return fault.Refuse(fault.NotStarted, "this coupon starts at %s", c.StartsAt)
-	default:
+	case SoldOut:
 		return errSoldOut
 	}
+	return ledger.UnknownRefusal(string(status))
 }
 
 var errSoldOut = fault.Refuse(fault.SoldOut, "this coupon is sold out")

@@ -29,25 +29,25 @@ func (s *Service) screen(ctx context.Context, all []*call) (none struct{}, err e
 		if err := s.partition.Settle(ctx, now, rows...); err != nil {
 			return none, err
 		}
-		l.handOut(eachAt(kind.ByID(rows), now))
+		l.handOut(couponsAt(kind.ByID(rows), now))
 		pollIDs := map[*call]string{}
 		for _, c := range calls {
 			if c.coupon != nil && c.coupon.RequiresBallot() {
 				pollIDs[c] = *c.coupon.RequiresPollID
 			}
 		}
-		if err := s.prove(ctx, pollIDs); err != nil {
+		if err := s.findBallots(ctx, pollIDs); err != nil {
 			return none, err
 		}
 		for _, c := range calls {
-			c.err = cmp.Or(s.readmit(c.Voter.ID), c.checkSpaces(), c.judge())
+			c.err = cmp.Or(s.checkErased(c.Voter.ID), c.checkSpaces(), c.judge())
 		}
 	}
 	return none, nil
 }
 
-// eachAt is for coupons that go to many callers. They must not share their look-ups, of which some depend on who asks.
-func eachAt(rows map[string]*Row, now clock.Time) map[string]*Coupon {
+// couponsAt makes coupons that will go to many callers. Unlike those of together they share no look-ups, since some depend on who asks.
+func couponsAt(rows map[string]*Row, now clock.Time) map[string]*Coupon {
 	coupons := map[string]*Coupon{}
 	for id, row := range rows {
 		coupons[id] = &Coupon{Row: row, At: now}
@@ -58,14 +58,14 @@ func eachAt(rows map[string]*Row, now clock.Time) map[string]*Coupon {
 // judge refuses a call that may take a claim, or else finds the claim that it repeats or spends. With neither, it needs a new one.
 func (c *call) judge() (err error) {
 	switch {
-	case c.orderHasPast():
+	case c.orderOnRecord():
 		c.repeated = true
 		c.claim, err = c.earlierApply()
 		return err
 	case c.coupon == nil && c.subtotal == nil:
 		return errNotFound
 	// A coupon's own code may have been corrected since it was looked up.
-	case c.missed || (c.hasCode && !c.singleUse && c.code != c.coupon.Code):
+	case c.unknownCode || (c.hasCode && !c.singleUse && c.code != c.coupon.Code):
 		return errNoCode
 	case c.subtotal != nil:
 		c.claim = c.findClaim(func(claim *Claim) bool {
@@ -78,7 +78,7 @@ func (c *call) judge() (err error) {
 		if c.claim = c.findClaim(func(claim *Claim) bool { return claim.IdempotencyKey == c.Key }); c.claim == nil {
 			break
 		}
-		// A used key with another code is a guess like any other, since its refusal tells that the code exists.
+		// A used key with another code is no repeat, so it is throttled as a guess: its refusal tells that the code exists.
 		if c.repeated = c.claim.SingleUseCode == nil || *c.claim.SingleUseCode == c.code; !c.repeated {
 			return feature.ErrKeyReused
 		}
@@ -104,15 +104,15 @@ func (c *call) refuseNewClaim() error {
 		return errKeyNeeded
 	case c.coupon.SingleUseCodes && !c.singleUse:
 		return errCodeNeeded
-	case c.coupon.RequiresBallot() && (!*c.proof.HasBallot || (c.Other != nil && slices.ContainsFunc(c.guestClaims, servesAnother))):
+	case c.coupon.RequiresBallot() && (!*c.ballot.HasBallot || (c.Other != nil && slices.ContainsFunc(c.guestClaims, servesAnother))):
 		return errNoBallot
 	}
 	return nil
 }
 
-// earlierApply answers an apply whose order has a past.
+// earlierApply answers an apply whose order is on record already.
 func (c *call) earlierApply() (*Claim, error) {
-	last := c.lastUse()
+	last := c.lastRedemption()
 	if last == nil || last.RefundedAt != nil {
 		return nil, errRefunded
 	}

@@ -23,30 +23,32 @@ type records struct {
 	guestClaims []*ClaimRow
 	// codeClaim is the claim that has the typed single-use code, if any.
 	codeClaim *ClaimRow
-	// uses are the order's redemptions. A refund of the order has overtaken its apply if it is barred, and its redeem of the claims in refundedEarly.
-	uses          []*RedemptionRow
-	barred        bool
+	// redemptions are the order's, refunded ones too.
+	redemptions []*RedemptionRow
+	// barred says that the order was refunded before any apply for it came.
+	barred bool
+	// refundedEarly has the claims for which the order was refunded before their redeem came.
 	refundedEarly []int64
-	// These are what an adjustment's key has come to before.
+	// These are the earlier adjustment with the call's key, whether it was made or refused.
 	adjustment *Adjustment
 	refused    *refusedAdjustment
 }
 
-func (r *records) orderHasPast() bool { return len(r.uses) > 0 || r.barred }
+func (r *records) orderOnRecord() bool { return len(r.redemptions) > 0 || r.barred }
 
-// useOf returns the order's redemption of a claim, standing or refunded, or nil.
-func (r *records) useOf(claimID int64) *RedemptionRow {
-	if i := slices.IndexFunc(r.uses, func(use *RedemptionRow) bool { return use.ClaimID == claimID }); i >= 0 {
-		return r.uses[i]
+// redemptionOf returns the order's redemption of a claim, standing or refunded, or nil.
+func (r *records) redemptionOf(claimID int64) *RedemptionRow {
+	if i := slices.IndexFunc(r.redemptions, func(redemption *RedemptionRow) bool { return redemption.ClaimID == claimID }); i >= 0 {
+		return r.redemptions[i]
 	}
 	return nil
 }
 
-// lastUse returns the order's redemption that stands, or else the last one that was refunded, or nil.
-func (r *records) lastUse() (last *RedemptionRow) {
-	for _, use := range r.uses {
-		if last == nil || (last.RefundedAt != nil && (use.RefundedAt == nil || use.ID > last.ID)) {
-			last = use
+// lastRedemption returns the order's redemption that stands, or else the last one that was refunded, or nil.
+func (r *records) lastRedemption() (last *RedemptionRow) {
+	for _, redemption := range r.redemptions {
+		if last == nil || (last.RefundedAt != nil && (redemption.RefundedAt == nil || redemption.ID > last.ID)) {
+			last = redemption
 		}
 	}
 	return last
@@ -106,7 +108,7 @@ func hasCoupon(c *call) bool  { return c.Entity != "" }
 func (l *lookup) findOrders() {
 	const ofOrder = "found.user_id = wanted.voter_id AND found.order_id = wanted.order_id"
 	needs := func(c *call) bool { return c.orderID != "" && c.Voter.ID != "" }
-	find(l, needs, "coupon_redemptions", ofOrder, func(c *call, use *RedemptionRow) { c.uses = append(c.uses, use) })
+	find(l, needs, "coupon_redemptions", ofOrder, func(c *call, redemption *RedemptionRow) { c.redemptions = append(c.redemptions, redemption) })
 	find(l, needs, "coupon_order_refunds", ofOrder, func(c *call, _ *orderRefund) { c.barred = true })
 }
 
@@ -116,9 +118,9 @@ func (l *lookup) findAll() *lookup {
 	l.findOrders()
 	find(l, hasCoupon, "claims", fmt.Sprintf(ofUser, "found"), func(c *call, row *ClaimRow) { c.claims = append(c.claims, &Claim{ClaimRow: row, Coupon: c.coupon}) })
 	find(l, hasCoupon, "coupon_redemptions", "refunded_at IS NULL AND found.claim_id IN (SELECT id FROM claims WHERE "+fmt.Sprintf(ofUser, "claims")+")",
-		func(c *call, use *RedemptionRow) {
-			claim := c.findClaim(func(claim *Claim) bool { return claim.ID == use.ClaimID })
-			claim.Redemption = &Redemption{RedemptionRow: use, Claim: claim}
+		func(c *call, redemption *RedemptionRow) {
+			claim := c.findClaim(func(claim *Claim) bool { return claim.ID == redemption.ClaimID })
+			claim.Redemption = &Redemption{RedemptionRow: redemption, Claim: claim}
 		})
 	find(l, func(c *call) bool { return c.guestID != "" }, "claims", "found.coupon_id = wanted.entity AND found.guest_id = wanted.guest_id",
 		func(c *call, row *ClaimRow) { c.guestClaims = append(c.guestClaims, row) })
@@ -170,7 +172,7 @@ func (s *Service) locate(ctx context.Context, calls []*call) (struct{}, error) {
 	l.handOut(nil)
 	for _, c := range calls {
 		found := owners[c]
-		if c.missed = c.hasCode && (found == nil || (c.subtotal == nil && found.CouponID != c.Entity)); c.hasCode && !c.missed {
+		if c.unknownCode = c.hasCode && (found == nil || (c.subtotal == nil && found.CouponID != c.Entity)); c.hasCode && !c.unknownCode {
 			c.Entity, c.code, c.singleUse = found.CouponID, found.Code, found.SingleUse
 		}
 		if c.inStock = found != nil && found.InStock && found.StartsAt <= clock.Of(time.Now()); hasClaimID(c) && !hasCoupon(c) {

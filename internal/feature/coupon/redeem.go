@@ -25,7 +25,7 @@ func (s *Service) Redeem(ctx context.Context, actor *identity.Caller, in Spendin
 	var check input.Check
 	c := &call{orderID: in.OrderID, subtotal: new(in.Subtotal.Check(&check, "subtotal")), decide: (*checkout).redeem}
 	c.Voter.ID, c.action = in.UserID, audit.Action{Actor: actor, Name: "couponRedeem", Detail: in}
-	return s.place(ctx, in.ClaimID, c, &check)
+	return s.runOnClaim(ctx, in.ClaimID, c, &check)
 }
 
 // redeem decides a redeem, and the second half of an apply. It never refuses a claim that the apply has just taken.
@@ -46,14 +46,14 @@ func (out *checkout) redeem(c *call) (changed bool, err error) {
 	discount, err := c.coupon.discountOn(*c.subtotal)
 	if err != nil {
 		return false, err
-	} else if last := c.lastUse(); last != nil && last.RefundedAt == nil {
+	} else if last := c.lastRedemption(); last != nil && last.RefundedAt == nil {
 		return false, errOrderTaken
 	}
 	c.redemption = &RedemptionRow{
 		ClaimID: claim.ID, CouponID: c.Entity, UserID: claim.UserID, OrderID: c.orderID,
 		SubtotalMinor: c.subtotal.Minor, DiscountMinor: discount, RedeemedAt: out.now,
 	}
-	claim.Redemption, out.newUses = &Redemption{RedemptionRow: c.redemption, Claim: claim}, append(out.newUses, c.redemption)
+	claim.Redemption, out.newRedemptions = &Redemption{RedemptionRow: c.redemption, Claim: claim}, append(out.newRedemptions, c.redemption)
 	if c.coupon.Used++; claim.ReleasesAt != nil {
 		claim.ReleasesAt, out.changedClaims = nil, append(out.changedClaims, claim.ClaimRow)
 	}

@@ -30,27 +30,27 @@ func (orderRefund) TableName() string { return "coupon_order_refunds" }
 func (s *Service) Refund(ctx context.Context, actor *identity.Caller, claimID, orderID string) (*Redemption, error) {
 	c := &call{orderID: orderID, decide: (*checkout).refund, releases: true}
 	c.action = audit.Action{Actor: actor, Name: "couponRefund", Detail: map[string]any{"claimId": claimID, "orderId": &c.orderID}}
-	return s.place(ctx, claimID, c, &input.Check{})
+	return s.runOnClaim(ctx, claimID, c, &input.Check{})
 }
 
 // RefundOrder refunds what an order has spent, and bars an apply for it. It returns nil if the order has spent nothing.
 func (s *Service) RefundOrder(ctx context.Context, actor *identity.Caller, userID, orderID string) (*Redemption, error) {
 	var check input.Check
 	c := &call{decide: (*checkout).bar}
-	if c.Voter.ID, c.orderID = check.Exact("userId", userID, input.MaxUserID), check.Exact("orderId", orderID, maxOrderID); check.Err() != nil {
+	if c.Voter.ID, c.orderID = check.Exact("userId", userID, input.MaxUserID), checkOrderID(&check, orderID); check.Err() != nil {
 		return nil, check.Err()
 	}
 	c.action = audit.Action{Actor: actor, Name: "orderRefund", Detail: map[string]string{"userId": userID, "orderId": orderID}}
 	if _, err := s.lookups.Do(ctx, "", c, s.locate); err != nil {
 		return nil, err
 	}
-	// An apply may still come first, and the bar then finds its redemption.
-	if !c.orderHasPast() {
+	// An apply may still commit first. The order is then not barred, and its redemption is refunded below.
+	if !c.orderOnRecord() {
 		if _, err := s.commitOne(ctx, c); err != nil {
 			return nil, err
 		}
 	}
-	last := c.lastUse()
+	last := c.lastRedemption()
 	if last == nil {
 		return nil, nil
 	}
@@ -59,7 +59,7 @@ func (s *Service) RefundOrder(ctx context.Context, actor *identity.Caller, userI
 }
 
 func (out *checkout) bar(c *call) (changed bool, err error) {
-	if changed = !c.orderHasPast(); changed {
+	if changed = !c.orderOnRecord(); changed {
 		out.bars = append(out.bars, orderRefund{UserID: c.Voter.ID, OrderID: c.orderID, RefundedAt: out.now})
 	}
 	return changed, nil
@@ -74,7 +74,7 @@ func (out *checkout) refund(c *call) (changed bool, err error) {
 		out.earlyRefunds = append(out.earlyRefunds, earlyRefund{ClaimID: c.claimID, OrderID: c.orderID, RefundedAt: out.now})
 		return true, nil
 	}
-	c.redemption.RefundedAt, c.claim.Redemption, out.changedUses = &out.now, nil, append(out.changedUses, c.redemption)
+	c.redemption.RefundedAt, c.claim.Redemption, out.changedRedemptions = &out.now, nil, append(out.changedRedemptions, c.redemption)
 	if c.coupon.Used--; c.claim.ByApply {
 		out.release(c.claim.ClaimRow)
 	} else if c.claim.ReleasesAt = releaseTime(c.coupon.ClaimTTLSeconds, out.now); c.claim.ReleasesAt != nil {

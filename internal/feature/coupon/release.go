@@ -10,15 +10,15 @@ import (
 	"github.com/ovation/ovation/internal/ledger"
 )
 
-// releasesPerHold keeps each hold to some tens of milliseconds, and releasesApart leaves the coupons' claims time between two.
-const releasesPerHold, releasesApart = 500, 50 * time.Millisecond
+// releasesPerHold keeps each hold to some tens of milliseconds, and releasePause leaves the coupons' claims time between two.
+const releasesPerHold, releasePause = 500, 50 * time.Millisecond
 
 // releaseOften releases claims as their time comes, until ctx ends.
 func (s *Service) releaseOften(ctx context.Context) {
 	for pause := ledger.SweepEvery; clock.Pause(ctx, pause); {
 		// What fails here is tried again in a second.
 		if pause = ledger.SweepEvery; s.releaseDue(ctx) {
-			pause = releasesApart
+			pause = releasePause
 		}
 	}
 }

@@ -45,13 +45,13 @@ type Polls interface {
 
 // Service is one server's access to coupons. Its callers have checked the actor's role.
 type Service struct {
-	partition *ledger.Partition[Row]
-	byStatus  *feature.StatusIndex[Row]
-	sql       *store.SQL
-	log       *slog.Logger
-	polls     Polls
-	readmit   func(userID string) error
-	// requiredPolls spares a claim the refusal by which it would learn that its coupon needs a ballot. That never changes.
+	partition   *ledger.Partition[Row]
+	byStatus    *feature.StatusIndex[Row]
+	sql         *store.SQL
+	log         *slog.Logger
+	polls       Polls
+	checkErased func(userID string) error
+	// requiredPolls caches the poll in which a coupon needs a ballot, which never changes. Without it each claim would go to Redis twice.
 	requiredPolls *lru.Cache[string, string]
 	// Each of these lets the calls that come at once share one of their steps.
 	lookups, screenings, held, unheld coalesce.Group[*call, struct{}]
@@ -68,7 +68,7 @@ func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
 	}
 	s := &Service{
 		partition: partition, byStatus: feature.NewStatusIndex(host, partition, kind, table, "starts_at"), sql: host.SQL, log: host.Log,
-		polls: feature.Find[Polls](host), readmit: host.Readmit, requiredPolls: requiredPolls,
+		polls: feature.Find[Polls](host), checkErased: host.CheckErased, requiredPolls: requiredPolls,
 	}
 	host.Background(s.releaseOften)
 	return s, nil

@@ -8,13 +8,13 @@ import (
 	"github.com/ovation/ovation/internal/feature"
 )
 
-// renewalsApart lets the commands that one new generation has sent back get through before the next.
-const renewalsApart = 250 * time.Millisecond
+// renewalPause is the pause before a new generation. It lets the commands that the last one declined be sent again first.
+const renewalPause = 250 * time.Millisecond
 
 // clearRedis starts new generations, which the erasures that run at once share, and deletes the older ones.
 func (s *Service) clearRedis(ctx context.Context) error {
 	if _, err := s.renewals.Do(ctx, "", struct{}{}, func(ctx context.Context, _ []struct{}) (struct{}, error) {
-		clock.Pause(ctx, renewalsApart)
+		clock.Pause(ctx, renewalPause)
 		return struct{}{}, s.inEachPartition(ctx, feature.Partition.Renew)
 	}); err != nil {
 		return err

@@ -1,7 +1,7 @@
 // Package erasure takes a user out of every record, and leaves every count as it is.
 //
 // The user is banned first, so that nothing new of theirs arrives. Then their id is replaced in SQL, in short steps
-// that can all be taken again. Redis may have participants that SQL knows nothing of, so it is started afresh.
+// that can all be taken again. Redis may have the id where no row in SQL points to it, so it is reset.
 package erasure
 
 import (
@@ -54,7 +54,7 @@ func (s *Service) Erase(ctx context.Context, actor *identity.Caller, userID stri
 	if err != nil {
 		return err
 	}
-	clock.Pause(ctx, ban.Spread)
+	clock.Pause(ctx, ban.MaxDelay)
 	// A request that was let in before the ban may be slow to arrive, so this ends only on a pass that finds nothing.
 	for renewed := false; ; renewed = true {
 		if err := s.inEachPartition(ctx, feature.Partition.Drain); err != nil {

@@ -1,4 +1,4 @@
--- Takes entities off the hot path, and appends the entry whose id is the hold's token.
+-- Takes entities' heads away, so that their commands are declined, and appends the entry whose id is the hold's token.
 --   args.entities  the entities
 --   args.purpose   'load', 'settle', 'change' or 'retry'
 --   args.nonce     makes the token unique

@@ -18,8 +18,8 @@ local HOLDS = key('holds')     -- hash: entity -> JSON {token, at, purpose, posi
 local HEADS = key('heads')     -- sorted set: the entities that have a head, by when the sweep should look at them
 
 -- A hold that has not been released after this long is taken over.
-local HOLD_PATIENCE_MS = 1000
--- A closed entity keeps its head for this long after its last command.
+local HOLD_LEASE_MS = 1000
+-- A closed entity keeps its head for this long after its last command. The sweep then cools it down: it drops the head.
 local COOL_DOWN_AFTER_MS = 3000
 
 -- A feature's Lua fills this in. `changed` hears of every new count, with no head for an entity that does not exist.
@@ -58,7 +58,7 @@ local function guarded(write)
   return named(reply)
 end
 
--- A Redis at its memory limit refuses a script's first write unless that is a deletion, and then none.
+-- At its memory limit Redis checks only a script's first write, and lets a deletion pass.
 -- The scripts that lead to freeing memory begin with this, or a full Redis would stay full.
 local function even_if_full() redis.call('DEL', key('nothing')) end
 
@@ -80,7 +80,7 @@ local function is_pending(position) return tonumber(position) > state.position -
 local function hold_of(entity)
   local stored = redis.call('HGET', HOLDS, entity)
   local hold = stored and cjson.decode(stored)
-  return hold, hold and (math.abs(now - hold.at) < HOLD_PATIENCE_MS or is_pending(hold.position))
+  return hold, hold and (math.abs(now - hold.at) < HOLD_LEASE_MS or is_pending(hold.position))
 end
 
 -- Returns an entity's head as it is stored, if it has one: {row, terms, counts, closes, settled}.

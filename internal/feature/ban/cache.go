@@ -36,41 +36,48 @@ func readState(db *gorm.DB) (read state, err error) {
 	return read, err
 }
 
-// term is what a server must know of a user's latest ban. The zero value is no ban.
-type term struct {
+// span is when a user's latest ban ends, and whether an admin made it. The zero value is no ban.
+type span struct {
 	end     clock.Time
 	byAdmin bool
 }
 
-// roll is a server's copy of who is banned or erased, and whose tokens are revoked. Its own maps hold no pointers, so
+// spanOf takes nil for a ban with no end.
+func spanOf(until *clock.Time, byAdmin bool) span {
+	return span{end: *cmp.Or(until, new(never)), byAdmin: byAdmin}
+}
+
+func (s span) covers(at clock.Time) bool { return at < s.end }
+
+// cache is a server's copy of who is banned or erased, and whose tokens are revoked. Its own maps hold no pointers, so
 // however large they are, the garbage collector has no work with them.
-type roll struct {
-	following sync.Mutex
-	seen      int64
+type cache struct {
+	refreshing sync.Mutex
+	seen       int64
 
 	revocations *identity.Revocations
 
 	mu sync.RWMutex
-	// terms is by the hash of the user's id. The seed is secret, so a stranger matches one of a million with a chance of 1 in 10^13.
-	terms  map[uint64]term
+	// spans is keyed by a hash of the user's id, with a secret seed. With a million bans, one user in 10^13 collides with one of them.
+	spans  map[uint64]span
 	erased map[digest]bool
 	key    *erasureKey
 }
 
-// banInForce returns the zero term if the user has none.
-func (r *roll) banInForce(userID string) term {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	if found, has := r.terms[maphash.String(userSeed, userID)]; has && found.end > clock.Of(time.Now()) {
+// banInForce returns the zero span if the user has none.
+func (c *cache) banInForce(userID string) span {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if found, has := c.spans[maphash.String(userSeed, userID)]; has && found.covers(clock.Of(time.Now())) {
 		return found
 	}
-	return term{}
+	return span{}
 }
 
-func (r *roll) isErased(userID string) bool {
-	r.mu.RLock()
-	defer r.mu.RUnlock()
-	return len(r.erased) > 0 && r.erased[r.key.digestOf(userID)]
+func (c *cache) isErased(userID string) bool {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return len(c.erased) > 0 && c.erased[c.key.digestOf(userID)]
 }
 
 // change is a row of bans, erased_users or revocations.
@@ -81,50 +88,50 @@ type change struct {
 	ByAdmin bool
 }
 
-// follow reads what has changed since it last did. With no change, that is one query for one row.
-func (r *roll) follow(ctx context.Context, sql *store.SQL) error {
-	r.following.Lock()
-	defer r.following.Unlock()
+// refresh reads what has changed since it last did. With no change, that is one query for one row.
+func (c *cache) refresh(ctx context.Context, sql *store.SQL) error {
+	c.refreshing.Lock()
+	defer c.refreshing.Unlock()
 	return sql.Read(ctx, func(db *gorm.DB) error {
 		for {
 			latest, err := readState(db)
-			if err != nil || latest.BanChanges == r.seen {
+			if err != nil || latest.BanChanges == c.seen {
 				return err
 			}
 			var changes []change
 			if err := db.Raw(`SELECT 'bans' AS source, user_id AS name, ends_at AS at, by_admin FROM bans WHERE number > @seen AND number <= @last
 				UNION ALL SELECT 'erased_users', digest, NULL, true FROM erased_users WHERE number > @seen AND number <= @last
 				UNION ALL SELECT 'revocations', user_id, revoked_at, true FROM revocations WHERE number > @seen AND number <= @last`,
-				map[string]any{"seen": r.seen, "last": min(latest.BanChanges, r.seen+rowsPerRead)}).Scan(&changes).Error; err != nil {
+				map[string]any{"seen": c.seen, "last": min(latest.BanChanges, c.seen+rowsPerRead)}).Scan(&changes).Error; err != nil {
 				return err
 			}
-			r.apply(latest, changes)
+			c.apply(latest, changes)
 		}
 	})
 }
 
-func (r *roll) apply(latest state, changes []change) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if latest.BanChanges < r.seen {
+func (c *cache) apply(latest state, changes []change) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if latest.BanChanges < c.seen {
 		// An older backup has been restored under this server, so it starts again.
-		r.seen, r.terms, r.erased = 0, nil, nil
+		c.seen, c.spans, c.erased = 0, nil, nil
 		return
 	}
-	if r.terms == nil {
-		r.terms, r.erased = map[uint64]term{}, map[digest]bool{}
+	if c.spans == nil {
+		c.spans, c.erased = map[uint64]span{}, map[digest]bool{}
 	}
-	r.seen, r.key = min(latest.BanChanges, r.seen+rowsPerRead), newErasureKey(latest.ErasureKey)
+	c.seen, c.key = min(latest.BanChanges, c.seen+rowsPerRead), newErasureKey(latest.ErasureKey)
 	revoked := map[string]time.Time{}
 	for _, changed := range changes {
 		switch changed.Source {
 		case "erased_users":
-			r.erased[parseDigest(changed.Name)] = true
+			c.erased[parseDigest(changed.Name)] = true
 		case "revocations":
 			revoked[changed.Name] = time.UnixMilli(int64(*changed.At))
 		default:
-			r.terms[maphash.String(userSeed, changed.Name)] = term{end: *cmp.Or(changed.At, new(never)), byAdmin: changed.ByAdmin}
+			c.spans[maphash.String(userSeed, changed.Name)] = spanOf(changed.At, changed.ByAdmin)
 		}
 	}
-	r.revocations.Add(revoked)
+	c.revocations.Add(revoked)
 }
