@@ -117,10 +117,14 @@ func (l *lookup) findAll() *lookup {
 	const ofUser = "%[1]s.user_id = wanted.voter_id AND %[1]s.coupon_id BETWEEN wanted.entity AND wanted.entity AND wanted.claim_id IN (0, %[1]s.id)"
 	l.findOrders()
 	find(l, hasCoupon, "claims", fmt.Sprintf(ofUser, "found"), func(c *call, row *ClaimRow) { c.claims = append(c.claims, &Claim{ClaimRow: row, Coupon: c.coupon}) })
-	find(l, hasCoupon, "coupon_redemptions", "refunded_at IS NULL AND found.claim_id IN (SELECT id FROM claims WHERE "+fmt.Sprintf(ofUser, "claims")+")",
+	// The refunded ones are left out in Go. Without statistics PostgreSQL expects one row of "refunded_at IS NULL",
+	// and would then scan the claims once for each redemption.
+	find(l, hasCoupon, "coupon_redemptions", "found.claim_id IN (SELECT id FROM claims WHERE "+fmt.Sprintf(ofUser, "claims")+")",
 		func(c *call, redemption *RedemptionRow) {
-			claim := c.findClaim(func(claim *Claim) bool { return claim.ID == redemption.ClaimID })
-			claim.Redemption = &Redemption{RedemptionRow: redemption, Claim: claim}
+			if redemption.RefundedAt == nil {
+				claim := c.findClaim(func(claim *Claim) bool { return claim.ID == redemption.ClaimID })
+				claim.Redemption = &Redemption{RedemptionRow: redemption, Claim: claim}
+			}
 		})
 	find(l, func(c *call) bool { return c.guestID != "" }, "claims", "found.coupon_id = wanted.entity AND found.guest_id = wanted.guest_id",
 		func(c *call, row *ClaimRow) { c.guestClaims = append(c.guestClaims, row) })
