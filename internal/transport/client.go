@@ -2,6 +2,7 @@ package transport
 
 import (
 	"context"
+	"net/http"
 	"net/netip"
 	"strings"
 	"time"
@@ -16,6 +17,17 @@ type client struct {
 	address netip.Addr
 }
 
+// in returns a context by which the resolvers know the client.
+func (c client) in(ctx context.Context) context.Context {
+	return identity.With(ctx, c.caller, c.address)
+}
+
+// exempt is the checkout or an admin, to whom no rate applies.
+func (c client) exempt() bool { return c.caller.Has(identity.Checkout) }
+
+// trusted is anyone whose work waits in other lanes than the public's.
+func (c client) trusted() bool { return c.caller.IsStaffOrModerator() || c.exempt() }
+
 func (c client) expired(now time.Time) bool {
 	return c.caller != nil && !now.Before(c.caller.ExpiresAt)
 }
@@ -23,15 +35,15 @@ func (c client) expired(now time.Time) bool {
 // current returns a client with the roles that it has now. A connection can outlast those that it began with.
 func (s *Server) current(who client) client {
 	if who.caller != nil && len(who.caller.Roles) > 0 {
-		who.caller = s.standing(who.caller)
+		who.caller = s.Standing(who.caller)
 	}
 	return who
 }
 
-// authenticate returns the caller of one request.
-func (s *Server) authenticate(ctx context.Context, authorization string) (*identity.Caller, error) {
-	caller, err := s.bearerOf(ctx, authorization)
-	return s.current(client{caller: caller}).caller, err
+// clientOf returns who sent an HTTP request. After an error, that is an address with no caller.
+func (s *Server) clientOf(r *http.Request, authorization string) (client, error) {
+	caller, err := s.bearerOf(r.Context(), authorization)
+	return s.current(client{caller: caller, address: s.clientAddress(r)}), err
 }
 
 // bearerOf takes "Bearer <token>" or the token alone. Clients send an empty value when nobody
@@ -47,5 +59,5 @@ func (s *Server) bearerOf(ctx context.Context, authorization string) (*identity.
 		}
 		token = strings.TrimSpace(rest)
 	}
-	return s.verify(ctx, token)
+	return s.Verify(ctx, token)
 }

@@ -3,6 +3,7 @@ package transport
 import (
 	"context"
 	"maps"
+	"net/http"
 	"slices"
 	"sync"
 
@@ -13,8 +14,7 @@ import (
 type connection interface {
 	// drain closes it once the operations in flight are answered.
 	drain()
-	// cut closes it now.
-	cut()
+	cutter
 }
 
 // connections knows what http.Server does not wait for or cannot end.
@@ -23,7 +23,7 @@ type connections struct {
 	open  sync.WaitGroup
 
 	mu       sync.Mutex
-	all      map[connection]struct{}
+	all      map[connection]bool
 	stopping bool
 }
 
@@ -32,13 +32,11 @@ func (c *connections) add(conn connection) error {
 	defer c.mu.Unlock()
 	switch {
 	case c.stopping:
-		return fault.New(fault.Unavailable, "the server is restarting; connect again")
+		return statusError{fault.New(fault.Unavailable, "the server is restarting; connect again"), http.StatusServiceUnavailable}
 	case len(c.all) >= c.limit:
-		return fault.New(fault.LimitExceeded, "the server has its limit of %d sockets; try again later", c.limit)
-	case c.all == nil:
-		c.all = map[connection]struct{}{}
+		return statusError{fault.New(fault.LimitExceeded, "the server has its limit of %d sockets; try again later", c.limit), http.StatusServiceUnavailable}
 	}
-	c.all[conn] = struct{}{}
+	c.all[conn] = true
 	c.open.Add(1)
 	return nil
 }
@@ -50,13 +48,17 @@ func (c *connections) remove(conn connection) {
 	c.open.Done()
 }
 
-func (c *connections) count() int {
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	return len(c.all)
+// Sockets returns how many websockets and event streams are open.
+func (s *Server) Sockets() int {
+	s.connections.mu.Lock()
+	defer s.connections.mu.Unlock()
+	return len(s.connections.all)
 }
 
-func (c *connections) shutdown(ctx context.Context) error {
+// Shutdown finishes the operations in flight on sockets, closes the sockets with 1012 and ends the event streams. Call it
+// before the http.Server's Shutdown, which would wait for those streams. What is still open when ctx ends is cut.
+func (s *Server) Shutdown(ctx context.Context) error {
+	c := &s.connections
 	c.mu.Lock()
 	c.stopping = true
 	all := slices.Collect(maps.Keys(c.all))
@@ -67,7 +69,7 @@ func (c *connections) shutdown(ctx context.Context) error {
 	}
 	inTime := context.AfterFunc(ctx, func() {
 		for _, conn := range all {
-			conn.cut()
+			_ = conn.cut()
 		}
 	})
 	c.open.Wait()

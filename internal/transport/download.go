@@ -1,8 +1,10 @@
 package transport
 
 import (
+	"cmp"
 	"context"
 	"io"
+	"log/slog"
 	"mime"
 	"net/http"
 	"net/url"
@@ -21,7 +23,7 @@ const (
 	downloadsAtOnce = 2
 	// longestDownload ends one whose reader is slow but never stalls, since an open snapshot slows every vote.
 	longestDownload = 15 * time.Minute
-	// shortestStep keeps the rests of a download few, when its writes are many and small.
+	// shortestStep keeps the pauses of a download few, when its writes are many and small.
 	shortestStep = 10 * time.Millisecond
 )
 
@@ -31,98 +33,72 @@ var errTooManyDownloads = &fault.Error{Code: fault.RateLimited, Message: "the se
 type File struct {
 	Name, MediaType string
 	AdminOnly       bool
-	// Write calls rest between the steps of any long work that writes nothing.
-	Write func(ctx context.Context, out io.Writer, rest func() error) error
-}
-
-type downloads struct {
-	*Server
-	serving context.Context
-	choose  func(*http.Request) (File, error)
-	running *semaphore.Weighted
+	// Write calls throttle between the steps of any long work that writes nothing.
+	Write func(ctx context.Context, out io.Writer, throttle func() error) error
 }
 
 // Downloads returns a handler that sends the staff the file which choose finds for a request. A refusal
 // has the form of a GraphQL error. The downloads in progress are cut off when serving ends.
 func (s *Server) Downloads(serving context.Context, choose func(*http.Request) (File, error)) http.Handler {
-	return downloads{Server: s, serving: serving, choose: choose, running: semaphore.NewWeighted(downloadsAtOnce)}
-}
-
-func (d downloads) ServeHTTP(w http.ResponseWriter, r *http.Request) {
-	if answered := d.handleCORS(w, r); answered {
-		return
-	}
-	w.Header().Set("Cache-Control", "no-store")
-	out := &download{response: w, patience: d.limits.WriteTimeout, scheduler: d.scheduler}
-	switch err := d.send(r, out); {
-	case err == nil:
-	case out.begun:
-		d.log.warn("a download was cut off", "path", r.URL.Path, "error", err)
-		// The status has gone out, so only a broken connection can tell the client that the file is incomplete.
-		panic(http.ErrAbortHandler)
-	case r.Context().Err() == nil:
-		d.refuse(w, graphqlJSON, withPlainStatus(err))
-	}
-}
-
-func (d downloads) send(r *http.Request, out *download) (err error) {
-	staff, err := d.admitStaff(r)
-	if err != nil {
-		return err
-	}
-	if out.file, err = d.choose(r); err != nil {
-		return err
-	}
-	if out.file.AdminOnly && !staff.Has(identity.Admin) {
-		return fault.New(fault.Forbidden, "this needs the role admin")
-	}
-	out.stillStaff = func() bool { return d.standing(staff).IsStaff() }
-	if !d.running.TryAcquire(1) {
-		return errTooManyDownloads
-	}
-	defer d.running.Release(1)
-
-	ctx, cancel := context.WithTimeout(r.Context(), longestDownload)
-	defer cancel()
-	defer context.AfterFunc(d.serving, cancel)()
-	out.ctx, out.stepBegan = ctx, time.Now()
-	// This context names no lane, so the download reads on a common connection and leaves the two of Reports to the console.
-	if err := out.file.Write(ctx, out, out.rest); err != nil {
-		return err
-	}
-	out.begin()
-	return nil
-}
-
-// admitStaff takes the token from the header alone, because a URL ends up in logs and in a browser's history.
-func (d downloads) admitStaff(r *http.Request) (*identity.Caller, error) {
-	if r.Method != http.MethodGet {
-		return nil, errOnlyGet
-	}
-	caller, err := d.authenticate(r.Context(), r.Header.Get("Authorization"))
-	if err != nil {
-		return nil, err
-	}
-	who := client{caller: caller, address: d.proxies.clientAddress(r)}
-	if err := identity.RequireStaff(identity.With(r.Context(), who.caller, who.address)); err != nil {
-		return nil, err
-	}
-	return caller, d.quotas.chargeRequests(who, 1)
+	running := semaphore.NewWeighted(downloadsAtOnce)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if answered := s.handleCORS(w, r); answered {
+			return
+		}
+		w.Header().Set("Cache-Control", "no-store")
+		// This context names no lane, so the download reads on a common connection and leaves the two of Reports to the console.
+		ctx, cancel := context.WithTimeout(r.Context(), longestDownload)
+		defer cancel()
+		defer context.AfterFunc(serving, cancel)()
+		d := &download{server: s, ctx: ctx, response: w}
+		switch err := d.send(r, choose, running); {
+		case err == nil:
+			d.begin()
+		case d.begun:
+			s.logSparingly(slog.LevelWarn, "a download was cut off", "path", r.URL.Path, "error", err)
+			// The status has gone out, so only a broken connection can tell the client that the file is incomplete.
+			panic(http.ErrAbortHandler)
+		case r.Context().Err() == nil:
+			s.refuse(w, graphqlJSON, withPlainStatus(err))
+		}
+	})
 }
 
 // download is one file on its way to a client.
 type download struct {
+	server   *Server
+	ctx      context.Context
 	response http.ResponseWriter
-	patience time.Duration
+	who      client
 	file     File
 	// begun is set by the first byte. Until then a failure can still have its own status.
-	begun bool
-	// stillStaff is false once the token has been revoked or its user banned, which ends the download.
-	stillStaff func() bool
-
-	scheduler *share.Scheduler
-	ctx       context.Context
+	begun     bool
 	stepBegan time.Time
+}
+
+func (d *download) send(r *http.Request, choose func(*http.Request) (File, error), running *semaphore.Weighted) (err error) {
+	if r.Method != http.MethodGet {
+		return errOnlyGet
+	}
+	// The token comes from the header alone, because a URL ends up in logs and in a browser's history.
+	if d.who, err = d.server.clientOf(r, r.Header.Get("Authorization")); err != nil {
+		return err
+	}
+	if err := cmp.Or(identity.RequireStaff(d.who.in(d.ctx)), d.server.quotas.chargeRequests(d.who, 1)); err != nil {
+		return err
+	}
+	if d.file, err = choose(r); err != nil {
+		return err
+	}
+	if d.file.AdminOnly && !d.who.caller.Has(identity.Admin) {
+		return fault.New(fault.Forbidden, "this needs the role admin")
+	}
+	if !running.TryAcquire(1) {
+		return errTooManyDownloads
+	}
+	defer running.Release(1)
+	d.stepBegan = time.Now()
+	return d.file.Write(d.ctx, d, d.throttle)
 }
 
 func (d *download) begin() {
@@ -149,25 +125,25 @@ func attachment(name string) string {
 }
 
 func (d *download) Write(text []byte) (int, error) {
-	if err := d.rest(); err != nil {
+	if err := d.throttle(); err != nil {
 		return 0, err
 	}
-	if !d.stillStaff() {
+	if !d.server.current(d.who).caller.IsStaff() {
 		return 0, fault.New(fault.Forbidden, "this token has been revoked or has lost its roles")
 	}
 	d.begin()
 	began := time.Now()
-	_ = http.NewResponseController(d.response).SetWriteDeadline(began.Add(d.patience))
+	_ = http.NewResponseController(d.response).SetWriteDeadline(began.Add(d.server.Limits.WriteTimeout))
 	written, err := d.response.Write(text)
 	// Waiting for the client has taken nothing from the voters.
 	d.stepBegan = d.stepBegan.Add(time.Since(began))
 	return written, err
 }
 
-// rest gives the voters their share of the time since the last rest.
-func (d *download) rest() error {
+// throttle pauses, if the voters need the time, in proportion to the work since the last pause.
+func (d *download) throttle() error {
 	if time.Since(d.stepBegan) >= shortestStep {
-		d.scheduler.Pace(d.ctx, share.Downloads, d.stepBegan)
+		d.server.Scheduler.Pace(d.ctx, share.Downloads, d.stepBegan)
 		d.stepBegan = time.Now()
 	}
 	return fault.Outage(d.ctx.Err())

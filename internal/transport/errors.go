@@ -14,7 +14,6 @@ import (
 	"github.com/vektah/gqlparser/v2/gqlerror"
 
 	"github.com/ovation/ovation/internal/base/fault"
-	"github.com/ovation/ovation/internal/base/rate"
 )
 
 const (
@@ -47,25 +46,25 @@ func (s *Server) present(ctx context.Context, err error) *gqlerror.Error {
 	switch {
 	case known.Cause == nil:
 	case known.Code == fault.Internal:
-		s.log.write(slog.LevelError, "internal error", "path", shown.Path.String(), "error", known.Cause)
+		s.logSparingly(slog.LevelError, "internal error", "path", shown.Path.String(), "error", known.Cause)
 	case !errors.Is(ctx.Err(), context.Canceled):
-		s.log.warn("a request failed with "+string(known.Code), "path", shown.Path.String(), "error", known.Cause)
+		s.logSparingly(slog.LevelWarn, "a request failed with "+string(known.Code), "path", shown.Path.String(), "error", known.Cause)
 	}
 
 	shown.Message = known.Message
 	shown.Extensions = map[string]any{"code": string(known.Code)}
 	if known.RetryAfter > 0 {
-		shown.Extensions["retryAfterSeconds"] = wholeSeconds(known.RetryAfter)
+		shown.Extensions["retryAfterSeconds"] = math.Ceil(known.RetryAfter.Seconds())
 	}
 	return shown
 }
 
-// presentAll presents an error that kept an operation from running.
-func (s *Server) presentAll(err error) gqlerror.List {
+// failed returns the response to an error that kept an operation from running.
+func (s *Server) failed(err error) *graphql.Response {
 	if list, ok := errors.AsType[gqlerror.List](err); ok {
-		return list
+		return &graphql.Response{Errors: list}
 	}
-	return gqlerror.List{s.present(context.Background(), err)}
+	return &graphql.Response{Errors: gqlerror.List{s.present(context.Background(), err)}}
 }
 
 func recovered(_ context.Context, value any) error {
@@ -81,22 +80,9 @@ func codeOf(shown *gqlerror.Error) fault.Code {
 	return fault.Code(code)
 }
 
-func wholeSeconds(wait time.Duration) int { return int(math.Ceil(wait.Seconds())) }
-
-// quietLog drops the repeats of a message, so that an outage or a stranger cannot flood the log.
-type quietLog struct {
-	logger *slog.Logger
-	rate   *rate.Limiter
-}
-
-func newQuietLog(logger *slog.Logger) *quietLog {
-	return &quietLog{logger: logger, rate: rate.New(logBurst, logEvery)}
-}
-
-func (l *quietLog) warn(message string, args ...any) { l.write(slog.LevelWarn, message, args...) }
-
-func (l *quietLog) write(level slog.Level, message string, args ...any) {
-	if l.rate.Take(message) == nil {
-		l.logger.Log(context.Background(), level, message, args...)
+// logSparingly drops the repeats of a message, so that an outage or a stranger cannot flood the log.
+func (s *Server) logSparingly(level slog.Level, message string, args ...any) {
+	if s.logRate.Take(message) == nil {
+		s.Log.Log(context.Background(), level, message, args...)
 	}
 }

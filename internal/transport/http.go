@@ -1,38 +1,18 @@
 package transport
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"net/http"
 	"strconv"
-	"sync"
 	"time"
 
-	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/transport/document"
 )
-
-const (
-	// maxPooledBytes keeps one large request from pinning its buffer.
-	maxPooledBytes  = 64 << 10
-	smallReplyBytes = 2 << 10
-)
-
-var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
-
-func borrowBuffer() *bytes.Buffer { return buffers.Get().(*bytes.Buffer) }
-
-func returnBuffer(buffer *bytes.Buffer) {
-	if buffer.Cap() <= maxPooledBytes {
-		buffer.Reset()
-		buffers.Put(buffer)
-	}
-}
 
 // statusError is an error that has its own HTTP status.
 type statusError struct {
@@ -55,8 +35,8 @@ var (
 
 // serveRequest follows GraphQL over HTTP.
 func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
-	accepted := parseAccept(r.Header["Accept"])
-	if accepted == (accept{}) {
+	media, streams := parseAccept(r.Header["Accept"])
+	if media == "" && !streams {
 		s.refuse(w, plainJSON, errAccept)
 		return
 	}
@@ -64,7 +44,7 @@ func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 	who, request, err := s.readRequest(w, r, &held)
 	if err != nil {
 		held.release()
-		s.refuse(w, accepted.json, err)
+		s.refuse(w, media, err)
 		return
 	}
 	op, err := s.admit(r.Context(), who, &held, request)
@@ -72,35 +52,35 @@ func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 	subscribes := err == nil && op.kind() == ast.Subscription
 	var response []byte
 	if err == nil && !subscribes && !mutatesByGet {
-		buffer := borrowBuffer()
-		defer returnBuffer(buffer)
-		buffer.Grow(smallReplyBytes)
-		response = s.answerSparingStack(r.Context(), who, held.work, op, buffer.AvailableBuffer())
+		response = s.answerSparingStack(r.Context(), who, held.work, op)
 	}
 	held.release()
 	if errors.Is(err, share.ErrOverloaded) {
-		s.noteRefusal(r)
+		s.noteOverload(r)
 	}
 
 	switch {
 	case mutatesByGet:
-		s.refuse(w, accepted.json, errMutationByGet)
-	case accepted.stream && (accepted.json == noJSON || subscribes):
-		s.serveStream(w, r, who, op, response, err)
-	case err != nil:
-		s.refuse(w, accepted.json, err)
+		s.refuse(w, media, errMutationByGet)
+	case subscribes && streams:
+		newStream(s, w).subscribe(r.Context(), who, op)
 	case subscribes:
-		s.refuse(w, accepted.json, errNeedsStream)
+		s.refuse(w, media, errNeedsStream)
+	case err != nil && media == "":
+		newStream(s, w).refuse(err)
+	case err != nil:
+		s.refuse(w, media, err)
+	case media == "":
+		newStream(s, w).finish(response)
 	default:
-		s.reply(w, accepted.json, http.StatusOK, response)
+		s.reply(w, media, http.StatusOK, response)
 	}
 }
 
 // readRequest checks the token first, because who is calling decides where a large request waits.
 func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, held *admission) (who client, request *params, err error) {
-	var badToken error
-	who.address, request = s.proxies.clientAddress(r), &params{}
-	who.caller, badToken = s.authenticate(r.Context(), r.Header.Get("Authorization"))
+	request = &params{}
+	who, badToken := s.clientOf(r, r.Header.Get("Authorization"))
 	switch {
 	case r.Method == http.MethodGet:
 		// A reply depends on the token and is soon out of date.
@@ -113,10 +93,9 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, held *admis
 	case r.ContentLength > maxRequestBytes:
 		err = errTooLarge
 	default:
-		buffer := borrowBuffer()
-		defer returnBuffer(buffer)
-		if err = s.readBody(r.Context(), who, held, r.Body, r.ContentLength, buffer); err == nil {
-			err = request.fromJSON(buffer.Bytes())
+		var body []byte
+		if body, err = s.readBody(r.Context(), who, held, r.Body, r.ContentLength); err == nil {
+			err = request.fromJSON(body)
 		}
 	}
 	if malformed, is := err.(*fault.Error); is && malformed.Code == fault.BadUserInput { //nolint:errorlint // One that is wrapped has its status.
@@ -125,12 +104,24 @@ func (s *Server) readRequest(w http.ResponseWriter, r *http.Request, held *admis
 	return who, request, cmp.Or(err, badToken)
 }
 
+var statuses = map[fault.Code]int{
+	fault.Unauthenticated: http.StatusUnauthorized,
+	fault.RateLimited:     http.StatusTooManyRequests,
+	fault.Unavailable:     http.StatusServiceUnavailable,
+	fault.Internal:        http.StatusInternalServerError,
+	// Some clients give up persisted queries for good on a 400.
+	document.CodeNotPersisted: http.StatusOK,
+}
+
 // refuse answers a request that was not executed.
-func (s *Server) refuse(w http.ResponseWriter, media mediaType, err error) {
-	shown := s.presentAll(err)
-	status := statusOf(codeOf(shown[0]), media)
+func (s *Server) refuse(w http.ResponseWriter, media string, err error) {
+	response := s.failed(err)
+	status := statuses[codeOf(response.Errors[0])]
 	if own, ok := errors.AsType[statusError](err); ok {
 		status = own.status
+	} else if status == 0 && media == graphqlJSON {
+		// A client of plain JSON gets 200, since it cannot tell a 400 from a proxy's.
+		status = http.StatusBadRequest
 	}
 	switch status {
 	case http.StatusUnauthorized:
@@ -138,29 +129,10 @@ func (s *Server) refuse(w http.ResponseWriter, media mediaType, err error) {
 	case http.StatusMethodNotAllowed:
 		w.Header().Set("Allow", cmp.Or(w.Header().Get("Allow"), "GET, POST"))
 	}
-	if known, ok := errors.AsType[*fault.Error](err); ok && known.RetryAfter > 0 {
-		w.Header().Set("Retry-After", strconv.Itoa(wholeSeconds(known.RetryAfter)))
+	if seconds, known := response.Errors[0].Extensions["retryAfterSeconds"]; known {
+		w.Header().Set("Retry-After", string(mustJSON(seconds)))
 	}
-	s.reply(w, media, status, appendResponse(nil, &graphql.Response{Errors: shown}))
-}
-
-func statusOf(code fault.Code, media mediaType) int {
-	switch {
-	case code == fault.Unauthenticated:
-		return http.StatusUnauthorized
-	case code == fault.RateLimited:
-		return http.StatusTooManyRequests
-	case code == fault.Unavailable:
-		return http.StatusServiceUnavailable
-	case code == fault.Internal:
-		return http.StatusInternalServerError
-	// Some clients give up persisted queries for good on a 400.
-	case media == graphqlJSON && code != document.CodeNotPersisted:
-		return http.StatusBadRequest
-	default:
-		// A client of plain JSON cannot tell any other status from a proxy's.
-		return http.StatusOK
-	}
+	s.reply(w, cmp.Or(media, plainJSON), cmp.Or(status, http.StatusOK), encode(response))
 }
 
 // withPlainStatus is for the paths beside /graphql, whose clients go by the status alone.
@@ -179,17 +151,12 @@ func isNotFound(err error) bool {
 	return refusal != nil && refusal.Code == fault.NotFound
 }
 
-func (s *Server) reply(w http.ResponseWriter, media mediaType, status int, body []byte) {
-	w.Header()["Content-Type"] = contentTypes[media]
-	s.writeBody(w, status, body)
-}
-
-func (s *Server) writeBody(w http.ResponseWriter, status int, body []byte) {
-	w.Header()["Content-Length"] = []string{strconv.Itoa(len(body))}
+func (s *Server) reply(w http.ResponseWriter, media string, status int, body []byte) {
+	values := []string{media, strconv.Itoa(len(body))}
+	w.Header()["Content-Type"], w.Header()["Content-Length"] = values[:1:1], values[1:]
 	out := responder{http.NewResponseController(w)}
 	_ = out.SetWriteDeadline(time.Now().Add(requestTimeout))
-	s.unread.hold(out, body)
-	defer s.unread.release(out, body)
+	defer s.unread.release(s.unread.hold(out, body, 0))
 	w.WriteHeader(status)
 	_, _ = w.Write(body)
 }
@@ -197,4 +164,4 @@ func (s *Server) writeBody(w http.ResponseWriter, status int, body []byte) {
 // responder is the connection that a response is written to.
 type responder struct{ *http.ResponseController }
 
-func (r responder) cut() { _ = r.SetWriteDeadline(time.Now()) }
+func (r responder) cut() error { return r.SetWriteDeadline(time.Now()) }

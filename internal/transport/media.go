@@ -1,66 +1,34 @@
 package transport
 
 import (
+	"cmp"
 	"mime"
 	"strconv"
 	"strings"
 )
 
-// mediaType is the form of a single response.
-type mediaType uint8
-
+// The media types of a single response.
 const (
-	noJSON mediaType = iota
-	plainJSON
-	graphqlJSON
+	plainJSON   = "application/json; charset=utf-8"
+	graphqlJSON = "application/graphql-response+json; charset=utf-8"
 )
 
-// contentTypes are shared by all replies, and never changed.
-var contentTypes = [...][]string{
-	noJSON:      {"application/json; charset=utf-8"},
-	plainJSON:   {"application/json; charset=utf-8"},
-	graphqlJSON: {"application/graphql-response+json; charset=utf-8"},
-}
-
-// accept is what a client can read.
-type accept struct {
-	json   mediaType
-	stream bool
-}
-
-// parseAccept takes the JSON type of the highest quality, and of equals the first.
-func parseAccept(headers []string) (accepted accept) {
-	all := strings.Join(headers, ",")
-	if all == "" {
-		return accept{json: plainJSON}
-	}
+// parseAccept returns the JSON type of the highest quality, of equals the first, or "" for none; and whether an event stream will do.
+func parseAccept(headers []string) (media string, streams bool) {
 	best := 0.0
-	for entry := range strings.SplitSeq(strings.ToLower(all), ",") {
-		name, parameters, _ := strings.Cut(entry, ";")
-		quality, media := qualityOf(parameters), noJSON
-		switch strings.TrimSpace(name) {
-		case "application/graphql-response+json":
-			media = graphqlJSON
-		case "application/json", "application/*", "*/*":
-			media = plainJSON
-		case "text/event-stream":
-			accepted.stream = quality > 0
-		}
-		if media != noJSON && quality > best {
-			accepted.json, best = media, quality
+	for entry := range strings.SplitSeq(cmp.Or(strings.Join(headers, ","), "*/*"), ",") {
+		name, parameters, _ := mime.ParseMediaType(entry)
+		switch quality, _ := strconv.ParseFloat(cmp.Or(parameters["q"], "1"), 64); {
+		case name == "text/event-stream":
+			streams = quality > 0
+		case quality <= best:
+		case name == "application/graphql-response+json":
+			media, best = graphqlJSON, quality
+		case name == "application/json", name == "application/*", name == "*/*":
+			media, best = plainJSON, quality
 		}
 	}
-	return accepted
-}
-
-func qualityOf(parameters string) float64 {
-	for parameter := range strings.SplitSeq(parameters, ";") {
-		if text, found := strings.CutPrefix(strings.TrimSpace(parameter), "q="); found {
-			quality, _ := strconv.ParseFloat(text, 64)
-			return quality
-		}
-	}
-	return 1
+	return media, streams
 }
 
 func isJSON(contentType string) bool {

@@ -44,5 +44,3 @@ func asWritten(field *ast.Field) string {
 	}
 	return strings.Join(parts, " ")
 }
-
-func resolvePlainly(ctx context.Context, next graphql.Resolver) (any, error) { return next(ctx) }

@@ -1,12 +1,11 @@
 package transport
 
 import (
+	"cmp"
 	"context"
 	"sync"
-	"sync/atomic"
 
 	"github.com/99designs/gqlgen/graphql"
-	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/transport/document"
@@ -21,38 +20,41 @@ var errResultTooCostly = fault.New(fault.LimitExceeded,
 // meter adds up what one execution really costs, and stops it at the limit or when its caller's rate runs out.
 type meter struct {
 	mutates bool
-	// charge takes tokens from the caller's rate. It is nil where nobody pays.
+	// charge takes tokens from the caller's rate.
 	charge func(tokens int) error
 
-	fields, scanned, paidTokens atomic.Int64
-	charging                    sync.Mutex
-	failure                     atomic.Pointer[error]
+	mu                          sync.Mutex
+	fields, scanned, paidTokens int
+	failure                     error
 }
 
-func newMeter(op operation, charge func(tokens int) error) *meter {
-	m := &meter{mutates: op.kind() == ast.Mutation}
+// add counts the cost of fields and of rows, charges for what has run past the tokens paid, and returns why the execution must stop.
+func (m *meter) add(fields, rows int) error {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	m.scanned += rows / rowsPerCost
+	if m.fields += fields; m.fields > document.MaxResultCost {
+		m.failure = cmp.Or(m.failure, error(errResultTooCostly))
+	}
 	// A mutation has taken effect by now, so its caller's rate must not cost them the reply.
-	if !m.mutates {
-		m.charge = charge
+	if due := (m.fields+m.scanned)/costPerToken - m.paidTokens; due > 0 && !m.mutates {
+		m.paidTokens += due
+		m.failure = cmp.Or(m.failure, m.charge(due))
 	}
-	m.paidTokens.Store(int64(op.cost.Estimate / costPerToken))
-	return m
+	return m.failure
 }
 
-func (m *meter) around(inner graphql.FieldMiddleware) graphql.FieldMiddleware {
-	return func(ctx context.Context, next graphql.Resolver) (any, error) {
-		field := graphql.GetFieldContext(ctx)
-		if err := m.stopped(); err != nil && m.mayStop(field) {
-			return nil, err
-		}
-		value, err := inner(ctx, next)
-		cost := document.OwnCost(field.Field.Field) + (len(field.Field.Alias)+lengthOf(value))/bytesPerCost
-		if m.fields.Add(int64(cost)) > document.MaxResultCost {
-			m.stop(errResultTooCostly)
-		}
-		m.collect()
-		return value, err
+func (m *meter) stopped() error { return m.add(0, 0) }
+
+func (m *meter) around(ctx context.Context, next graphql.Resolver) (any, error) {
+	field := graphql.GetFieldContext(ctx)
+	if err := m.stopped(); err != nil && m.mayStop(field) {
+		return nil, err
 	}
+	value, err := next(ctx)
+	// The field has its value by now, so a failure stops the next one.
+	_ = m.add(document.OwnCost(field.Field.Field)+(len(field.Field.Alias)+lengthOf(value))/bytesPerCost, 0)
+	return value, err
 }
 
 // mayStop spares all of a mutation's reply but its lists, so that the caller still learns what it did.
@@ -78,35 +80,4 @@ func lengthOf(value any) int {
 		return length
 	}
 	return 0
-}
-
-func (m *meter) scan(rows int) error {
-	m.scanned.Add(int64(rows / rowsPerCost))
-	m.collect()
-	return m.stopped()
-}
-
-// collect charges for the cost that has run past what the caller has paid.
-func (m *meter) collect() {
-	tokens := (m.fields.Load() + m.scanned.Load()) / costPerToken
-	if m.charge == nil || tokens <= m.paidTokens.Load() {
-		return
-	}
-	m.charging.Lock()
-	defer m.charging.Unlock()
-	if due := tokens - m.paidTokens.Load(); due > 0 {
-		m.paidTokens.Store(tokens)
-		if err := m.charge(int(due)); err != nil {
-			m.stop(err)
-		}
-	}
-}
-
-func (m *meter) stop(cause error) { m.failure.CompareAndSwap(nil, &cause) }
-
-func (m *meter) stopped() error {
-	if cause := m.failure.Load(); cause != nil {
-		return *cause
-	}
-	return nil
 }

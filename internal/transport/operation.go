@@ -4,7 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"slices"
-	"sync"
+	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -12,23 +12,24 @@ import (
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/share"
-	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/transport/document"
 )
 
+// A new document longer than a ballot with its arguments written in is parsed in a lane, since validating it can take many milliseconds.
+const shortDocumentBytes = 400
+
 // operation is a request that is valid, within the limits and paid for.
 type operation struct {
-	document   *document.Document
-	definition *ast.OperationDefinition
-	variables  map[string]any
-	cost       document.Cost
-	contexts   *sync.Pool
+	*document.Operation
+	document  *document.Document
+	variables map[string]any
+	cost      document.Cost
 }
 
-func (o operation) kind() ast.Operation { return o.definition.Operation }
+func (o operation) kind() ast.Operation { return o.Definition.Operation }
 
-// prepare is the way in for every transport.
-func (s *Server) prepare(ctx context.Context, who client, request *params) (op operation, err error) {
+// admit is the way in for every transport. A query or a mutation waits here for its lane, and a subscription later, for each value.
+func (s *Server) admit(ctx context.Context, who client, held *admission, request *params) (op operation, err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			err = recovered(ctx, value)
@@ -40,111 +41,101 @@ func (s *Server) prepare(ctx context.Context, who client, request *params) (op o
 	if op.document, err = s.findDocument(ctx, who, request); err != nil {
 		return op, err
 	}
-	chosen, err := op.document.Operation(request.OperationName)
-	if err != nil {
+	if op.Operation, err = op.document.Operation(request.OperationName); err != nil {
 		return op, err
 	}
-	op.definition, op.contexts = chosen.Definition, chosen.Contexts
-	if op.variables, op.cost, err = chosen.Bind(request.Variables); err != nil || op.kind() == ast.Subscription {
+	if op.variables, op.cost, err = op.Bind(request.Variables); err != nil || op.kind() == ast.Subscription {
 		return op, err
 	}
-	if chosen.Mutations > 1 {
-		if err := s.quotas.chargeRequests(who, chosen.Mutations-1); err != nil {
-			return op, err
-		}
+	// Each mutation counts as a request, and the first has been paid for.
+	if err := s.quotas.chargeRequests(who, len(op.RootFields)-1); err != nil {
+		return op, err
 	}
-	return op, s.quotas.chargeWork(who, op.cost.Estimate/costPerToken)
+	if err := s.quotas.chargeWork(who, op.cost.Estimate/costPerToken); err != nil {
+		return op, err
+	}
+	lane, weight := op.lane(who)
+	held.work, err = s.Scheduler.Begin(ctx, lane, weight)
+	return op, err
 }
 
-func (s *Server) findDocument(ctx context.Context, who client, request *params) (doc *document.Document, err error) {
-	persisted := request.Extensions.PersistedQuery
-	if request.Query == "" {
-		return s.documents.Persisted(persisted)
-	}
-	if doc = s.documents.Cached(request.Query); doc == nil {
-		if err := s.quotas.chargeWork(who, len(request.Query)/newBytesPerToken); err != nil {
-			return nil, err
-		}
-		if doc, err = s.parse(ctx, who, request.Query); err != nil {
+func (s *Server) findDocument(ctx context.Context, who client, request *params) (_ *document.Document, err error) {
+	text := request.Query
+	if persisted := request.Extensions.PersistedQuery; persisted != nil {
+		if text, err = s.documents.TextOf(persisted, text); err != nil {
 			return nil, err
 		}
 	}
-	if persisted != nil {
-		err = s.documents.Persist(persisted, doc)
+	if doc, found := s.documents.Cached(text); found {
+		return doc, nil
 	}
-	return doc, err
+	if err := s.quotas.chargeWork(who, len(text)/newBytesPerToken); err != nil {
+		return nil, err
+	}
+	if len(text) > shortDocumentBytes && !who.trusted() {
+		work, err := s.Scheduler.Begin(ctx, share.Parsing, 1)
+		if err != nil {
+			return nil, err
+		}
+		defer work.Done()
+		// A crowd sends its first document at once, and only the first in the queue need parse it.
+		if doc, found := s.documents.Cached(text); found {
+			return doc, nil
+		}
+	}
+	return s.documents.Parse(text)
 }
 
-// answer runs a query or a mutation that has been admitted, and appends its response to buffer.
-func (s *Server) answer(ctx context.Context, who client, work *share.Work, op operation, buffer []byte) []byte {
+// answer runs a query or a mutation that has been admitted, and returns its response.
+func (s *Server) answer(ctx context.Context, who client, work *share.Work, op operation) []byte {
 	// A ban may have taken the caller's roles while the request waited.
 	who = s.current(who)
-	return appendResponse(buffer, s.execute(identity.With(ctx, who.caller, who.address), work, op, &who))
+	return encode(s.execute(who.in(ctx), work, op, who))
 }
 
-// execute runs an operation once. For a subscription, that gives its present value. The payer, if there
-// is one, is charged for what it costs beyond the estimate.
-func (s *Server) execute(ctx context.Context, work *share.Work, op operation, payer *client) *graphql.Response {
-	resolve := resolvePlainly
-	if op.light() && s.render != nil {
-		resolve = s.render
-	}
-	if op.document.Aliases > 0 {
-		resolve = memoize(resolve)
-	}
+// execute runs an operation once. For a subscription, that gives its present value. The payer is charged for what it
+// costs beyond the estimate.
+func (s *Server) execute(ctx context.Context, work *share.Work, op operation, payer client) *graphql.Response {
 	if op.light() {
-		return s.dispatch(work.In(ctx), op, resolve)
+		return s.dispatch(work.In(ctx), op, s.Render)
 	}
-	var charge func(int) error
-	if payer != nil {
-		who := *payer
-		charge = func(tokens int) error { return s.quotas.chargeWork(who, tokens) }
-	}
-	meter := newMeter(op, charge)
-	work.OnScan = meter.scan
-	response := s.dispatch(work.In(ctx), op, meter.around(resolve))
-	if err := meter.stopped(); err != nil && !meter.mutates {
-		return &graphql.Response{Errors: s.presentAll(err)}
+	m := &meter{mutates: op.kind() == ast.Mutation, paidTokens: op.cost.Estimate / costPerToken}
+	m.charge = func(tokens int) error { return s.quotas.chargeWork(payer, tokens) }
+	work.OnScan = func(rows int) error { return m.add(0, rows) }
+	response := s.dispatch(work.In(ctx), op, m.around)
+	if err := m.stopped(); err != nil && !m.mutates {
+		return s.failed(err)
 	} else if err != nil {
 		response.Errors = slices.CompactFunc(response.Errors, func(a, b *gqlerror.Error) bool { return a.Message == b.Message })
 	}
 	return response
 }
 
-func (s *Server) dispatch(ctx context.Context, op operation, resolve graphql.FieldMiddleware) (response *graphql.Response) {
+func (s *Server) dispatch(ctx context.Context, op operation, aroundFields graphql.FieldMiddleware) (response *graphql.Response) {
 	defer func() {
 		if value := recover(); value != nil {
-			response = &graphql.Response{Errors: s.presentAll(recovered(ctx, value))}
+			response = s.failed(recovered(ctx, value))
 		}
 	}()
-	run := op.borrowContext()
-	run.Variables, run.ResolverMiddleware, run.RootResolverMiddleware = op.variables, resolve, rootMiddleware(op)
+	if op.document.Aliases > 0 {
+		aroundFields = memoize(aroundFields)
+	}
+	run, _ := op.Contexts.Get().(*graphql.OperationContext)
+	if run == nil {
+		run = &graphql.OperationContext{Doc: op.document.Syntax, Operation: op.Definition, RecoverFunc: recovered}
+	}
+	run.Variables, run.ResolverMiddleware, run.RootResolverMiddleware = op.variables, aroundFields, rootMiddleware(op)
 	next, ctx := s.executor.DispatchOperation(ctx, run)
 	if response = next(ctx); response == nil {
 		// gqlgen gives nothing once the context has ended.
 		response = &graphql.Response{Errors: gqlerror.List{s.present(ctx, fault.Outage(context.Cause(ctx)))}}
 	}
-	op.returnContext(run)
-	return response
-}
-
-func (o operation) borrowContext() *graphql.OperationContext {
-	if o.contexts != nil {
-		if used, found := o.contexts.Get().(*graphql.OperationContext); found {
-			return used
-		}
-	}
-	return &graphql.OperationContext{
-		RawQuery: o.document.Text, Doc: o.document.Syntax, Operation: o.definition, OperationName: o.definition.Name, RecoverFunc: recovered,
-	}
-}
-
-// returnContext keeps nothing of the caller's.
-func (o operation) returnContext(run *graphql.OperationContext) {
-	if o.contexts != nil {
+	// A directive can make the fields that the context has worked out depend on this request's variables.
+	if !strings.Contains(op.document.Text, "@") {
 		run.Variables, run.ResolverMiddleware, run.RootResolverMiddleware = nil, nil, nil
-		o.contexts.Put(run)
+		op.Contexts.Put(run)
 	}
+	return response
 }
 
 // rootMiddleware runs no mutation after one that has failed. The failure makes the whole data null, so
@@ -152,32 +143,26 @@ func (o operation) returnContext(run *graphql.OperationContext) {
 func rootMiddleware(op operation) graphql.RootFieldMiddleware {
 	failed := false
 	return func(ctx context.Context, next graphql.RootResolver) graphql.Marshaler {
-		if op.kind() != ast.Mutation {
-			return next(ctx)
-		}
 		if failed {
 			return graphql.Null
 		}
 		result := next(ctx)
-		failed = result == graphql.Null
+		if op.kind() == ast.Mutation {
+			failed = result == graphql.Null
+		}
 		return result
 	}
 }
 
-// appendResponse copies the data as gqlgen wrote it, where encoding/json would scan it again.
-func appendResponse(buffer []byte, response *graphql.Response) []byte {
-	buffer = append(buffer, '{')
-	if len(response.Errors) > 0 {
-		buffer = append(buffer, `"errors":`...)
-		buffer = append(buffer, mustJSON(response.Errors)...)
-		if response.Data == nil {
-			return append(buffer, '}')
-		}
-		buffer = append(buffer, ',')
+// encode copies the data as gqlgen wrote it, where encoding/json would scan it again.
+func encode(response *graphql.Response) []byte {
+	if len(response.Errors) == 0 {
+		return slices.Concat([]byte(`{"data":`), response.Data, closingBrace)
 	}
-	buffer = append(buffer, `"data":`...)
-	buffer = append(buffer, response.Data...)
-	return append(buffer, '}')
+	if response.Data == nil {
+		return slices.Concat([]byte(`{"errors":`), mustJSON(response.Errors), closingBrace)
+	}
+	return slices.Concat([]byte(`{"errors":`), mustJSON(response.Errors), []byte(`,"data":`), response.Data, closingBrace)
 }
 
 // mustJSON is for values built of strings and numbers, which always encode.

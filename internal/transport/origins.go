@@ -2,6 +2,7 @@ package transport
 
 import (
 	"fmt"
+	"log/slog"
 	"net/http"
 	"net/url"
 	"strings"
@@ -14,10 +15,8 @@ const preflightLife = 2 * time.Hour
 
 var defaultPorts = map[string]string{"http": ":80", "https": ":443"}
 
-// origins knows which other sites' pages may call the API.
-type origins struct{ *cors.Cors }
-
-func newOrigins(allowed []string) (origins, error) {
+// newOrigins returns the policy on which other sites' pages may call the API.
+func newOrigins(allowed []string) (*cors.Cors, error) {
 	options := cors.Options{
 		AllowedMethods: []string{http.MethodGet, http.MethodPost},
 		AllowedHeaders: []string{"*"},
@@ -25,12 +24,9 @@ func newOrigins(allowed []string) (origins, error) {
 		MaxAge:         int(preflightLife.Seconds()),
 	}
 	for _, text := range allowed {
-		if text = strings.TrimSpace(text); text == "" {
-			continue
-		}
 		origin, err := cleanOrigin(text)
 		if err != nil {
-			return origins{}, err
+			return nil, err
 		}
 		options.AllowedOrigins = append(options.AllowedOrigins, origin)
 	}
@@ -38,7 +34,7 @@ func newOrigins(allowed []string) (origins, error) {
 		// To the library, an empty list allows all.
 		options.AllowOriginFunc = func(string) bool { return false }
 	}
-	return origins{cors.New(options)}, nil
+	return cors.New(options), nil
 }
 
 // cleanOrigin returns an origin as a browser would send it.
@@ -62,7 +58,7 @@ func (s *Server) checkOrigin(r *http.Request) bool {
 	if origin == "" || strings.EqualFold(host, r.Host) || s.origins.OriginAllowed(r) {
 		return true
 	}
-	s.log.warn("refused a page from another origin; to allow it, add the origin to OVATION_ALLOWED_ORIGINS",
+	s.logSparingly(slog.LevelWarn, "refused a page from another origin; to allow it, add the origin to OVATION_ALLOWED_ORIGINS",
 		"origin", fmt.Sprintf("%.200s", origin))
 	return false
 }

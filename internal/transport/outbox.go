@@ -1,7 +1,7 @@
 package transport
 
 import (
-	"bytes"
+	"container/list"
 	"errors"
 	"net"
 	"strings"
@@ -13,71 +13,57 @@ import (
 const (
 	// maxQueuedBytes bounds the replies that a client has asked for and not read. Values of
 	// subscriptions do not pile up: each has one slot.
-	maxQueuedBytes     = 8 << 20
-	frameOverheadBytes = 64
-	maxReasonBytes     = 123
+	maxQueuedBytes = 8 << 20
+	maxReasonBytes = 123
 )
 
-// frame is something to write: bytes of a kind, or whatever is in a task's slot by then.
+// frame is a message to write. A subscription's slot is a frame with a head, and its data is the value alone,
+// since many sockets may be stuck on the same one.
 type frame struct {
-	kind   int
-	data   []byte
-	slotOf *task
+	kind       int
+	head, data []byte
+	// size is what it adds to the outbox's bytes, and held its place among the server's unread bodies.
+	size int
+	held *list.Element
 }
 
 // outbox is what a socket has yet to write. The socket's lock guards it.
 type outbox struct {
-	frames []frame
-	// smallBytes is the part of bytes that is in frames too small to be held one by one.
-	bytes, smallBytes int
+	frames []*frame
+	bytes  int
 	// scheduled says that one of the server's writers has the socket, or will.
 	scheduled bool
 	// closed says that nothing more may join.
 	closed bool
 }
 
-// send needs c.mu, and does nothing with nil.
-func (c *socket) send(text []byte) {
-	if text != nil {
-		c.enqueue(frame{kind: websocket.TextMessage, data: text})
-	}
-}
-
-// enqueue needs c.mu.
-func (c *socket) enqueue(f frame) {
+// send needs c.mu.
+func (c *socket) send(kind int, data []byte) {
 	switch {
 	case c.outbox.closed:
 	case c.outbox.bytes > maxQueuedBytes:
-		c.server.slowReaders.Add(1)
-		c.server.unread.forget(c)
-		c.outbox.frames, c.outbox.bytes, c.outbox.smallBytes = nil, 0, 0
+		c.server.unread.dropped.Add(1)
+		c.discardFrames()
 		c.close(websocket.CloseTryAgainLater, "The client does not read its replies")
 	default:
-		c.push(f)
+		c.push(&frame{kind: kind, data: data, size: len(data) + overheadBytes, held: c.server.unread.hold(c, data, c.outbox.bytes)})
 	}
 }
 
-func (c *socket) push(f frame) {
-	c.server.unread.hold(c, f.data)
-	c.countSmall(f, 1)
+func (c *socket) push(f *frame) {
 	c.outbox.frames = append(c.outbox.frames, f)
-	c.outbox.bytes += len(f.data) + frameOverheadBytes
+	c.outbox.bytes += f.size
 	if !c.outbox.scheduled {
 		c.outbox.scheduled = true
-		c.server.writers.schedule(c)
+		c.server.writers.schedule(c.flush)
 	}
 }
 
-// countSmall notes a frame that comes or goes, and tells the server once the small ones add up. It needs c.mu.
-func (c *socket) countSmall(f frame, sign int) {
-	if len(f.data) > largeBytes {
-		return
+func (c *socket) discardFrames() {
+	for _, f := range c.outbox.frames {
+		c.server.unread.release(f.held)
 	}
-	before := max(c.outbox.smallBytes-largeBytes, 0)
-	c.outbox.smallBytes += sign * (len(f.data) + frameOverheadBytes)
-	if now := max(c.outbox.smallBytes-largeBytes, 0); now != before && !c.outbox.closed {
-		c.server.unread.holdSmall(c, now)
-	}
+	c.outbox.frames, c.outbox.bytes = nil, 0
 }
 
 // close sends the replies that are waiting, then the close code. It needs c.mu.
@@ -94,28 +80,21 @@ func (c *socket) closeNow(code int, reason string) {
 	c.close(code, reason)
 }
 
-func closeFrame(code int, reason string) frame {
+func closeFrame(code int, reason string) *frame {
 	reason = strings.ToValidUTF8(reason[:min(len(reason), maxReasonBytes)], "")
-	return frame{kind: websocket.CloseMessage, data: websocket.FormatCloseMessage(code, reason)}
+	return &frame{kind: websocket.CloseMessage, data: websocket.FormatCloseMessage(code, reason)}
 }
 
-// flush writes until the outbox is empty. Only the writer that has the socket calls it.
-func (c *socket) flush(scratch *bytes.Buffer) {
-	for {
-		now := time.Now()
-		f, found := c.take(now)
-		if !found {
-			return
-		}
-		_ = c.conn.SetWriteDeadline(now.Add(c.server.limits.WriteTimeout))
-		err := c.write(f, scratch)
-		c.server.unread.release(c, f.data)
+// flush writes until the outbox is empty. After a failure or a close the socket stays scheduled, so no writer takes it again.
+func (c *socket) flush() {
+	for f, found := c.take(); found; f, found = c.take() {
+		err := c.write(f)
+		c.server.unread.release(f.held)
 		if err != nil {
 			if failure, ok := errors.AsType[net.Error](err); ok && failure.Timeout() {
-				c.server.slowReaders.Add(1)
+				c.server.unread.dropped.Add(1)
 			}
-			// The socket stays scheduled, so no writer takes it again.
-			c.cut()
+			_ = c.cut()
 			return
 		}
 		if f.kind == websocket.CloseMessage {
@@ -125,64 +104,38 @@ func (c *socket) flush(scratch *bytes.Buffer) {
 	}
 }
 
-// write puts a task's value into its message. A large one is not copied, since many sockets may be stuck on it.
-func (c *socket) write(f frame, scratch *bytes.Buffer) error {
-	if f.slotOf == nil {
+var closingBrace = []byte("}")
+
+func (c *socket) write(f frame) error {
+	_ = c.conn.SetWriteDeadline(time.Now().Add(c.server.Limits.WriteTimeout))
+	if f.head == nil {
 		return c.conn.WriteMessage(f.kind, f.data)
 	}
-	parts := [...][]byte{f.slotOf.head, f.data, closingBrace}
-	if len(f.data) <= largeBytes {
-		scratch.Reset()
-		for _, part := range parts {
-			scratch.Write(part)
-		}
-		return c.conn.WriteMessage(f.kind, scratch.Bytes())
-	}
 	message, err := c.conn.NextWriter(f.kind)
-	for i := 0; err == nil && i < len(parts); i++ {
-		_, err = message.Write(parts[i])
-	}
 	if err != nil {
 		return err
+	}
+	for _, part := range [...][]byte{f.head, f.data, closingBrace} {
+		// The writer keeps its first error for Close.
+		_, _ = message.Write(part)
 	}
 	return message.Close()
 }
 
-var closingBrace = []byte("}")
-
-func (c *socket) take(now time.Time) (f frame, found bool) {
+// take empties the first frame into its result, so that a slot can be filled again during the write.
+func (c *socket) take() (f frame, found bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	// The timer may be late, and nothing is sent on a token that has expired.
-	if c.who.expired(now) {
+	o := &c.outbox
+	if o.scheduled = len(o.frames) > 0; !o.scheduled {
+		return f, false
+	}
+	// Nothing is sent on a token that has expired.
+	if c.who.expired(time.Now()) {
 		c.stopTasks()
-		return closeFrame(closeForbidden, reasonExpired), true
+		return *closeFrame(closeForbidden, "Forbidden: the token has expired"), true
 	}
-	for len(c.outbox.frames) > 0 {
-		f = c.outbox.pop()
-		c.countSmall(f, -1)
-		t := f.slotOf
-		if t == nil {
-			return f, true
-		}
-		if t.value != nil {
-			f.kind, f.data, t.value = websocket.TextMessage, t.value, nil
-			return f, true
-		}
-	}
-	c.outbox.scheduled = false
-	return f, false
-}
-
-// pop keeps the array when it takes the last frame, so a steady watcher allocates nothing.
-func (o *outbox) pop() frame {
-	f := o.frames[0]
-	o.frames[0] = frame{}
-	o.bytes -= len(f.data) + frameOverheadBytes
-	if len(o.frames) == 1 {
-		o.frames = o.frames[:0]
-	} else {
-		o.frames = o.frames[1:]
-	}
-	return f
+	f, o.frames[0].data, o.frames[0].held = *o.frames[0], nil, nil
+	o.frames, o.bytes = o.frames[1:], o.bytes-f.size
+	return f, true
 }

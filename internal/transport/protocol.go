@@ -3,7 +3,6 @@ package transport
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"slices"
 	"strings"
 
@@ -22,20 +21,15 @@ const (
 	closeDuplicateID    = 4409
 	closeTooManyInits   = 4429
 
-	reasonExpired = "Forbidden: the token has expired"
-	maxIDBytes    = 255
+	maxIDBytes = 255
 )
 
 // protocol holds the names in which the two subprotocols differ.
-type protocol struct {
-	name, subscribe, stop, next string
-	// keepAlive goes with each ping, if there is one.
-	keepAlive []byte
-}
+type protocol struct{ name, subscribe, stop, next string }
 
 var (
 	currentProtocol = &protocol{name: "graphql-transport-ws", subscribe: "subscribe", stop: "complete", next: "next"}
-	legacyProtocol  = &protocol{name: "graphql-ws", subscribe: "start", stop: "stop", next: "data", keepAlive: []byte(`{"type":"ka"}`)}
+	legacyProtocol  = &protocol{name: "graphql-ws", subscribe: "start", stop: "stop", next: "data"}
 )
 
 // message is what a client sends.
@@ -65,7 +59,7 @@ func (c *socket) handle(held *admission, text []byte) {
 	case m.Type == "ping" && !legacy:
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		c.send([]byte(`{"type":"pong"}`))
+		c.send(websocket.TextMessage, []byte(`{"type":"pong"}`))
 	case m.Type == "pong" && !legacy:
 	case m.Type == "connection_terminate" && legacy:
 		c.closeNow(websocket.CloseNormalClosure, "")
@@ -86,7 +80,7 @@ func (c *socket) initialize(payload json.RawMessage) {
 			return
 		}
 	}
-	ctx, cancel := context.WithTimeout(context.Background(), c.server.limits.InitTimeout)
+	ctx, cancel := context.WithTimeout(context.Background(), c.server.Limits.InitTimeout)
 	defer cancel()
 	caller, err := c.server.bearerOf(ctx, authorizationIn(values, c.authorization))
 
@@ -98,18 +92,17 @@ func (c *socket) initialize(payload json.RawMessage) {
 	}
 	c.who.caller, c.acknowledged, c.authorization = caller, true, ""
 	c.stopFollowing = caller.AfterRevoked(func() { c.closeNow(closeForbidden, "Forbidden: the token has been revoked") })
-	c.send([]byte(`{"type":"connection_ack"}`))
-	c.send(c.protocol.keepAlive)
-	c.setTimer()
+	c.send(websocket.TextMessage, []byte(`{"type":"connection_ack"}`))
+	c.keepAlive()
 }
 
 // refuseInit needs c.mu.
 func (c *socket) refuseInit(err error) {
-	shown := c.server.presentAll(err)[0]
+	shown := c.server.failed(err).Errors[0]
 	if c.protocol == legacyProtocol {
-		c.send(slices.Concat([]byte(`{"type":"connection_error","payload":`), mustJSON(shown), []byte("}")))
+		c.send(websocket.TextMessage, slices.Concat([]byte(`{"type":"connection_error","payload":`), mustJSON(shown), []byte("}")))
 	}
-	if known, ok := errors.AsType[*fault.Error](err); ok && known.Code == fault.Unavailable {
+	if fault.CodeOf(err) == fault.Unavailable {
 		c.close(websocket.CloseTryAgainLater, shown.Message)
 	} else {
 		c.close(closeForbidden, "Forbidden: "+shown.Message)

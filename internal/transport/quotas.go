@@ -26,11 +26,8 @@ type quotas struct {
 
 	mu        sync.Mutex
 	documents int
-	openedBy  map[opener]int
+	openedBy  map[string]int
 }
-
-// opener is a user or an address.
-type opener struct{ user, network string }
 
 func newQuotas(limits Limits) *quotas {
 	return &quotas{
@@ -38,18 +35,14 @@ func newQuotas(limits Limits) *quotas {
 		guests:       rate.New(limits.UserBurst, limits.UserRefill),
 		addresses:    rate.New(limits.AddressBurst, limits.AddressRefill),
 		maxDocuments: limits.LiveDocuments,
-		openedBy:     map[opener]int{},
+		openedBy:     map[string]int{},
 	}
 }
-
-func (c client) exempt() bool { return c.caller.Has(identity.Checkout) }
-
-func (c client) network() string { return rate.AddressKey(c.address) }
 
 // chargeRequests counts requests against the caller's rate. Without a token there is none.
 func (q *quotas) chargeRequests(who client, requests int) error {
 	switch {
-	case who.caller == nil, who.exempt():
+	case requests < 1, who.caller == nil, who.exempt():
 		return nil
 	case who.caller.Guest:
 		return q.guests.TakeN(who.caller.ID, requests)
@@ -58,13 +51,13 @@ func (q *quotas) chargeRequests(who client, requests int) error {
 	}
 }
 
-// chargeWork counts costly work. A guest's goes by address, as a new guest token costs nothing.
+// chargeWork counts costly work. A guest's goes by address, as a new guest token costs nothing. The zero client pays nothing.
 func (q *quotas) chargeWork(who client, tokens int) error {
 	switch {
-	case tokens == 0:
+	case tokens == 0, who == client{}:
 		return nil
 	case who.caller == nil, who.caller.Guest:
-		return q.addresses.TakeN(who.network(), tokens)
+		return q.addresses.TakeN(rate.AddressKey(who.address), tokens)
 	default:
 		return q.chargeRequests(who, tokens)
 	}
@@ -73,9 +66,9 @@ func (q *quotas) chargeWork(who client, tokens int) error {
 // openDocument admits a live document that nobody watches yet. Staff and displays are always admitted,
 // so that strangers who fill the server cannot shut out the console and the scoreboard.
 func (q *quotas) openDocument(who client, op operation) (release func(), err error) {
-	by := opener{network: who.network()}
+	by := rate.AddressKey(who.address)
 	if who.caller != nil && !who.caller.Guest {
-		by = opener{user: who.caller.ID}
+		by = "user " + who.caller.ID
 	}
 	share, size := max(q.maxDocuments/documentShares, 1), 1+op.document.Tokens/tokensPerDocument
 
@@ -92,14 +85,12 @@ func (q *quotas) openDocument(who client, op operation) (release func(), err err
 	}
 	q.documents += size
 	q.openedBy[by] += size
-	return func() { q.closeDocument(by, size) }, nil
-}
-
-func (q *quotas) closeDocument(by opener, size int) {
-	q.mu.Lock()
-	defer q.mu.Unlock()
-	q.documents -= size
-	if q.openedBy[by] -= size; q.openedBy[by] == 0 {
-		delete(q.openedBy, by)
-	}
+	return func() {
+		q.mu.Lock()
+		defer q.mu.Unlock()
+		q.documents -= size
+		if q.openedBy[by] -= size; q.openedBy[by] == 0 {
+			delete(q.openedBy, by)
+		}
+	}, nil
 }

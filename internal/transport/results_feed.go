@@ -10,7 +10,6 @@ import (
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/share"
-	"github.com/ovation/ovation/internal/identity"
 )
 
 const (
@@ -26,21 +25,15 @@ var errNotOnlyDisplay = fault.New(fault.Forbidden, "a URL ends up in logs and on
 // FeedReader returns the body of a reply, for the caller that ctx names.
 type FeedReader func(ctx context.Context, r *http.Request) ([]byte, error)
 
-type resultsFeed struct {
-	*Server
-	mediaType string
-	read      FeedReader
-}
-
 // ResultsFeed returns a handler for graphics tools, which poll a URL and can set no header. A refusal has the form
 // of a GraphQL error.
 //
 // A reply depends on its URL alone, never on Authorization or Origin, so a cache can give it to anyone who has that URL.
 func (s *Server) ResultsFeed(mediaType string, read FeedReader) http.Handler {
-	return resultsFeed{Server: s, mediaType: mediaType, read: read}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.serveFeed(w, r, mediaType, read) })
 }
 
-func (f resultsFeed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+func (s *Server) serveFeed(w http.ResponseWriter, r *http.Request, mediaType string, read FeedReader) {
 	header := w.Header()
 	// An overlay is often a local file, which has no origin to allow. No cookie counts here, so no page gains anything.
 	header.Set("Access-Control-Allow-Origin", "*")
@@ -50,13 +43,13 @@ func (f resultsFeed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("Cache-Control", "no-store")
 	if r.Method == http.MethodOptions {
 		header.Set("Access-Control-Allow-Headers", "*")
-		header.Set("Access-Control-Max-Age", fmt.Sprint(wholeSeconds(preflightLife)))
+		header.Set("Access-Control-Max-Age", fmt.Sprint(preflightLife.Seconds()))
 		w.WriteHeader(http.StatusNoContent)
 		return
 	}
 
 	token := strings.TrimSpace(r.URL.Query().Get("token"))
-	body, err := f.answer(r, token)
+	body, err := s.readFeed(r, token, read)
 	if err != nil && r.Context().Err() != nil {
 		// The caller has hung up, which is no failure to log.
 		panic(http.ErrAbortHandler)
@@ -66,7 +59,7 @@ func (f resultsFeed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		header.Set("Cache-Control", forASecond)
 	}
 	if err != nil {
-		f.refuse(w, graphqlJSON, withPlainStatus(err))
+		s.refuse(w, graphqlJSON, withPlainStatus(err))
 		return
 	}
 	digest := sha256.Sum256(body)
@@ -77,28 +70,27 @@ func (f resultsFeed) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusNotModified)
 		return
 	}
-	header.Set("Content-Type", f.mediaType)
-	f.writeBody(w, http.StatusOK, body)
+	s.reply(w, mediaType, http.StatusOK, body)
 }
 
-func (f resultsFeed) answer(r *http.Request, token string) (body []byte, err error) {
+func (s *Server) readFeed(r *http.Request, token string, read FeedReader) ([]byte, error) {
 	if r.Method != http.MethodGet && r.Method != http.MethodHead {
 		return nil, errOnlyGet
 	}
-	ctx, who := r.Context(), client{address: f.proxies.clientAddress(r)}
-	if who.caller, err = f.authenticate(ctx, token); err != nil {
+	who, err := s.clientOf(r, token)
+	if err != nil {
 		return nil, err
 	}
 	if who.caller != nil && !who.caller.OnlyDisplays() {
 		return nil, errNotOnlyDisplay
 	}
-	if err := f.quotas.chargeRequests(who, 1); err != nil {
+	if err := s.quotas.chargeRequests(who, 1); err != nil {
 		return nil, err
 	}
-	work, err := f.scheduler.Begin(ctx, share.Light, feedWeight)
+	work, err := s.Scheduler.Begin(r.Context(), share.Light, feedWeight)
 	if err != nil {
 		return nil, err
 	}
 	defer work.Done()
-	return f.read(work.In(identity.With(ctx, who.caller, who.address)), r)
+	return read(work.In(who.in(r.Context())), r)
 }

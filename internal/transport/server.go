@@ -4,15 +4,18 @@ package transport
 import (
 	"context"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/netip"
 	"sync"
-	"sync/atomic"
+	"time"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/99designs/gqlgen/graphql/executor"
 	"github.com/gorilla/websocket"
+	"github.com/rs/cors"
 
+	"github.com/ovation/ovation/internal/base/rate"
 	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/live"
@@ -22,7 +25,7 @@ import (
 // Config is what a Server needs.
 type Config struct {
 	Schema graphql.ExecutableSchema
-	// Render, if set, goes around each field of a light operation. It may give JSON in place of the field's value.
+	// Render goes around each field of a light operation. It may give JSON in place of the field's value.
 	Render    graphql.FieldMiddleware
 	Hub       *live.Hub
 	Scheduler *share.Scheduler
@@ -38,55 +41,43 @@ type Config struct {
 
 // Server is the handler of /graphql.
 type Server struct {
-	executor  *executor.Executor
-	render    graphql.FieldMiddleware
-	documents *document.Catalog
-	hub       *live.Hub
-	scheduler *share.Scheduler
-	verify    func(ctx context.Context, token string) (*identity.Caller, error)
-	standing  func(*identity.Caller) *identity.Caller
-	limits    Limits
-	log       *quietLog
-
-	proxies     *proxies
-	origins     origins
+	Config
+	executor    *executor.Executor
+	documents   *document.Catalog
+	origins     *cors.Cors
 	upgrader    *websocket.Upgrader
 	quotas      *quotas
 	connections connections
 	writers     writers
 	unread      unread
-	slowReaders atomic.Int64
-	// refused has the connections whose last request was refused for overload, each with the longest that it may rest.
-	refused sync.Map
+	// overloaded has the connections whose last vote was refused for overload, each with the longest that it may pause.
+	overloaded            sync.Map
+	logRate, proxyLogRate *rate.Limiter
 }
 
 // New returns a Server, or says which of the allowed origins is not one.
 func New(config Config) (*Server, error) {
-	limits := config.Limits.withDefaults()
+	origins, err := newOrigins(config.AllowedOrigins)
+	if err != nil {
+		return nil, err
+	}
+	config.Limits = config.Limits.withDefaults()
 	s := &Server{
-		executor:  executor.New(config.Schema),
-		render:    config.Render,
-		documents: document.NewCatalog(config.Schema.Schema()),
-		hub:       config.Hub,
-		scheduler: config.Scheduler,
-		verify:    config.Verify,
-		standing:  config.Standing,
-		limits:    limits,
-		log:       newQuietLog(config.Log),
-		proxies:   newProxies(config.TrustedProxies, config.Log),
-		upgrader:  newUpgrader(limits),
-		quotas:    newQuotas(limits),
-		writers:   writers{reached: map[*socket]chan struct{}{}},
+		Config:      config,
+		executor:    executor.New(config.Schema),
+		documents:   document.NewCatalog(config.Schema.Schema()),
+		origins:     origins,
+		upgrader:    newUpgrader(config.Limits),
+		quotas:      newQuotas(config.Limits),
+		connections: connections{limit: config.Limits.Sockets, all: map[connection]bool{}},
+		writers:     writers{queue: make(chan func(), config.Limits.Sockets)},
+		unread:      unread{holders: map[*byte]int{}},
+		logRate:     rate.New(logBurst, logEvery),
+		// Every request through a proxy that is set up wrongly would warn.
+		proxyLogRate: rate.New(1, time.Hour),
 	}
 	s.executor.SetErrorPresenter(s.present)
 	s.executor.SetRecoverFunc(recovered)
-	s.connections.limit = limits.Sockets
-	s.unread.dropped = func() { s.slowReaders.Add(1) }
-
-	var err error
-	if s.origins, err = newOrigins(config.AllowedOrigins); err != nil {
-		return nil, err
-	}
 	return s, nil
 }
 
@@ -102,24 +93,18 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // is none on a handler's work, since a void may take minutes; each write has its own.
 func (s *Server) HTTPServer(handler http.Handler) *http.Server {
 	return &http.Server{
-		Handler:           handler,
-		ConnContext:       withConn,
-		ConnState:         s.restIfRefused,
-		ReadHeaderTimeout: s.limits.HeaderTimeout,
+		Handler: handler,
+		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
+			return context.WithValue(ctx, connKey{}, conn)
+		},
+		ConnState:         s.pauseIfOverloaded,
+		ReadHeaderTimeout: s.Limits.HeaderTimeout,
 		ReadTimeout:       requestTimeout,
 		IdleTimeout:       idleTimeout,
 		MaxHeaderBytes:    maxHeaderBytes,
-		ErrorLog:          slog.NewLogLogger(s.log.logger.Handler(), slog.LevelWarn),
+		ErrorLog:          slog.NewLogLogger(s.Log.Handler(), slog.LevelWarn),
 	}
 }
 
-// Shutdown finishes the operations in flight on sockets, closes the sockets with 1012 and ends the
-// event streams. Call it before the http.Server's Shutdown, which would wait for those streams.
-// What is still open when ctx ends is cut.
-func (s *Server) Shutdown(ctx context.Context) error { return s.connections.shutdown(ctx) }
-
-// Sockets returns how many websockets and event streams are open.
-func (s *Server) Sockets() int { return s.connections.count() }
-
 // SlowReadersDropped counts the connections closed because they did not read.
-func (s *Server) SlowReadersDropped() int64 { return s.slowReaders.Load() }
+func (s *Server) SlowReadersDropped() int64 { return s.unread.dropped.Load() }

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/gorilla/websocket"
+	"golang.org/x/time/rate"
 
 	"github.com/ovation/ovation/internal/base/fault"
 )
@@ -23,9 +24,6 @@ const (
 	// closeLinger is the wait for the client's close. Hanging up on unread input would reset the
 	// connection, and the client might never see the close code.
 	closeLinger = 500 * time.Millisecond
-
-	// A throttled socket may send burstMessages each burstEvery.
-	burstMessages, burstEvery = 20, 200 * time.Millisecond
 )
 
 // socket is one websocket. It has one goroutine, which waits to read, and one timer.
@@ -34,16 +32,15 @@ type socket struct {
 	protocol *protocol
 	// heard says that the client has sent something since the last ping.
 	heard atomic.Bool
-	// Only the reading goroutine touches these, for throttle.
-	messages   int
-	burstBegan time.Time
+	// pace is how fast it is read while the voters need the time.
+	pace *rate.Limiter
 
 	// mu is never held during a write. It may be held while calling the hub.
 	mu   sync.Mutex
 	conn *websocket.Conn
 	// who changes once, on the reading goroutine, at connection_init. It has all of its token's roles, lost ones too.
 	who client
-	// stopFollowing ends the wait for the token's revocation. It is nil until connection_init.
+	// stopFollowing ends the wait for the token's revocation.
 	stopFollowing func()
 	// authorization is the handshake's header, kept until then.
 	authorization string
@@ -51,19 +48,19 @@ type socket struct {
 	draining      bool
 	timer         *time.Timer
 	tasks         map[string]*task
-	// cancelled counts the stopped tasks that have yet to return. They still take up room.
-	cancelled int
-	outbox    outbox
-	// nextToWrite links the sockets that wait for a writer, under the writers' lock.
-	nextToWrite *socket
+	// running counts the queries and mutations that have yet to return. Those that are cancelled have left tasks, and still take up room.
+	running, cancelled int
+	outbox             outbox
 }
 
 func newUpgrader(limits Limits) *websocket.Upgrader {
 	return &websocket.Upgrader{
 		HandshakeTimeout: limits.WriteTimeout,
 		ReadBufferSize:   readBufferBytes,
-		WriteBufferPool:  &sync.Pool{},
-		Subprotocols:     []string{currentProtocol.name, legacyProtocol.name},
+		// A value that is not large goes out in one write.
+		WriteBufferSize: largeBytes + 2<<10,
+		WriteBufferPool: &sync.Pool{},
+		Subprotocols:    []string{currentProtocol.name, legacyProtocol.name},
 		// serveSocket has checked it, and says which setting to change.
 		CheckOrigin: func(*http.Request) bool { return true },
 	}
@@ -78,8 +75,10 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	c := &socket{
 		server:        s,
 		protocol:      currentProtocol,
-		who:           client{address: s.proxies.clientAddress(r)},
+		who:           client{address: s.clientAddress(r)},
 		authorization: r.Header.Get("Authorization"),
+		stopFollowing: func() {},
+		pace:          rate.NewLimiter(socketMessagesASecond, throttleBurst),
 		tasks:         map[string]*task{},
 	}
 	// A shutdown that finds the socket waits here until it has its connection.
@@ -87,7 +86,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 	defer c.mu.Unlock()
 	err := s.connections.add(c)
 	if err != nil {
-		s.refuse(w, plainJSON, statusError{err, http.StatusServiceUnavailable})
+		s.refuse(w, plainJSON, err)
 		return
 	}
 	if c.conn, err = s.upgrader.Upgrade(w, r, nil); err != nil {
@@ -99,7 +98,7 @@ func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
 		_ = tcp.SetWriteBuffer(sendBufferBytes)
 	}
 	c.handleControlFrames()
-	c.timer = time.AfterFunc(s.limits.InitTimeout, c.tick)
+	c.timer = time.AfterFunc(s.Limits.InitTimeout, c.tick)
 	switch c.conn.Subprotocol() {
 	case legacyProtocol.name:
 		c.protocol = legacyProtocol
@@ -119,45 +118,31 @@ func (c *socket) read() {
 	}
 	c.heard.Store(true)
 	c.receive(reader)
-	c.throttle()
+	c.server.throttle(c.who, c.pace)
 	go c.read()
-}
-
-// throttle slows a client that sends without waiting for replies. Its socket always has something to read, so a
-// few such clients would keep the processors from ever looking at the voters' connections.
-func (c *socket) throttle() {
-	if c.messages++; c.messages < burstMessages {
-		return
-	}
-	if !c.who.exempt() && c.server.scheduler.VotersNeedTime() {
-		time.Sleep(burstEvery - time.Since(c.burstBegan))
-	}
-	c.messages, c.burstBegan = 0, time.Now()
 }
 
 func (c *socket) handleControlFrames() {
 	answer := c.conn.PingHandler()
 	c.conn.SetPingHandler(func(text string) error {
-		c.throttle()
+		c.server.throttle(c.who, c.pace)
 		return answer(text)
 	})
 	c.conn.SetPongHandler(func(string) error {
 		c.heard.Store(true)
-		c.throttle()
+		c.server.throttle(c.who, c.pace)
 		return nil
 	})
 }
 
 func (c *socket) receive(reader io.Reader) {
-	buffer := borrowBuffer()
-	defer returnBuffer(buffer)
 	var held admission
 	defer held.release()
-	tooSlow := time.AfterFunc(requestTimeout, c.cut)
-	err := c.server.readBody(context.Background(), c.server.current(c.who), &held, reader, -1, buffer)
+	tooSlow := time.AfterFunc(requestTimeout, func() { _ = c.cut() })
+	text, err := c.server.readBody(context.Background(), c.server.current(c.who), &held, reader, -1)
 	switch tooSlow.Stop(); {
 	case err == nil:
-		c.handle(&held, buffer.Bytes())
+		c.handle(&held, text)
 	case errors.Is(err, errCutShort):
 		// The next read fails too, and releases the socket.
 	case errors.Is(err, errTooLarge):
@@ -168,7 +153,8 @@ func (c *socket) receive(reader io.Reader) {
 	}
 }
 
-// tick is the socket's one timer: for connection_init, then for pings and the token's expiry.
+// tick is the socket's one timer: for connection_init, then for pings. One ping is due when the token expires,
+// and take closes the socket in its place.
 func (c *socket) tick() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -176,20 +162,20 @@ func (c *socket) tick() {
 	case c.outbox.closed:
 	case !c.acknowledged:
 		c.close(closeInitTimeout, "Connection initialisation timeout")
-	case c.who.expired(time.Now()):
-		c.close(closeForbidden, reasonExpired)
 	case !c.heard.Swap(false):
 		c.close(websocket.CloseTryAgainLater, "No answer to a ping")
 	default:
-		c.enqueue(frame{kind: websocket.PingMessage})
-		c.send(c.protocol.keepAlive)
-		c.setTimer()
+		c.send(websocket.PingMessage, nil)
+		c.keepAlive()
 	}
 }
 
-// setTimer needs c.mu.
-func (c *socket) setTimer() {
-	wait := c.server.limits.PingEvery
+// keepAlive sends the older subprotocol's message of that name, and sets the timer for the next ping. It needs c.mu.
+func (c *socket) keepAlive() {
+	if c.protocol == legacyProtocol {
+		c.send(websocket.TextMessage, []byte(`{"type":"ka"}`))
+	}
+	wait := c.server.Limits.PingEvery
 	if c.who.caller != nil {
 		wait = min(wait, time.Until(c.who.caller.ExpiresAt))
 	}
@@ -205,33 +191,27 @@ func (c *socket) drain() {
 
 // closeIfDrained needs c.mu.
 func (c *socket) closeIfDrained() {
-	if !c.draining {
-		return
+	if c.draining && c.running == 0 {
+		c.close(websocket.CloseServiceRestart, "The server is restarting")
 	}
-	for _, t := range c.tasks {
-		if t.cancel != nil {
-			return
-		}
-	}
-	c.close(websocket.CloseServiceRestart, "The server is restarting")
 }
 
-func (c *socket) cut() {
-	if c.conn != nil {
-		_ = c.conn.Close()
+func (c *socket) cut() error {
+	// The upgrade has failed.
+	if c.conn == nil {
+		return net.ErrClosed
 	}
+	return c.conn.Close()
 }
 
 // release runs once, when reading ends; every way to close leads here.
 func (c *socket) release() {
-	c.cut()
-	if c.stopFollowing != nil {
-		c.stopFollowing()
-	}
+	_ = c.cut()
+	c.stopFollowing()
 	c.mu.Lock()
 	c.stopTasks()
+	c.discardFrames()
 	c.mu.Unlock()
-	c.server.unread.forget(c)
 	c.server.connections.remove(c)
 }
 

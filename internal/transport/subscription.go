@@ -3,7 +3,6 @@ package transport
 import (
 	"context"
 	"crypto/sha256"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -17,61 +16,55 @@ import (
 )
 
 // watch hands a subscription to the hub.
-func (s *Server) watch(who client, op operation, sink live.Sink) (*live.Watcher, error) {
+func (s *Server) watch(who client, op operation, sink live.Sink) (stop func(), err error) {
 	// Maps encode in the order of their keys, so equal variables give equal text.
 	variables := mustJSON(op.variables)
-	if len(op.document.Text)+len(variables) > document.MaxKeptBytes {
-		return nil, fault.New(fault.LimitExceeded, "a subscription's document and variables may have %d bytes together", document.MaxKeptBytes)
+	if len(op.document.Text)+len(variables) > document.MaxCachedBytes {
+		return nil, fault.New(fault.LimitExceeded, "a subscription's document and variables may have %d bytes together", document.MaxCachedBytes)
 	}
 	if who.caller.Access() > identity.PublicAccess {
-		sink = sightSink{Sink: sink, server: s, who: who}
+		sink = accessSink{Sink: sink, server: s, who: who}
 	}
-	key := sha256.Sum256(slices.Concat(variables, []byte(op.definition.Name+"\n"+op.document.Text)))
-	return s.hub.Watch(live.Query{
+	key := sha256.Sum256(slices.Concat(variables, []byte(op.Definition.Name+"\n"+op.document.Text)))
+	watcher, err := s.Hub.Watch(live.Query{
 		Key:       string(key[:]),
 		Execute:   func(ctx context.Context) live.Result { return liveResult(s.executeLive(ctx, op)) },
-		AwaitSent: s.awaitSent,
+		AwaitSent: s.writers.awaitSent,
 		Admit:     func() (func(), error) { return s.quotas.openDocument(who, op) },
 	}, who.caller, who.address, sink)
+	return watcher.Stop, err
 }
 
-// awaitSent returns when the values that have been delivered are about all written. It waits for no slow reader.
-func (s *Server) awaitSent() {
-	s.writers.awaitQueued()
-	// Each event stream has a goroutine that is ready to run by now, and this one goes behind them.
-	runtime.Gosched()
-}
-
-// sightSink ends a subscription whose watcher has lost a role that it sees by. Executions are shared, so no resolver would notice.
-type sightSink struct {
+// accessSink ends a subscription whose watcher has lost a role that gave it access. Executions are shared, so no resolver would notice.
+type accessSink struct {
 	live.Sink
 	server *Server
 	who    client
 }
 
-func (s sightSink) Deliver(value []byte) {
+func (s accessSink) Deliver(value []byte) {
 	if s.server.current(s.who).caller.Access() >= s.who.caller.Access() {
 		s.Sink.Deliver(value)
 	} else {
-		s.Fail(mustJSON(s.server.presentAll(fault.New(fault.Forbidden, "this token has lost its roles"))))
+		s.Fail(mustJSON(s.server.failed(fault.New(fault.Forbidden, "this token has lost its roles")).Errors))
 	}
 }
 
 // executeLive works out a subscription's value, in its lane like a query. One for a single user is charged to that user.
 func (s *Server) executeLive(ctx context.Context, op operation) *graphql.Response {
-	var payer *client
+	var payer client
 	if address := identity.Address(ctx); address.IsValid() {
-		payer = &client{caller: identity.Bearer(ctx), address: address}
-		tokens := op.cost.Estimate / costPerToken
-		if !op.light() {
-			// It may wait long for its lane, and meanwhile has a place that other users' executions need.
-			tokens = max(tokens, 1)
-		}
-		if err := s.quotas.chargeWork(*payer, tokens); err != nil {
-			return &graphql.Response{Errors: s.presentAll(err)}
-		}
+		payer = client{caller: identity.Bearer(ctx), address: address}
 	}
-	work, err := s.scheduler.Begin(ctx, op.readingLane(identity.IsStaff(ctx)), op.cost.Worst)
+	tokens := op.cost.Estimate / costPerToken
+	if !op.light() {
+		// It may wait long for its lane, and meanwhile has a place that other users' executions need.
+		tokens = max(tokens, 1)
+	}
+	if err := s.quotas.chargeWork(payer, tokens); err != nil {
+		return s.failed(err)
+	}
+	work, err := s.Scheduler.Begin(ctx, op.readingLane(identity.IsStaff(ctx)), op.cost.Worst)
 	if err != nil {
 		return &graphql.Response{Errors: gqlerror.List{s.present(ctx, err)}}
 	}
@@ -90,5 +83,5 @@ func liveResult(response *graphql.Response) live.Result {
 	}
 	// Fields fail in any order, and the same value must give the same bytes.
 	slices.SortStableFunc(response.Errors, func(a, b *gqlerror.Error) int { return strings.Compare(a.Path.String(), b.Path.String()) })
-	return live.Result{Body: appendResponse(nil, response)}
+	return live.Result{Body: encode(response)}
 }

@@ -6,24 +6,21 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/gorilla/websocket"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/share"
-	"github.com/ovation/ovation/internal/live"
 )
 
 // task is an operation in flight on a socket, whose lock guards it.
 type task struct {
 	socket *socket
 	id     string
-	// head is a "next" message up to its payload.
-	head []byte
-
-	// A subscription has a watcher and a slot for its newest value; anything else can be cancelled.
-	watcher *live.Watcher
-	value   []byte
-	cancel  context.CancelFunc
+	// slot begins each "next" message. A subscription's has its newest value, and is in the outbox while it does.
+	slot frame
+	// end stops a subscription, or cancels anything else.
+	end     func()
 	stopped bool
 }
 
@@ -42,7 +39,7 @@ func (c *socket) subscribe(held *admission, id string, payload json.RawMessage) 
 	op, err := c.server.admit(context.Background(), who, held, &request)
 	if errors.Is(err, share.ErrOverloaded) {
 		// This runs last, when the refusal is on its way.
-		defer c.server.rest(longestRest)
+		defer c.server.pause(longestPause)
 	}
 
 	c.mu.Lock()
@@ -59,12 +56,12 @@ func (c *socket) subscribe(held *admission, id string, payload json.RawMessage) 
 		return
 	}
 	t := &task{socket: c, id: id}
-	t.head = append(t.start(c.protocol.next), `,"payload":`...)
+	t.slot = frame{kind: websocket.TextMessage, head: append(t.start(c.protocol.next), `,"payload":`...)}
 	if err == nil {
 		err = t.run(who, held, op)
 	}
 	if err != nil {
-		t.sendErrors(mustJSON(c.server.presentAll(err)))
+		t.sendErrors(mustJSON(c.server.failed(err).Errors))
 	}
 }
 
@@ -73,22 +70,22 @@ func (c *socket) unsubscribe(id string) {
 	defer c.mu.Unlock()
 	if t := c.tasks[id]; t != nil {
 		t.stop()
-		c.closeIfDrained()
 	}
 }
 
 func (t *task) run(who client, held *admission, op operation) (err error) {
 	c := t.socket
-	if limit := c.server.limits.SocketOperations; len(c.tasks)+c.cancelled >= limit {
+	if limit := c.server.Limits.SocketOperations; len(c.tasks)+c.cancelled >= limit {
 		return fault.New(fault.LimitExceeded, "a socket may have %d operations at once; end one first", limit)
 	}
 	if op.kind() == ast.Subscription {
-		if t.watcher, err = c.server.watch(who, op, t); err != nil {
+		if t.end, err = c.server.watch(who, op, t); err != nil {
 			return err
 		}
 	} else {
-		var ctx context.Context
-		ctx, t.cancel = context.WithCancel(context.Background())
+		ctx, cancel := context.WithCancel(context.Background())
+		t.end = func() { cancel(); c.cancelled++ }
+		c.running++
 		go t.answer(ctx, who, *held, op)
 		// The task releases the places now.
 		*held = admission{}
@@ -99,21 +96,22 @@ func (t *task) run(who client, held *admission, op operation) (err error) {
 
 func (t *task) answer(ctx context.Context, who client, held admission, op operation) {
 	c := t.socket
-	next := append(c.server.answer(ctx, who, held.work, op, slices.Clone(t.head)), '}')
+	next := slices.Concat(t.slot.head, c.server.answer(ctx, who, held.work, op), closingBrace)
 	held.release()
 
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if !t.stopped {
 		t.stop()
-		c.send(next)
-		c.send(append(t.start("complete"), '}'))
-		c.closeIfDrained()
+		c.send(websocket.TextMessage, next)
+		c.send(websocket.TextMessage, append(t.start("complete"), '}'))
 	}
 	c.cancelled--
+	c.running--
+	c.closeIfDrained()
 }
 
-// Deliver fills the slot. A task whose slot is full is in the outbox already.
+// Deliver fills the slot.
 func (t *task) Deliver(value []byte) {
 	c := t.socket
 	c.mu.Lock()
@@ -121,13 +119,11 @@ func (t *task) Deliver(value []byte) {
 	if t.stopped {
 		return
 	}
-	waiting := t.value != nil
-	c.server.unread.release(c, t.value)
-	c.server.unread.hold(c, value)
-	t.value = value
-	if !waiting {
-		c.enqueue(frame{slotOf: t})
+	if t.slot.data == nil {
+		c.push(&t.slot)
 	}
+	c.server.unread.release(t.slot.held)
+	t.slot.data, t.slot.held = value, c.server.unread.hold(c, value, 0)
 }
 
 func (t *task) Fail(errors []byte) {
@@ -145,19 +141,18 @@ func (t *task) sendErrors(errors []byte) {
 	if t.socket.protocol == legacyProtocol && json.Unmarshal(errors, &list) == nil {
 		errors = list[0]
 	}
-	t.socket.send(slices.Concat(t.start("error"), []byte(`,"payload":`), errors, []byte("}")))
+	t.socket.send(websocket.TextMessage, slices.Concat(t.start("error"), []byte(`,"payload":`), errors, closingBrace))
 }
 
 func (t *task) stop() {
-	t.socket.server.unread.release(t.socket, t.value)
-	t.stopped, t.value = true, nil
-	delete(t.socket.tasks, t.id)
-	if t.watcher != nil {
-		t.watcher.Stop()
-		return
+	c := t.socket
+	t.stopped = true
+	delete(c.tasks, t.id)
+	if t.slot.data != nil {
+		c.server.unread.release(t.slot.held)
+		c.outbox.frames = slices.DeleteFunc(c.outbox.frames, func(f *frame) bool { return f == &t.slot })
 	}
-	t.cancel()
-	t.socket.cancelled++
+	t.end()
 }
 
 // start returns a message about the task, without its closing brace.

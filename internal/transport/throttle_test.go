@@ -28,7 +28,7 @@ func TestASocketThatNeverWaitsIsSlowedWhileTheVotersNeedTheTime(t *testing.T) {
 	assert.GreaterOrEqual(t, time.Since(began), 600*time.Millisecond, "20 messages each 200 ms, after the first 20")
 }
 
-func TestAnOverloadedServerRefusesAVoteAndThenRestsItsConnection(t *testing.T) {
+func TestAnOverloadedServerRefusesAVoteAndThenPausesItsConnection(t *testing.T) {
 	t.Parallel()
 	server := start(t, transport.Limits{})
 	server.Scheduler.ProcessorsAreBusy = func() bool { return false }
@@ -48,7 +48,7 @@ func TestAnOverloadedServerRefusesAVoteAndThenRestsItsConnection(t *testing.T) {
 		})
 	}
 	server.HTTP.CloseIdleConnections()
-	// A ballot that slips into the queue takes a second itself, and rests nothing.
+	// A ballot that slips into the queue takes a second itself, and pauses nothing.
 	var began time.Time
 	kit.Eventually(t, "a ballot is refused at once", func() bool {
 		began = time.Now()

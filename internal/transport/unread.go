@@ -1,127 +1,75 @@
 package transport
 
-import "sync"
+import (
+	"container/list"
+	"sync"
+	"sync/atomic"
+)
 
-// maxUnreadBytes bounds the large replies and values that wait for their clients, on all connections together.
-const maxUnreadBytes = 32 << 20
+const (
+	// maxUnreadBytes bounds the replies and values that wait for their clients, on all connections together.
+	maxUnreadBytes = 32 << 20
+	// overheadBytes is the memory that it takes to keep track of one of them.
+	overheadBytes = 200
+)
 
-// unread knows which connections keep large bodies in memory by not reading them. Past the bound it cuts the
-// connection that has kept its body the longest, so those who read are never refused for those who do not.
+// unread knows which connections keep bodies in memory by not reading them. Past the bound it cuts the
+// connection whose body has waited the longest, so those who read are never refused for those who do not.
 type unread struct {
-	dropped func()
+	// dropped counts the connections closed for not reading, here or by any other limit.
+	dropped atomic.Int64
 
 	mu    sync.Mutex
 	bytes int
+	// holds has the oldest first.
+	holds list.List
 	// holders counts the holds on each body. Many watchers may wait for the same bytes, which are in memory once.
 	holders map[*byte]int
-	readers map[cutter]*backlog
-	arrived uint64
 }
 
-// cutter ends a connection, and must not block.
-type cutter interface{ cut() }
-
-// backlog is the bodies that one connection has yet to send.
-type backlog struct {
-	since  uint64
-	bodies [][]byte
-	// smallBytes is what a websocket has in replies that are each too small to be held.
-	smallBytes int
+type hold struct {
+	reader cutter
+	body   []byte
 }
 
-func (u *unread) hold(reader cutter, body []byte) {
-	if len(body) <= largeBytes {
-		return
+// cutter ends a connection without blocking. It fails if that has ended already.
+type cutter interface{ cut() error }
+
+// hold counts a body until its release. While it and the bytes queued before it are few, it is not worth counting, and gets nil.
+func (u *unread) hold(reader cutter, body []byte, queuedBytes int) *list.Element {
+	if len(body) == 0 || len(body)+queuedBytes <= largeBytes {
+		return nil
 	}
 	u.mu.Lock()
 	defer u.mu.Unlock()
-	its := u.backlogOf(reader)
-	its.bodies = append(its.bodies, body)
+	held := u.holds.PushBack(hold{reader, body})
 	if u.holders[&body[0]]++; u.holders[&body[0]] == 1 {
-		u.bytes += len(body)
+		u.bytes += len(body) + overheadBytes
 	}
-	u.cutSlowest()
-}
-
-// holdSmall sets how many bytes a reader has waiting in small replies.
-func (u *unread) holdSmall(reader cutter, bytes int) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	its := u.backlogOf(reader)
-	if u.bytes, its.smallBytes = u.bytes+bytes-its.smallBytes, bytes; bytes == 0 && len(its.bodies) == 0 {
-		delete(u.readers, reader)
-	}
-	u.cutSlowest()
-}
-
-func (u *unread) backlogOf(reader cutter) *backlog {
-	if u.readers == nil {
-		u.readers, u.holders = map[cutter]*backlog{}, map[*byte]int{}
-	}
-	if u.readers[reader] == nil {
-		u.arrived++
-		u.readers[reader] = &backlog{since: u.arrived}
-	}
-	return u.readers[reader]
-}
-
-func (u *unread) cutSlowest() {
 	for u.bytes > maxUnreadBytes {
-		slowest := u.slowest()
-		u.remove(slowest, nil)
-		slowest.cut()
-		u.dropped()
-	}
-}
-
-func (u *unread) slowest() (slowest cutter) {
-	for reader, its := range u.readers {
-		if slowest == nil || its.since < u.readers[slowest].since {
-			slowest = reader
+		if u.holds.Front().Value.(hold).reader.cut() == nil {
+			u.dropped.Add(1)
 		}
+		u.remove(u.holds.Front())
 	}
-	return slowest
+	return held
 }
 
-// release is for a body that has been sent or replaced.
-func (u *unread) release(reader cutter, body []byte) {
-	if len(body) > largeBytes {
+// release is for a body that has been sent, replaced or given up. It may be repeated.
+func (u *unread) release(held *list.Element) {
+	if held != nil {
 		u.mu.Lock()
 		defer u.mu.Unlock()
-		u.remove(reader, &body[0])
+		u.remove(held)
 	}
 }
 
-// forget is for a connection that has ended.
-func (u *unread) forget(reader cutter) {
-	u.mu.Lock()
-	defer u.mu.Unlock()
-	u.remove(reader, nil)
-}
-
-// remove ends one of a reader's holds on a body, or all of its holds for nil. It needs u.mu.
-func (u *unread) remove(reader cutter, only *byte) {
-	its := u.readers[reader]
-	if its == nil {
-		return
-	}
-	var left [][]byte
-	removed := false
-	for _, body := range its.bodies {
-		if only != nil && (removed || &body[0] != only) {
-			left = append(left, body)
-			continue
+func (u *unread) remove(held *list.Element) {
+	if h, counted := u.holds.Remove(held).(hold); counted {
+		held.Value = nil
+		if u.holders[&h.body[0]]--; u.holders[&h.body[0]] == 0 {
+			delete(u.holders, &h.body[0])
+			u.bytes -= len(h.body) + overheadBytes
 		}
-		removed = true
-		if u.holders[&body[0]]--; u.holders[&body[0]] == 0 {
-			delete(u.holders, &body[0])
-			u.bytes -= len(body)
-		}
-	}
-	if only == nil {
-		u.bytes, its.smallBytes = u.bytes-its.smallBytes, 0
-	}
-	if its.bodies = left; len(left) == 0 && its.smallBytes == 0 {
-		delete(u.readers, reader)
 	}
 }

@@ -1,6 +1,9 @@
 package transport
 
-import "sync"
+import (
+	"runtime"
+	"sync/atomic"
+)
 
 // writers empties the outboxes of all sockets with a few short-lived goroutines.
 //
@@ -8,72 +11,40 @@ import "sync"
 // on a slow reader leaves the queue to the spare, and while none blocks, about one writer a
 // processor does all the work. There is never more than one for each socket.
 type writers struct {
-	mu          sync.Mutex
-	first, last *socket
-	hasSpare    bool
-	// reached has a channel for each socket that awaitQueued waits for. It is closed when a writer takes that socket.
-	reached map[*socket]chan struct{}
+	// queue has room for every socket, and each is in it once at most.
+	queue    chan func()
+	hasSpare atomic.Bool
 }
 
-func (w *writers) schedule(c *socket) {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.first == nil {
-		w.first = c
-	} else {
-		w.last.nextToWrite = c
-	}
-	w.last = c
+func (w *writers) schedule(write func()) {
+	w.queue <- write
 	w.keepSpare()
 }
 
-// awaitQueued returns when every socket that is in the queue now has a writer.
-func (w *writers) awaitQueued() {
-	w.mu.Lock()
-	if w.last == nil {
-		w.mu.Unlock()
-		return
-	}
-	if w.reached[w.last] == nil {
-		w.reached[w.last] = make(chan struct{})
-	}
-	reached := w.reached[w.last]
-	w.mu.Unlock()
+// awaitSent returns when the values that have been delivered are about all written. It waits for no slow reader.
+func (w *writers) awaitSent() {
+	reached := make(chan struct{})
+	w.schedule(func() { close(reached) })
 	<-reached
+	// Each event stream has a goroutine that is ready to run by now, and this one goes behind them.
+	runtime.Gosched()
 }
 
 func (w *writers) keepSpare() {
-	if w.first != nil && !w.hasSpare {
-		w.hasSpare = true
+	if len(w.queue) > 0 && w.hasSpare.CompareAndSwap(false, true) {
 		go w.work()
 	}
 }
 
 func (w *writers) work() {
-	scratch := borrowBuffer()
-	defer returnBuffer(scratch)
-	for c := w.take(true); c != nil; c = w.take(false) {
-		c.flush(scratch)
+	w.hasSpare.Store(false)
+	for {
+		select {
+		case write := <-w.queue:
+			w.keepSpare()
+			write()
+		default:
+			return
+		}
 	}
-}
-
-func (w *writers) take(wasSpare bool) *socket {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if wasSpare {
-		w.hasSpare = false
-	}
-	c := w.first
-	if c == nil {
-		return nil
-	}
-	if w.first, c.nextToWrite = c.nextToWrite, nil; w.first == nil {
-		w.last = nil
-	}
-	if reached := w.reached[c]; reached != nil {
-		close(reached)
-		delete(w.reached, c)
-	}
-	w.keepSpare()
-	return c
 }

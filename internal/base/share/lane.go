@@ -5,7 +5,8 @@ import "time"
 // Lane is a kind of work.
 type Lane int
 
-// The lanes. docs/limits.md says which operations go where.
+// The lanes. docs/limits.md says which operations go where. An operation with several mutations goes by the last of
+// their lanes in this order, and those from Changes on are the admins'.
 const (
 	Light Lane = iota
 	Votes

@@ -82,14 +82,14 @@ func (s *Scheduler) queue(ctx context.Context, work *Work) error {
 	if s.waiting[work.lane].Add(1) > maxVotesWaiting && work.lane == Votes {
 		return ErrOverloaded
 	}
-	limits, patience := lanes[work.lane], ctx
+	limits, inTime := lanes[work.lane], ctx
 	if limits.longestWait > 0 {
 		var cancel context.CancelFunc
-		patience, cancel = context.WithTimeout(ctx, limits.longestWait)
+		inTime, cancel = context.WithTimeout(ctx, limits.longestWait)
 		defer cancel()
 	}
-	if s.places[work.lane].Acquire(patience, work.places) == nil {
-		if s.throttles[work.lane].await(patience) {
+	if s.places[work.lane].Acquire(inTime, work.places) == nil {
+		if s.throttles[work.lane].await(inTime) {
 			return nil
 		}
 		s.places[work.lane].Release(work.places)

@@ -3,11 +3,14 @@ package document
 import (
 	"cmp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/base/share"
 )
 
 const (
@@ -23,11 +26,51 @@ const (
 	unsized = -1
 )
 
+// mutationLanes has the lane for each of the schema's kinds of mutation.
+var mutationLanes = map[string]share.Lane{
+	"VOTE": share.Votes, "SIGN_IN": share.SignIns, "ORDER": share.Shop, "CHANGE": share.Changes, "VOID": share.Voids, "ERASURE": share.Erasures,
+}
+
+// price is what a @cost in the schema says. It is zero where there is none.
+type price struct {
+	kind           string
+	longest, extra int
+}
+
+func priceOf(directives ast.DirectiveList) (p price) {
+	if directive := directives.ForName("cost"); directive != nil {
+		for _, argument := range directive.Arguments {
+			switch argument.Name {
+			case "kind":
+				p.kind = argument.Value.Raw
+			case "longest":
+				p.longest, _ = strconv.Atoi(argument.Value.Raw)
+			case "extra":
+				p.extra, _ = strconv.Atoi(argument.Value.Raw)
+			}
+		}
+	}
+	return p
+}
+
+// OwnCost is a field's cost without its selections.
+func OwnCost(field *ast.Field) int {
+	if (len(field.Definition.Arguments) > 0 && !isIntrospection(field)) || priceOf(field.Definition.Directives).kind == "LOOKUP" {
+		return lookupCost
+	}
+	return 1
+}
+
+func isIntrospection(field *ast.Field) bool {
+	return strings.HasPrefix(field.ObjectDefinition.Name, "__")
+}
+
 // Cost is what the schema says of an operation before it runs. Its unit is one plain field.
 type Cost struct {
 	// Estimate is for lists of usual lengths. Worst is the most that it can be, up to MaxResultCost.
 	Estimate, Worst int
-	Effect          Effect
+	// Lane is for its kind of work: Light for reads, and for several mutations the last of their lanes.
+	Lane share.Lane
 }
 
 // estimator adds up the cost of a valid operation.
@@ -51,7 +94,7 @@ func (e *estimator) selections(selections ast.SelectionSet, pageSize int) (sum C
 			cost = e.selections(selection.Definition.SelectionSet, pageSize)
 		}
 		// Without a ceiling, nested pages would overflow.
-		sum = Cost{min(sum.Estimate+cost.Estimate, MaxResultCost), min(sum.Worst+cost.Worst, MaxResultCost), max(sum.Effect, cost.Effect)}
+		sum = Cost{min(sum.Estimate+cost.Estimate, MaxResultCost), min(sum.Worst+cost.Worst, MaxResultCost), max(sum.Lane, cost.Lane)}
 	}
 	return sum
 }
@@ -74,13 +117,13 @@ func (e *estimator) field(field *ast.Field, pageSize int) Cost {
 	each := e.selections(field.SelectionSet, pageBelow)
 	each.Worst += priceOf(e.schema.Types[field.Definition.Type.Name()].Directives).extra
 
-	own, extra, effect := OwnCost(field), price.extra+len(field.Alias)/aliasBytesPerCost, effects[price.kind]
+	own, extra, lane := OwnCost(field), price.extra+len(field.Alias)/aliasBytesPerCost, mutationLanes[price.kind]
 	if price.kind == "SCAN" || e.hasScanningArgument(field) {
 		extra += scanCost
-	} else if effect >= Changes {
+	} else if lane >= share.Changes {
 		extra += changeCost
 	}
-	return Cost{Estimate: own + usual*each.Estimate, Worst: own + extra + longest*each.Worst, Effect: effect}
+	return Cost{Estimate: own + usual*each.Estimate, Worst: own + extra + longest*each.Worst, Lane: lane}
 }
 
 func (e *estimator) hasScanningArgument(field *ast.Field) bool {
@@ -117,13 +160,9 @@ func (e *estimator) argument(field *ast.Field, name string) (value any, takes bo
 	}
 	source := definition.DefaultValue
 	if given := field.Arguments.ForName(name); given != nil {
-		if given.Value.Kind != ast.Variable {
+		e.usedVariable = e.usedVariable || given.Value.Kind == ast.Variable
+		if _, set := e.variables[given.Value.Raw]; set || given.Value.Kind != ast.Variable {
 			source = given.Value
-		} else {
-			e.usedVariable = true
-			if value, set := e.variables[given.Value.Raw]; set {
-				return value, true
-			}
 		}
 	}
 	value, _ = source.Value(e.variables)

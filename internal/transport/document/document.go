@@ -3,8 +3,6 @@ package document
 
 import (
 	"fmt"
-	"strings"
-	"sync"
 
 	"github.com/99designs/gqlgen/graphql/errcode"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -34,27 +32,8 @@ type Document struct {
 	Tokens int
 	// Aliases counts the fields that have one. With any, it can ask for the same thing twice.
 	Aliases    int
-	operations []*Operation
+	operations map[*ast.OperationDefinition]*Operation
 }
-
-// Catalog parses documents for one schema and remembers the recent ones.
-type Catalog struct {
-	schema    *ast.Schema
-	byText    *kept
-	persisted *kept
-}
-
-// NewCatalog returns an empty Catalog.
-func NewCatalog(schema *ast.Schema) *Catalog {
-	return &Catalog{
-		schema:    schema,
-		byText:    newKept(),
-		persisted: newKept(),
-	}
-}
-
-// Cached returns the document if it is remembered, or nil.
-func (c *Catalog) Cached(text string) *Document { return c.byText.get(text) }
 
 // Parse fails with a *fault.Error past a limit, and otherwise with a gqlerror.List.
 func (c *Catalog) Parse(text string) (*Document, error) {
@@ -78,33 +57,23 @@ func (c *Catalog) Parse(text string) (*Document, error) {
 	if problems := validator.ValidateWithRules(c.schema, syntax, nil); len(problems) > 0 {
 		return nil, coded(errcode.ValidationFailed, problems[:min(len(problems), maxReportedErrors)]...)
 	}
-	c.rewrite(syntax)
-	required := c.requiredVariables(syntax)
-
 	doc := &Document{Text: text, Syntax: syntax, Tokens: tokens, Aliases: aliases}
-	for _, definition := range syntax.Operations {
-		operation, err := newOperation(c.schema, definition, required[definition])
-		if err != nil {
-			return nil, err
-		}
-		if !strings.Contains(text, "@") {
-			operation.Contexts = &sync.Pool{}
-		}
-		doc.operations = append(doc.operations, operation)
+	if doc.operations, err = c.operationsOf(syntax); err != nil {
+		return nil, err
 	}
-	c.byText.add(text, doc)
+	if len(text) <= MaxCachedBytes {
+		c.cache(doc)
+	}
 	return doc, nil
 }
 
 // Operation returns the operation with that name or, for an empty name, the only one.
 func (d *Document) Operation(name string) (*Operation, error) {
-	if name == "" && len(d.operations) > 1 {
+	if name == "" && len(d.Syntax.Operations) > 1 {
 		return nil, coded(errcode.ValidationFailed, gqlerror.Errorf("the document has several operations; choose one with operationName"))
 	}
-	for _, operation := range d.operations {
-		if name == "" || operation.Definition.Name == name {
-			return operation, nil
-		}
+	if definition := d.Syntax.Operations.ForName(name); definition != nil {
+		return d.operations[definition], nil
 	}
 	return nil, coded(errcode.ValidationFailed, gqlerror.Errorf("operation %s not found", name))
 }

@@ -1,6 +1,8 @@
 package document
 
 import (
+	"cmp"
+
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/ovation/ovation/internal/base/fault"
@@ -22,35 +24,27 @@ type shape struct {
 	selections, aliases int
 	// entered is true for a fragment that is being counted, and false for one that has been.
 	entered map[*ast.FragmentDefinition]bool
+	// repeats counts the fields at each place in the response.
+	repeats map[place]*int
 }
 
-// place is a position in the response.
+// place is a name in the response. It knows the place above it by that one's counter.
 type place struct {
-	repeats int
-	below   map[string]*place
-}
-
-func (p *place) child(name string) *place {
-	if p.below == nil {
-		p.below = map[string]*place{}
-	}
-	if p.below[name] == nil {
-		p.below[name] = &place{}
-	}
-	return p.below[name]
+	above *int
+	name  string
 }
 
 func checkShape(syntax *ast.QueryDocument) (aliases int, err error) {
-	s := shape{fragments: syntax.Fragments, entered: map[*ast.FragmentDefinition]bool{}}
+	s := shape{fragments: syntax.Fragments, entered: map[*ast.FragmentDefinition]bool{}, repeats: map[place]*int{}}
 	for _, operation := range syntax.Operations {
-		if err := s.count(operation.SelectionSet, &place{}, 1); err != nil {
+		if err := s.count(operation.SelectionSet, new(int), 1); err != nil {
 			return 0, err
 		}
 	}
 	// Validation also works through the fragments that nothing uses.
 	for _, fragment := range syntax.Fragments {
 		if _, used := s.entered[fragment]; !used {
-			if err := s.countFragment(fragment, &place{}, 1); err != nil {
+			if err := s.countFragment(fragment, new(int), 1); err != nil {
 				return 0, err
 			}
 		}
@@ -58,18 +52,18 @@ func checkShape(syntax *ast.QueryDocument) (aliases int, err error) {
 	return s.aliases, nil
 }
 
-func (s *shape) count(selections ast.SelectionSet, at *place, depth int) (err error) {
+func (s *shape) count(selections ast.SelectionSet, above *int, depth int) (err error) {
 	for _, selection := range selections {
 		if s.selections++; s.selections > maxSelections {
 			return fault.New(fault.LimitExceeded, "the document has more than %d selections once its fragments are written out", maxSelections)
 		}
 		switch selection := selection.(type) {
 		case *ast.Field:
-			err = s.countField(selection, at.child(selection.Alias), depth)
+			err = s.countField(selection, place{above, selection.Alias}, depth)
 		case *ast.InlineFragment:
-			err = s.count(selection.SelectionSet, at, depth+1)
+			err = s.count(selection.SelectionSet, above, depth+1)
 		case *ast.FragmentSpread:
-			err = s.countFragment(s.fragments.ForName(selection.Name), at, depth)
+			err = s.countFragment(s.fragments.ForName(selection.Name), above, depth)
 		}
 		if err != nil {
 			return err
@@ -78,11 +72,12 @@ func (s *shape) count(selections ast.SelectionSet, at *place, depth int) (err er
 	return nil
 }
 
-func (s *shape) countField(field *ast.Field, at *place, depth int) error {
+func (s *shape) countField(field *ast.Field, at place, depth int) error {
 	if depth > maxDepth {
 		return fault.New(fault.LimitExceeded, "the document is more than %d levels deep", maxDepth)
 	}
-	if at.repeats++; at.repeats > maxRepeats {
+	s.repeats[at] = cmp.Or(s.repeats[at], new(int))
+	if *s.repeats[at]++; *s.repeats[at] > maxRepeats {
 		return fault.New(fault.LimitExceeded, "the document selects %s more than %d times in one place", field.Alias, maxRepeats)
 	}
 	if field.Alias != field.Name {
@@ -90,15 +85,15 @@ func (s *shape) countField(field *ast.Field, at *place, depth int) error {
 			return fault.New(fault.LimitExceeded, "the document has more than %d aliases", maxAliases)
 		}
 	}
-	return s.count(field.SelectionSet, at, depth+1)
+	return s.count(field.SelectionSet, s.repeats[at], depth+1)
 }
 
 // countFragment leaves a missing fragment and a cycle for validation to name.
-func (s *shape) countFragment(fragment *ast.FragmentDefinition, at *place, depth int) error {
+func (s *shape) countFragment(fragment *ast.FragmentDefinition, above *int, depth int) error {
 	if fragment == nil || s.entered[fragment] {
 		return nil
 	}
 	s.entered[fragment] = true
 	defer func() { s.entered[fragment] = false }()
-	return s.count(fragment.SelectionSet, at, depth)
+	return s.count(fragment.SelectionSet, above, depth)
 }

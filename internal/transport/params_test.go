@@ -25,10 +25,10 @@ func FuzzVariablesAreWhatEncodingJSONReads(f *testing.F) {
 		decoder.UseNumber()
 		good := utf8.Valid(text) && json.Valid(text) && decoder.Decode(&want) == nil
 
-		var got variables
+		var got map[string]any
 		if err := decodeJSON("variables", text, &got); good {
 			require.NoError(t, err)
-			require.Equal(t, want, map[string]any(got))
+			require.Equal(t, want, got)
 		} else {
 			require.Equal(t, fault.BadUserInput, fault.CodeOf(err))
 		}

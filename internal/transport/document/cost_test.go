@@ -13,6 +13,7 @@ import (
 	"github.com/vektah/gqlparser/v2"
 	"github.com/vektah/gqlparser/v2/ast"
 
+	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/transport/document"
 )
 
@@ -108,7 +109,7 @@ func TestAFieldWithoutItsCostIsFound(t *testing.T) {
 	}
 }
 
-func TestTheWorstCostAndTheEffectFollowTheSchema(t *testing.T) {
+func TestTheWorstCostAndTheLaneFollowTheSchema(t *testing.T) {
 	documents := document.NewCatalog(apiSchema(t, ""))
 	const search = `query($text: String) { coupons(first: 2, search: $text) { nodes { id } } }`
 	for _, row := range []struct {
@@ -122,10 +123,10 @@ func TestTheWorstCostAndTheEffectFollowTheSchema(t *testing.T) {
 		{text: `{ articles { totalCount } }`, cost: document.Cost{Estimate: 101, Worst: 101 + 12_000}},
 		{text: search, cost: document.Cost{Estimate: 103, Worst: 103}},
 		{text: search, variables: map[string]any{"text": "ten"}, cost: document.Cost{Estimate: 103, Worst: 103 + 12_000}},
-		{text: `mutation { articleVote(id: 1) { userErrors { code } } }`, cost: document.Cost{Estimate: 111, Worst: 102, Effect: document.Votes}},
+		{text: `mutation { articleVote(id: 1) { userErrors { code } } }`, cost: document.Cost{Estimate: 111, Worst: 102, Lane: share.Votes}},
 		{
 			text: `mutation { ... { pollClose(id: 1) { __typename } } articleVote(id: 1) { __typename } }`,
-			cost: document.Cost{Estimate: 202, Worst: 202 + 10_000, Effect: document.Changes},
+			cost: document.Cost{Estimate: 202, Worst: 202 + 10_000, Lane: share.Changes},
 		},
 	} {
 		doc, err := documents.Parse(row.text)
