@@ -10,7 +10,6 @@ import (
 	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/ovation/ovation/internal/base/fault"
-	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/transport/document"
 )
 
@@ -41,13 +40,19 @@ func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	var held admission
+	var op operation
 	who, request, err := s.readRequest(w, r, &held)
+	defer func() {
+		if who.caller == nil || fault.CodeOf(err) == fault.RateLimited {
+			s.slowDown(r, who, op, err)
+		}
+	}()
 	if err != nil {
 		held.release()
 		s.refuse(w, media, err)
 		return
 	}
-	op, err := s.admit(r.Context(), who, &held, request)
+	op, err = s.admit(r.Context(), who, &held, request)
 	mutatesByGet := err == nil && op.kind() == ast.Mutation && r.Method != http.MethodPost
 	subscribes := err == nil && op.kind() == ast.Subscription
 	var response []byte
@@ -55,9 +60,6 @@ func (s *Server) serveRequest(w http.ResponseWriter, r *http.Request) {
 		response = s.answerSparingStack(r.Context(), who, held.work, op)
 	}
 	held.release()
-	if errors.Is(err, share.ErrOverloaded) {
-		s.noteOverload(r)
-	}
 
 	switch {
 	case mutatesByGet:

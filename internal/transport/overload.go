@@ -2,6 +2,7 @@ package transport
 
 import (
 	"context"
+	"errors"
 	"net"
 	"net/http"
 	"time"
@@ -11,34 +12,48 @@ import (
 	"github.com/ovation/ovation/internal/base/share"
 )
 
-// A connection pauses after its vote is refused for overload. A refusal takes nearly half the time of a vote, so
-// thousands of clients that asked again at once would leave no time for the votes that have been let in.
 const (
+	// A connection pauses after its vote is refused for overload. A refusal takes nearly half the time of a vote, so
+	// thousands of clients that asked again at once would leave no time for the votes that have been let in.
 	shortestPause, longestPause = time.Second, 5 * time.Second
 	lookAgainAfter              = 250 * time.Millisecond
+	// These are the rates of one connection while the voters need the time. A request counts once more for each costPerRequest.
+	socketMessagesASecond, requestsASecond = 100, 10
+	throttleBurst, costPerRequest          = 20, 200
 )
-
-// These are the rates of one connection while the voters need the time.
-const socketMessagesASecond, throttleBurst = 100, 20
 
 // throttle slows a connection that sends without a pause. It always has something to read, so a few
 // such clients would keep the processors from ever looking at the voters' connections.
-func (s *Server) throttle(who client, pace *rate.Limiter) {
-	if !pace.Allow() && !who.exempt() && s.Scheduler.VotersNeedTime() {
-		_ = pace.Wait(context.Background())
+func (s *Server) throttle(who client, pace *rate.Limiter, count int) {
+	if !pace.AllowN(time.Now(), count) && !who.exempt() && s.Scheduler.VotersNeedTime() {
+		_ = pace.WaitN(context.Background(), count)
 	}
 }
 
 type connKey struct{}
 
-// noteOverload has a request's connection pause once the reply is sent.
-func (s *Server) noteOverload(r *http.Request) {
-	longest := longestPause
-	if s.trusts(peerOf(r)) {
-		// A proxy's next request is another client's, and may be the producer's.
-		longest = shortestPause
+// httpConn is what the requests of one connection share.
+type httpConn struct {
+	net.Conn
+	pace *rate.Limiter
+}
+
+func withConn(ctx context.Context, conn net.Conn) context.Context {
+	return context.WithValue(ctx, connKey{}, httpConn{conn, rate.NewLimiter(requestsASecond, throttleBurst)})
+}
+
+// slowDown follows a request that no user's rate bounds: one with no good token, or one refused with RATE_LIMITED.
+// A proxy's next request is another client's, and may be the producer's, so its connection is spared.
+func (s *Server) slowDown(r *http.Request, who client, op operation, err error) {
+	conn, served := r.Context().Value(connKey{}).(httpConn)
+	switch overloaded, proxy := errors.Is(err, share.ErrOverloaded), s.trusts(peerOf(r)); {
+	case overloaded && proxy:
+		s.overloaded.Store(conn.Conn, shortestPause)
+	case overloaded:
+		s.overloaded.Store(conn.Conn, longestPause)
+	case served && !proxy:
+		s.throttle(who, conn.pace, min(1+op.cost.Estimate/costPerRequest, requestsASecond))
 	}
-	s.overloaded.Store(r.Context().Value(connKey{}), longest)
 }
 
 // pauseIfOverloaded runs on a connection's own goroutine between two requests, where a wait takes the least memory.

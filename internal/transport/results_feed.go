@@ -30,47 +30,45 @@ type FeedReader func(ctx context.Context, r *http.Request) ([]byte, error)
 //
 // A reply depends on its URL alone, never on Authorization or Origin, so a cache can give it to anyone who has that URL.
 func (s *Server) ResultsFeed(mediaType string, read FeedReader) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) { s.serveFeed(w, r, mediaType, read) })
-}
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		header := w.Header()
+		// An overlay is often a local file, which has no origin to allow. No cookie counts here, so no page gains anything.
+		header.Set("Access-Control-Allow-Origin", "*")
+		header.Set("Access-Control-Expose-Headers", "ETag, Retry-After")
+		header.Set("X-Content-Type-Options", "nosniff")
+		header.Set("Allow", "GET, HEAD, OPTIONS")
+		header.Set("Cache-Control", "no-store")
+		if r.Method == http.MethodOptions {
+			header.Set("Access-Control-Allow-Headers", "*")
+			header.Set("Access-Control-Max-Age", fmt.Sprint(preflightLife.Seconds()))
+			w.WriteHeader(http.StatusNoContent)
+			return
+		}
 
-func (s *Server) serveFeed(w http.ResponseWriter, r *http.Request, mediaType string, read FeedReader) {
-	header := w.Header()
-	// An overlay is often a local file, which has no origin to allow. No cookie counts here, so no page gains anything.
-	header.Set("Access-Control-Allow-Origin", "*")
-	header.Set("Access-Control-Expose-Headers", "ETag, Retry-After")
-	header.Set("X-Content-Type-Options", "nosniff")
-	header.Set("Allow", "GET, HEAD, OPTIONS")
-	header.Set("Cache-Control", "no-store")
-	if r.Method == http.MethodOptions {
-		header.Set("Access-Control-Allow-Headers", "*")
-		header.Set("Access-Control-Max-Age", fmt.Sprint(preflightLife.Seconds()))
-		w.WriteHeader(http.StatusNoContent)
-		return
-	}
-
-	token := strings.TrimSpace(r.URL.Query().Get("token"))
-	body, err := s.readFeed(r, token, read)
-	if err != nil && r.Context().Err() != nil {
-		// The caller has hung up, which is no failure to log.
-		panic(http.ErrAbortHandler)
-	}
-	// A poll that is removed on the air has as many callers as it had before, so its 404 is kept like a result.
-	if token == "" && (err == nil || isNotFound(err)) {
-		header.Set("Cache-Control", forASecond)
-	}
-	if err != nil {
-		s.refuse(w, graphqlJSON, withPlainStatus(err))
-		return
-	}
-	digest := sha256.Sum256(body)
-	etag := fmt.Sprintf(`"%x"`, digest[:etagBytes])
-	header.Set("ETag", etag)
-	// A proxy that compresses a reply makes its ETag weak, and a cache may list several.
-	if slices.ContainsFunc(r.Header.Values("If-None-Match"), func(held string) bool { return held == "*" || strings.Contains(held, etag) }) {
-		w.WriteHeader(http.StatusNotModified)
-		return
-	}
-	s.reply(w, mediaType, http.StatusOK, body)
+		token := strings.TrimSpace(r.URL.Query().Get("token"))
+		body, err := s.readFeed(r, token, read)
+		if err != nil && r.Context().Err() != nil {
+			// The caller has hung up, which is no failure to log.
+			panic(http.ErrAbortHandler)
+		}
+		// A poll that is removed on the air has as many callers as it had before, so its 404 is kept like a result.
+		if token == "" && (err == nil || isNotFound(err)) {
+			header.Set("Cache-Control", forASecond)
+		}
+		if err != nil {
+			s.refuse(w, graphqlJSON, withPlainStatus(err))
+			return
+		}
+		digest := sha256.Sum256(body)
+		etag := fmt.Sprintf(`"%x"`, digest[:etagBytes])
+		header.Set("ETag", etag)
+		// A proxy that compresses a reply makes its ETag weak, and a cache may list several.
+		if slices.ContainsFunc(r.Header.Values("If-None-Match"), func(held string) bool { return held == "*" || strings.Contains(held, etag) }) {
+			w.WriteHeader(http.StatusNotModified)
+			return
+		}
+		s.reply(w, mediaType, http.StatusOK, body)
+	})
 }
 
 func (s *Server) readFeed(r *http.Request, token string, read FeedReader) ([]byte, error) {

@@ -4,7 +4,6 @@ package transport
 import (
 	"context"
 	"log/slog"
-	"net"
 	"net/http"
 	"net/netip"
 	"sync"
@@ -93,10 +92,8 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 // is none on a handler's work, since a void may take minutes; each write has its own.
 func (s *Server) HTTPServer(handler http.Handler) *http.Server {
 	return &http.Server{
-		Handler: handler,
-		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
-			return context.WithValue(ctx, connKey{}, conn)
-		},
+		Handler:           handler,
+		ConnContext:       withConn,
 		ConnState:         s.pauseIfOverloaded,
 		ReadHeaderTimeout: s.Limits.HeaderTimeout,
 		ReadTimeout:       requestTimeout,

@@ -118,19 +118,19 @@ func (c *socket) read() {
 	}
 	c.heard.Store(true)
 	c.receive(reader)
-	c.server.throttle(c.who, c.pace)
+	c.server.throttle(c.who, c.pace, 1)
 	go c.read()
 }
 
 func (c *socket) handleControlFrames() {
 	answer := c.conn.PingHandler()
 	c.conn.SetPingHandler(func(text string) error {
-		c.server.throttle(c.who, c.pace)
+		c.server.throttle(c.who, c.pace, 1)
 		return answer(text)
 	})
 	c.conn.SetPongHandler(func(string) error {
 		c.heard.Store(true)
-		c.server.throttle(c.who, c.pace)
+		c.server.throttle(c.who, c.pace, 1)
 		return nil
 	})
 }
