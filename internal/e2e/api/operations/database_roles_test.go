@@ -108,7 +108,7 @@ func TestOtherRolesLoseWhatTheyGotUnderTheRelease(t *testing.T) {
 
 // createAsTheRelease leaves the tables as a program would that knows nothing of other roles.
 func (h *sharedDatabase) createAsTheRelease() {
-	require.NoError(h.t, h.SQL().Migrate(h.t.Context(), api.ReleasedMigrations(h.t)))
+	require.NoError(h.t, h.SQL().Migrate(h.t.Context(), store.Migrations{FS: api.ReleasedMigrations(h.t)}))
 	h.must("DROP TABLE ovation_private_tables")
 	h.must("GRANT ALL ON ALL TABLES IN SCHEMA public TO " + h.anon)
 	h.must("GRANT ALL ON ALL SEQUENCES IN SCHEMA public TO " + h.anon)
