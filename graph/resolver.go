@@ -15,6 +15,7 @@ import (
 	"github.com/ovation/ovation/internal/feature/ban"
 	"github.com/ovation/ovation/internal/feature/coupon"
 	"github.com/ovation/ovation/internal/feature/erasure"
+	"github.com/ovation/ovation/internal/feature/pass"
 	"github.com/ovation/ovation/internal/feature/poll"
 	"github.com/ovation/ovation/internal/feature/show"
 	"github.com/ovation/ovation/internal/identity"
@@ -26,6 +27,7 @@ const (
 	codeMissesAMinute = 10
 	// A hall shares one address, so its typing mistakes add up.
 	showMissesAMinute = 60
+	passMissesAMinute = 600
 	// An address regains all its guests' sign-ins in this time, however many it may have at once.
 	guestsRegainedIn = 1000 * time.Second
 )
@@ -37,6 +39,7 @@ type services struct {
 	Shows     *show.Service
 	Coupons   *coupon.Service
 	Bans      *ban.Service
+	Passes    *pass.Service
 	Erasures  *erasure.Service
 	Authority *identity.Authority
 	SQL       *store.SQL
@@ -51,12 +54,13 @@ func New(host *feature.Host, authority *identity.Authority, guestsAtOnce int) *A
 		services: services{
 			Articles: feature.Find[*article.Service](host), Polls: feature.Find[*poll.Service](host), Shows: feature.Find[*show.Service](host),
 			Coupons: feature.Find[*coupon.Service](host), Bans: feature.Find[*ban.Service](host), Erasures: feature.Find[*erasure.Service](host),
-			Authority: authority, SQL: host.SQL,
+			Passes: feature.Find[*pass.Service](host), Authority: authority, SQL: host.SQL,
 		},
 		signInURL:    host.SignInURL,
 		posts:        rate.New(postsAnHour, time.Hour/postsAnHour),
 		codeMisses:   rate.New(codeMissesAMinute, time.Minute/codeMissesAMinute),
 		showMisses:   rate.New(showMissesAMinute, time.Minute/showMissesAMinute),
+		passMisses:   rate.New(passMissesAMinute, time.Minute/passMissesAMinute),
 		guestSignIns: rate.New(guestsAtOnce, guestsRegainedIn/time.Duration(guestsAtOnce)),
 	}}
 }
@@ -70,6 +74,7 @@ type resolver struct {
 	services                                    services
 	signInURL                                   string
 	posts, codeMisses, showMisses, guestSignIns *rate.Limiter
+	passMisses                                  *rate.Limiter
 }
 
 // Each of these has the fields of one type of the schema.

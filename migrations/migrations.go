@@ -20,7 +20,7 @@ var FS = store.Migrations{
 	// A table that is missing here would stay open to the roles that a host grants every new table to.
 	Tables: []string{
 		"installation", "partitions", "recent_entries", "holds", "audit_entries", "pseudonyms",
-		"bans", "erased_users", "revocations",
+		"bans", "erased_users", "revocations", "passes", "pass_batches", "ended_passes",
 		"articles", "article_groups", "article_counts",
 		"polls", "voter_lists", "shows", "votes",
 		"sealed_ballots",

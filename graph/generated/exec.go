@@ -967,7 +967,7 @@ type Poll @cost(extra: 200) {
   viewerRepresents: [Represented!]! @cost(kind: SCAN)
   "The listed coupons that need a ballot in this poll: the newest 100."
   unlocks: [Coupon!]! @cost(kind: LOOKUP, longest: 100)
-  "Counted votes for each option over time, oldest first, leaving out buckets with none. Staff."
+  "Counted votes for each option over time, oldest first, leaving out buckets with none. The error LOCKED for a secret poll. Staff."
   timeline(bucketSeconds: Int! = 60): [TimelineBucket!] @cost(kind: SCAN)
 }
 
@@ -1527,7 +1527,7 @@ enum VoteStatus {
 
 """
 A vote must match every field given. Give one of ` + "`" + `articleId` + "`" + ` and ` + "`" + `pollId` + "`" + `, or ` + "`" + `voterIds` + "`" + ` with neither to match those voters' votes
-everywhere. A void or restore by such a filter passes over finalized polls, and for a moderator over all polls. Its ` + "`" + `atMost` + "`" + ` covers
+everywhere. A void or restore by such a filter passes over finalized and secret polls, and for a moderator over all polls. Its ` + "`" + `atMost` + "`" + ` covers
 all targets together, and each target gets its own audit entry.
 
 A void, a restore, and a search whose ` + "`" + `status` + "`" + ` is COUNTED or VOIDED also match the vote that stands in place of a matching one: a changed
@@ -11047,7 +11047,7 @@ func (ec *executionContext) _Pass_roles(ctx context.Context, field graphql.Colle
 			return ec.fieldContext_Pass_roles(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.Roles, nil
+			return obj.Roles(), nil
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []identity.Role) graphql.Marshaler {
@@ -11058,7 +11058,7 @@ func (ec *executionContext) _Pass_roles(ctx context.Context, field graphql.Colle
 	)
 }
 func (ec *executionContext) fieldContext_Pass_roles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Pass", field, false, false, "Role")
+	return graphql.NewScalarFieldContext("Pass", field, true, false, "Role")
 }
 
 func (ec *executionContext) _Pass_code(ctx context.Context, field graphql.CollectedField, obj *pass.Pass) (ret graphql.Marshaler) {

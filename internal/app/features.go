@@ -8,6 +8,7 @@ import (
 	"github.com/ovation/ovation/internal/feature/ban"
 	"github.com/ovation/ovation/internal/feature/coupon"
 	"github.com/ovation/ovation/internal/feature/erasure"
+	"github.com/ovation/ovation/internal/feature/pass"
 	"github.com/ovation/ovation/internal/feature/poll"
 	"github.com/ovation/ovation/internal/feature/show"
 	"github.com/ovation/ovation/internal/feature/vote"
@@ -17,6 +18,7 @@ import (
 // features are started, verified and exported in this order. One that needs another comes after it.
 var features = []feature.Feature{
 	ban.Feature,
+	pass.Feature,
 	poll.Feature,
 	show.Feature,
 	article.Feature,
@@ -33,7 +35,7 @@ func (s *Server) startFeatures(ctx context.Context, settings *Settings) error {
 	installation.OnOutdated = s.retire
 	s.host = &feature.Host{
 		Installation: installation, VotingWindow: settings.VotingWindow, AddressRetention: settings.AddressRetention,
-		SignInURL: settings.SignInURL, Background: s.background,
+		SignInURL: settings.SignInURL, Background: s.background, Authority: s.Authority,
 	}
 	for _, listed := range features {
 		if listed.Start == nil {

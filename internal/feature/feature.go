@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/ops/export"
 	"github.com/ovation/ovation/internal/ops/verify"
@@ -34,6 +35,7 @@ type Partition interface {
 // Host is what a server gives its features.
 type Host struct {
 	ledger.Installation
+	Authority                      *identity.Authority
 	VotingWindow, AddressRetention time.Duration
 	// SignInURL is the operator's sign-in page, or empty.
 	SignInURL string

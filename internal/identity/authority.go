@@ -19,6 +19,7 @@ import (
 const (
 	guestLifetime = 30 * 24 * time.Hour
 	guestKeyID    = "ovation-guest"
+	passKeyID     = "ovation-pass"
 	// notBeforeLeeway admits a fresh token from a signer whose clock is ahead. Expiry has no leeway.
 	notBeforeLeeway = time.Minute
 	// outboundTimeout bounds a call to the identity provider or the CAPTCHA service.
@@ -35,26 +36,25 @@ type Config struct {
 	Log       *slog.Logger
 }
 
-// Authority issues and checks tokens. Those of GuestSignIn are signed with a key of their own, so that
-// an application that shares the secret cannot take one for a user's.
+// Authority issues and checks tokens. Those of guests and of passes are each signed with a key of their own, so that
+// an application that shares the secret cannot take one for a token that it has signed itself.
 type Authority struct {
 	// Revocations is set by a server before it takes requests.
 	Revocations *Revocations
 
-	userKey, guestKey []byte
-	nameClaim         string
-	provider          *provider
-	captcha           CaptchaConfig
-	client            *http.Client
+	userKey, guestKey, passKey []byte
+	nameClaim                  string
+	provider                   *provider
+	captcha                    CaptchaConfig
+	client                     *http.Client
 }
 
 // New returns an Authority. If a provider is set, it fetches the keys now, and again from time to time until Close.
 func New(config Config) (*Authority, error) {
-	derive := hmac.New(sha256.New, config.Secret)
-	derive.Write([]byte(guestKeyID))
 	a := &Authority{
 		userKey:   config.Secret,
-		guestKey:  derive.Sum(nil),
+		guestKey:  mac(config.Secret, []byte(guestKeyID)),
+		passKey:   mac(config.Secret, []byte(passKeyID)),
 		nameClaim: config.NameClaim,
 		captcha:   config.Captcha,
 		client:    &http.Client{Timeout: outboundTimeout, Transport: http.DefaultTransport.(*http.Transport).Clone()},
@@ -70,6 +70,18 @@ func New(config Config) (*Authority, error) {
 	return a, nil
 }
 
+func mac(key, message []byte) []byte {
+	hash := hmac.New(sha256.New, key)
+	hash.Write(message)
+	return hash.Sum(nil)
+}
+
+// Derive returns 32 bytes that follow from the data, and that nobody can work out without the secret.
+// Each purpose has its own key, so the result is of no use for another, or as a token's signature.
+func (a *Authority) Derive(purpose string, data []byte) []byte {
+	return mac(mac(a.userKey, []byte("ovation "+purpose)), data)
+}
+
 // Close stops fetching the provider's keys.
 func (a *Authority) Close() {
 	if a.provider != nil {
@@ -78,9 +90,9 @@ func (a *Authority) Close() {
 	a.client.CloseIdleConnections()
 }
 
-// Issue signs a token that Verify turns back into caller, who is a user or one of Ovation's own guests.
+// Issue signs a token that Verify turns back into caller, who is a user, a pass's holder or one of Ovation's own guests.
 func (a *Authority) Issue(caller Caller) (string, error) {
-	if err := checkUserID(caller.ID); err != nil {
+	if err := CheckUserID(caller.ID); err != nil {
 		return "", fault.New(fault.BadUserInput, "the user id %s", err)
 	}
 	claims := jwt.MapClaims{"sub": caller.ID, "iat": time.Now().Unix(), "exp": caller.ExpiresAt.Unix()}
@@ -95,6 +107,10 @@ func (a *Authority) Issue(caller Caller) (string, error) {
 			names[i] = strings.ToLower(string(role))
 		}
 		claims[ownRolesClaim] = names
+	}
+	if caller.PassID != "" {
+		token.Header["kid"], claims[passIDClaim], claims[passNameClaim] = passKeyID, caller.PassID, caller.Name
+		return token.SignedString(a.passKey)
 	}
 	if _, taken := claims[a.nameClaim]; caller.Name != nil && a.nameClaim != "" && !taken {
 		claims[a.nameClaim] = *caller.Name
@@ -124,6 +140,11 @@ func (a *Authority) Verify(ctx context.Context, text string) (*Caller, error) {
 	if err != nil {
 		return nil, err
 	}
+	rolesClaim, nameClaim := ownRolesClaim, a.nameClaim
+	if isPassToken(token) {
+		caller.PassID, _ = claims[passIDClaim].(string)
+		nameClaim = passNameClaim
+	}
 	if caller.revocations = a.Revocations; caller.Revoked() {
 		return nil, errRevoked
 	}
@@ -131,7 +152,6 @@ func (a *Authority) Verify(ctx context.Context, text string) (*Caller, error) {
 		caller.Guest = true
 		return caller, nil
 	}
-	rolesClaim := ownRolesClaim
 	if !isOwnToken(token) {
 		if err := a.provider.checkClaims(claims); err != nil {
 			return nil, err
@@ -142,7 +162,7 @@ func (a *Authority) Verify(ctx context.Context, text string) (*Caller, error) {
 		caller.Guest, caller.Anonymous = true, true
 		return caller, nil
 	}
-	caller.Roles, caller.Name = rolesIn(claimAt(claims, rolesClaim)), nameIn(claimAt(claims, a.nameClaim))
+	caller.Roles, caller.Name = rolesIn(claimAt(claims, rolesClaim)), nameIn(claimAt(claims, nameClaim))
 	return caller, nil
 }
 

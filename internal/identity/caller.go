@@ -30,6 +30,8 @@ type Caller struct {
 	Anonymous bool
 	Roles     []Role
 	ExpiresAt time.Time
+	// PassID is set if the token came from a pass, and is refused once that pass has ended.
+	PassID string
 
 	// issuedAt is zero if the token does not say.
 	issuedAt    time.Time

@@ -16,6 +16,8 @@ import (
 
 const (
 	ownRolesClaim = "roles"
+	// A pass's tokens have these two, whatever the settings say.
+	passIDClaim, passNameClaim = "pass", "name"
 
 	maxNameLength = 100
 
@@ -56,7 +58,7 @@ func bearerOf(claims jwt.MapClaims) (*Caller, error) {
 	if !ok {
 		return nil, badToken(`needs "sub", as a string`)
 	}
-	if err := checkUserID(id); err != nil {
+	if err := CheckUserID(id); err != nil {
 		return nil, badToken(`has a "sub" that ` + err.Error())
 	}
 	caller := &Caller{ID: id, ExpiresAt: expiry.Time}
@@ -71,7 +73,8 @@ func bearerOf(claims jwt.MapClaims) (*Caller, error) {
 	return caller, nil
 }
 
-func checkUserID(id string) error {
+// CheckUserID fails for an id that no token may have. Its error continues a sentence about the id.
+func CheckUserID(id string) error {
 	switch {
 	case id == "":
 		return errors.New("is empty")

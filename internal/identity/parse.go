@@ -36,6 +36,8 @@ func (a *Authority) keyFor(token *jwt.Token) (any, error) {
 	switch {
 	case isGuestToken(token):
 		return a.guestKey, nil
+	case isPassToken(token):
+		return a.passKey, nil
 	case isOwnToken(token):
 		return a.userKey, nil
 	case a.provider == nil:
@@ -49,6 +51,8 @@ func isOwnToken(token *jwt.Token) bool { return token.Method == jwt.SigningMetho
 func isGuestToken(token *jwt.Token) bool {
 	return isOwnToken(token) && token.Header["kid"] == guestKeyID
 }
+
+func isPassToken(token *jwt.Token) bool { return isOwnToken(token) && token.Header["kid"] == passKeyID }
 
 // isProviderToken accepts whatever the parser returns, even after an error: the token may be nil or have no method.
 func isProviderToken(token *jwt.Token) bool {

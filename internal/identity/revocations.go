@@ -8,27 +8,30 @@ import (
 
 var errRevoked = badToken("has been revoked")
 
-// Revocations is a server's copy of whose tokens have been revoked, and when.
+// Revocations is a server's copy of whose tokens have been revoked and when, and of which passes have ended.
 type Revocations struct {
-	mu   sync.RWMutex
-	upTo map[string]time.Time
+	mu          sync.RWMutex
+	upTo        map[string]time.Time
+	endedPasses map[string]bool
 	// waiting has a callback for each open connection, with that connection's caller.
 	waiting map[*func()]*Caller
 }
 
 // NewRevocations returns a copy that has none.
 func NewRevocations() *Revocations {
-	return &Revocations{upTo: map[string]time.Time{}, waiting: map[*func()]*Caller{}}
+	return &Revocations{upTo: map[string]time.Time{}, endedPasses: map[string]bool{}, waiting: map[*func()]*Caller{}}
 }
 
-// Add refuses each of these users' tokens that were issued up to a time, and ends the connections that use one.
-func (r *Revocations) Add(upTo map[string]time.Time) {
-	if len(upTo) == 0 {
+// Add refuses each of these users' tokens that were issued up to a time, and all tokens of some passes.
+// It ends the connections that use one.
+func (r *Revocations) Add(upTo map[string]time.Time, endedPasses map[string]bool) {
+	if len(upTo)+len(endedPasses) == 0 {
 		return
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	maps.Copy(r.upTo, upTo)
+	maps.Copy(r.endedPasses, endedPasses)
 	for end, caller := range r.waiting {
 		if r.covers(caller) {
 			delete(r.waiting, end)
@@ -40,7 +43,7 @@ func (r *Revocations) Add(upTo map[string]time.Time) {
 // covers reports whether the caller's token is revoked. Call it with r.mu locked.
 func (r *Revocations) covers(caller *Caller) bool {
 	upTo, revoked := r.upTo[caller.ID]
-	return revoked && !caller.issuedAt.After(upTo)
+	return revoked && !caller.issuedAt.After(upTo) || r.endedPasses[caller.PassID]
 }
 
 // Revoked reports whether the caller's token has been revoked by now.

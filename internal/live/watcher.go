@@ -70,5 +70,5 @@ func personalAudience(caller *identity.Caller) audience {
 	if caller.Name != nil {
 		name = *caller.Name
 	}
-	return audience{user: fmt.Sprintf("%t %t %q %q %q", caller.Guest, caller.Anonymous, caller.ID, caller.Roles, name)}
+	return audience{user: fmt.Sprintf("%t %t %q %q %q %q", caller.Guest, caller.Anonymous, caller.ID, caller.Roles, name, caller.PassID)}
 }

@@ -25,6 +25,11 @@ func IsID(id string) bool { return len(id) == idLength && strings.Trim(id, idLet
 func Code(length int) string {
 	var seed [32]byte
 	_, _ = rand.Read(seed[:]) // It never fails.
+	return CodeFrom(seed, length)
+}
+
+// CodeFrom returns the Code that follows from a seed.
+func CodeFrom(seed [32]byte, length int) string {
 	// ChaCha8 is cryptographically strong, and needs none of the big numbers that crypto/rand would allocate for each letter.
 	source, code := mathrand.New(mathrand.NewChaCha8(seed)), make([]byte, length)
 	for i := range code {

@@ -37,9 +37,9 @@ func (Entry) TableName() string { return "audit_entries" }
 
 // IsAboutUser reports whether the target is a user. A user's id may look like that of an article.
 func (e *Entry) IsAboutUser() bool {
-	// A refund of an order that has spent nothing has no coupon to name.
+	// A refund of an order that has spent nothing has no coupon to name, and a single pass is logged under its holder.
 	return strings.HasPrefix(e.Action, "user") || e.Action == "tokensRevoke" ||
-		e.Action == "orderRefund" && strings.Contains(e.Detail, `"userId":`+quote(e.TargetID))
+		(e.Action == "orderRefund" || e.Action == "passesCreate") && strings.Contains(e.Detail, `"userId":`+quote(e.TargetID))
 }
 
 func quote(text string) string {

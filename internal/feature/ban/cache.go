@@ -80,7 +80,7 @@ func (c *cache) isErased(userID string) bool {
 	return len(c.erased) > 0 && c.erased[c.key.digestOf(userID)]
 }
 
-// change is a row of bans, erased_users or revocations.
+// change is a row of bans, erased_users, revocations or ended_passes.
 type change struct {
 	Source, Name string
 	// At is when a ban ends, or when tokens were revoked.
@@ -101,7 +101,8 @@ func (c *cache) refresh(ctx context.Context, sql *store.SQL) error {
 			var changes []change
 			if err := db.Raw(`SELECT 'bans' AS source, user_id AS name, ends_at AS at, by_admin FROM bans WHERE number > @seen AND number <= @last
 				UNION ALL SELECT 'erased_users', digest, NULL, true FROM erased_users WHERE number > @seen AND number <= @last
-				UNION ALL SELECT 'revocations', user_id, revoked_at, true FROM revocations WHERE number > @seen AND number <= @last`,
+				UNION ALL SELECT 'revocations', user_id, revoked_at, true FROM revocations WHERE number > @seen AND number <= @last
+				UNION ALL SELECT 'ended_passes', code_hash, NULL, true FROM ended_passes WHERE number > @seen AND number <= @last`,
 				map[string]any{"seen": c.seen, "last": min(latest.BanChanges, c.seen+rowsPerRead)}).Scan(&changes).Error; err != nil {
 				return err
 			}
@@ -122,16 +123,18 @@ func (c *cache) apply(latest state, changes []change) {
 		c.spans, c.erased = map[uint64]span{}, map[digest]bool{}
 	}
 	c.seen, c.key = min(latest.BanChanges, c.seen+rowsPerRead), newErasureKey(latest.ErasureKey)
-	revoked := map[string]time.Time{}
+	revoked, endedPasses := map[string]time.Time{}, map[string]bool{}
 	for _, changed := range changes {
 		switch changed.Source {
 		case "erased_users":
 			c.erased[parseDigest(changed.Name)] = true
 		case "revocations":
 			revoked[changed.Name] = time.UnixMilli(int64(*changed.At))
+		case "ended_passes":
+			endedPasses[changed.Name] = true
 		default:
 			c.spans[maphash.String(userSeed, changed.Name)] = spanOf(changed.At, changed.ByAdmin)
 		}
 	}
-	c.revocations.Add(revoked)
+	c.revocations.Add(revoked, endedPasses)
 }

@@ -93,7 +93,7 @@ func IsStandIn(id string) bool {
 	return found && random.IsID(rest)
 }
 
-// BeginErasure bans a user for good, in the place of any other ban, and returns the id that is to stand in for theirs.
+// BeginErasure bans a user for good, in the place of any other ban, ends their pass, and returns the id that is to stand in for theirs.
 // An erasure that was cut off gets the same one again. Only the first call is logged.
 func (s *Service) BeginErasure(ctx context.Context, actor *identity.Caller, userID string) (standIn string, err error) {
 	fresh := NewStandIn()
@@ -104,6 +104,9 @@ func (s *Service) BeginErasure(ctx context.Context, actor *identity.Caller, user
 			return err
 		}
 		if err := tx.Delete(&Ban{}, "user_id = ?", userID).Error; err != nil {
+			return err
+		}
+		if err := endPasses(tx, latest, userID); err != nil {
 			return err
 		}
 		return audit.Action{Actor: actor, Name: "userErase", TargetID: standIn}.Record(tx, clock.Of(time.Now()))

@@ -49,7 +49,7 @@ func idsOnRecord(db *gorm.DB, reader *identity.Caller) string {
 	if !reader.IsStaff() {
 		return "SELECT voter_id AS id FROM votes WHERE option_ids = ''"
 	}
-	return `SELECT voter_id AS id FROM votes UNION ALL SELECT user_id FROM claims UNION ALL SELECT user_id FROM coupon_order_refunds
+	return `SELECT voter_id AS id FROM votes UNION ALL SELECT user_id FROM claims UNION ALL SELECT user_id FROM coupon_order_refunds UNION ALL SELECT user_id FROM passes
 		UNION ALL SELECT user_id FROM bans UNION ALL SELECT user_id FROM revocations UNION ALL SELECT actor_id FROM audit_entries
 		UNION ALL SELECT value FROM voter_lists, ` + store.ByDialect(db, "json_array_elements_text(voter_ids::json)", "json_each(voter_ids)")
 }

@@ -14,7 +14,7 @@ import (
 // Revocations returns this server's copy of them, which the service keeps up to date.
 func (s *Service) Revocations() *identity.Revocations { return s.cache.revocations }
 
-// RevokeTokens refuses every token of a user that has been issued so far.
+// RevokeTokens refuses every token of a user that has been issued so far, and ends their pass.
 //
 // A token's "iat" is in whole seconds, so all tokens of the present second are refused. This returns only once that
 // second is over, so that a token which is issued after the reply works.
@@ -22,6 +22,9 @@ func (s *Service) RevokeTokens(ctx context.Context, actor *identity.Caller, user
 	var now time.Time
 	if err := s.change(ctx, func(tx *gorm.DB, latest state) error {
 		if err := refuseErased(tx, userID); err != nil {
+			return err
+		}
+		if err := endPasses(tx, latest, userID); err != nil {
 			return err
 		}
 		now = time.Now()

@@ -31,7 +31,7 @@ func eraseFromLog(ctx context.Context, e *feature.Erasure) error {
 		return text
 	})
 	// A user's id may look like that of an article.
-	targets := e.IDs("audit_entries", "id", "target_id", "").Within("action LIKE 'user%' OR action IN ('tokensRevoke', 'orderRefund')")
+	targets := e.IDs("audit_entries", "id", "target_id", "").Within("action LIKE 'user%' OR action IN ('tokensRevoke', 'passesCreate', 'orderRefund')")
 	return e.Rewrite(ctx, e.SQL.Write, ids, targets, e.IDs("audit_entries", "id", "actor_id", ", actor_name = NULL"))
 }
 

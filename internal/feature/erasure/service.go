@@ -55,12 +55,12 @@ func (s *Service) Erase(ctx context.Context, actor *identity.Caller, userID stri
 		return err
 	}
 	clock.Pause(ctx, ban.MaxDelay)
-	// A request that was let in before the ban may be slow to arrive, so this ends only on a pass that finds nothing.
+	// A request that was let in before the ban may be slow to arrive, so this ends only when a run through the tables finds nothing.
 	for renewed := false; ; renewed = true {
 		if err := s.inEachPartition(ctx, feature.Partition.Drain); err != nil {
 			return err
 		}
-		edited, err := s.pass(ctx, erasures...)
+		edited, err := s.rewriteAll(ctx, erasures...)
 		if err != nil {
 			return err
 		} else if renewed && !edited {
@@ -81,7 +81,7 @@ func (s *Service) begin(ctx context.Context, actor *identity.Caller, userID stri
 	})
 	onRecord := erased[userID]
 	if err == nil && !onRecord {
-		onRecord, err = s.pass(ctx, feature.Erasure{SQL: s.sql, UserID: userID, StandIn: ban.NewStandIn(), DryRun: true})
+		onRecord, err = s.rewriteAll(ctx, feature.Erasure{SQL: s.sql, UserID: userID, StandIn: ban.NewStandIn(), DryRun: true})
 	}
 	if err != nil || !onRecord {
 		return nil, cmp.Or[error](err, fault.Refuse(fault.NotFound, "no record has this id; ids are compared exactly, and usersLike finds similar ones").At("userId"))
@@ -104,8 +104,8 @@ func (s *Service) begin(ctx context.Context, actor *identity.Caller, userID stri
 	return erasures, err
 }
 
-// pass goes through all tables once for each erasure, and reports whether anything had to change.
-func (s *Service) pass(ctx context.Context, erasures ...feature.Erasure) (edited bool, err error) {
+// rewriteAll goes through all tables once for each erasure, and reports whether anything had to change.
+func (s *Service) rewriteAll(ctx context.Context, erasures ...feature.Erasure) (edited bool, err error) {
 	for _, e := range erasures {
 		for _, step := range s.steps {
 			if err := step(ctx, &e); err != nil || e.DryRun && e.Edited > 0 {
