@@ -11,6 +11,9 @@ import (
 	"github.com/ovation/ovation/internal/feature"
 )
 
+// userFields are the fields of the log's details that hold a user's id, or a list of them.
+var userFields = []string{"userId", "poster", "voterIds", "proxyId", "remove"}
+
 // eraseFromLog must come before the features, while their records still tell which order ids were the user's.
 func eraseFromLog(ctx context.Context, e *feature.Erasure) error {
 	var orderIDs []string
@@ -23,7 +26,7 @@ func eraseFromLog(ctx context.Context, e *feature.Erasure) error {
 	}
 	slices.Sort(orderIDs)
 	ids := details("true", func(field, text string) string {
-		if text == e.UserID && (field == "userId" || field == "poster" || field == "voterIds") {
+		if text == e.UserID && slices.Contains(userFields, field) {
 			return e.StandIn
 		} else if _, own := slices.BinarySearch(orderIDs, text); own && field == "orderId" {
 			return e.InKey(text)
