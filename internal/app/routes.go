@@ -21,6 +21,7 @@ func (s *Server) routes(serving context.Context, resolvers *graph.API) http.Hand
 	mux.Handle("/export/{records}", s.API.Downloads(serving, s.exportFile))
 	s.routeResultsFeed(mux, "/polls/{name}", resolvers.PollSummary)
 	s.routeResultsFeed(mux, "/shows/{name}", resolvers.ShowSummary)
+	s.routeBallotLists(mux, resolvers.BallotLists())
 	s.routeAtom(mux)
 	mux.Handle("/", pages)
 

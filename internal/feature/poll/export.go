@@ -1,14 +1,13 @@
 package poll
 
 import (
-	"strconv"
+	"slices"
 	"time"
 
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
-	"github.com/ovation/ovation/internal/base/money"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ops/export"
 )
@@ -29,7 +28,7 @@ func exportBallots(id string) export.Source {
 		if !withChanges {
 			err = db.Raw("SELECT EXISTS (SELECT 1 FROM votes WHERE target_id = ? AND replaces IS NOT NULL)", id).Scan(&withChanges).Error
 		}
-		return vote.Table(db, id, labels, withChanges), err
+		return vote.Table(db, id, vote.ExportOptions{Labels: labels, Changes: withChanges, Roll: row.RollID != nil}), err
 	}
 }
 
@@ -40,45 +39,51 @@ func exportResults(id string) export.Source {
 		if err != nil {
 			return export.Table{}, err
 		}
-		return resultsTable(row), nil
+		return resultsTable(db, row)
 	}
 }
 
 // ExportResults returns the counts of those of some polls that have not been removed, in the order given.
 func ExportResults(db *gorm.DB, ids []string) (export.Table, error) {
 	found, err := kind.Find(db, ids)
+	if err != nil {
+		return export.Table{}, err
+	}
 	var rows []*Row
 	for _, id := range ids {
 		if row := found[id]; row != nil && row.RemovedAt == nil {
 			rows = append(rows, row)
 		}
 	}
-	return resultsTable(rows...), err
+	return resultsTable(db, rows...)
 }
 
-func resultsTable(rows ...*Row) export.Table {
+// resultsTable adds any new column last, since a spreadsheet finds the others by their place.
+func resultsTable(db *gorm.DB, rows ...*Row) (export.Table, error) {
 	table := export.Table{Columns: []string{
-		"poll_id", "question", "option_id", "label", "votes", "percent", "ballots", "voters", "can_win", "winner", "status", "finalized_at",
+		"poll_id", "question", "option_id", "label", "votes", "percent", "ballots", "voters", "can_win", "winner", "status", "finalized_at", "weight", "tied",
+		"kind", "seats", "majority", "majority_of", "quorum", "min_voters", "eligible", "cast_weight", "eligible_weight", "turnout", "verdict", "mean",
+		"weighted", "secret", "opens_at", "closes_at", "voided", "void_reasons", "ballots_digest",
 	}}
 	for _, row := range rows {
-		poll := &Poll{Row: row, At: clock.Of(time.Now())}
-		winners := poll.Winners()
-		for _, result := range poll.Results(true) {
-			var winner any
-			if winners != nil {
-				winner = result.isAmong(winners)
+		reasons := []string{}
+		if row.VoidedCount > 0 {
+			voided := db.Model(&vote.Vote{}).Where("target_id = ? AND status = ? AND void_reason IS NOT NULL", row.ID, vote.Voided)
+			if err := voided.Group("void_reason").Order("MIN(id)").Pluck("void_reason", &reasons).Error; err != nil {
+				return table, err
 			}
-			table.Records = append(table.Records, []any{
-				row.ID, row.Question, result.ID, result.Label, *result.Votes, percentCell(*result.Percent), row.BallotCount, row.VoterCount,
-				result.CanWin(), winner, string(poll.Status()), row.FinalizedAt,
-			})
+		}
+		poll := &Poll{Row: row, At: clock.Of(time.Now())}
+		results := poll.Results(true)
+		minutes, standings := poll.minutes(results)
+		for i, result := range results {
+			table.Records = append(table.Records, slices.Concat([]any{
+				row.ID, row.Question, result.ID, result.Label, cell(result.Votes), twoPlaces(result.Percent), row.BallotCount, row.VoterCount,
+				result.CanWin(), cell(standings[i].Winner), string(poll.Status()), row.FinalizedAt, cell(standings[i].Weight), cell(standings[i].Tied),
+			}, minutes.cells(), []any{row.isWeighted(), row.Secret, row.OpensAt, row.ClosesAt, row.VoidedCount, reasons, row.BallotsDigest}))
 		}
 	}
-	return table
-}
-
-func percentCell(percent float64) money.Decimal {
-	return money.Decimal(strconv.FormatFloat(percent, 'f', 2, 64))
+	return table, nil
 }
 
 func findExported(db *gorm.DB, id string) (*Row, error) {

@@ -32,47 +32,41 @@ type Result struct {
 // Results returns the options, with their counts if the caller may see them.
 func (p *Poll) Results(visible bool) []*Result {
 	visible = visible && !p.countsAreSecret()
-	// Every reply to a ballot comes here, so the options share their allocations.
-	results, all, shares := make([]*Result, len(p.Options)), make([]Result, len(p.Options)), make([]float64, len(p.Options))
+	// Every reply to a ballot comes here, so the options share one allocation.
+	results, all := make([]*Result, len(p.Options)), make([]struct {
+		Result
+		weight  roll.Weight
+		percent float64
+	}, len(p.Options))
 	for i, option := range p.Options {
-		if all[i] = (Result{Option: option, Of: p.Row}); visible {
-			shares[i] = 100 * float64(p.OptionVotes[i]) / float64(max(p.BallotCount, 1))
-			all[i].Votes, all[i].Percent = &p.OptionVotes[i], &shares[i]
+		each := &all[i]
+		if each.Result = (Result{Option: option, Of: p.Row}); visible {
+			each.weight = p.WeightOf(i)
+			each.percent = percentOf(each.weight, p.CastWeight())
+			each.Votes, each.Weight, each.Percent = &p.OptionVotes[i], &each.weight, &each.percent
 		}
-		results[i] = &all[i]
+		results[i] = &each.Result
 	}
 	return results
 }
 
-// Winners returns the options that can win and have the most votes, or nil unless the poll is closed.
-func (p *Poll) Winners() []*Result {
-	if p.Status() != Closed {
-		return nil
-	}
-	winners, most := []*Result{}, 1
-	for _, result := range p.Results(true) {
-		switch votes := *result.Votes; {
-		case result.CannotWin || votes < most:
-		case votes == most:
-			winners = append(winners, result)
-		default:
-			winners, most = []*Result{result}, votes
-		}
-	}
-	return winners
-}
+func percentOf(part, whole roll.Weight) float64 { return 100 * float64(part) / float64(max(whole, 1)) }
 
 func (r *Result) isAmong(results []*Result) bool {
 	return slices.ContainsFunc(results, func(other *Result) bool { return other.ID == r.ID })
 }
 
-// rank is 1 and the number of options that can win and have more votes, so options in a tie share theirs.
-func (r *Result) rank() int {
+// rank is 1 and the number of options that can win and have more weight, so options in a tie share theirs.
+// It is nil for an option that is not running for a seat, and while the counts are hidden.
+func (r *Result) rank() *int {
+	if r.Weight == nil || r.CannotWin || r.Of.Kind != Choice {
+		return nil
+	}
 	rank := 1
 	for i, other := range r.Of.Options {
-		if other.CanWin() && r.Of.OptionVotes[i] > *r.Votes {
+		if other.CanWin() && r.Of.WeightOf(i) > *r.Weight {
 			rank++
 		}
 	}
-	return rank
+	return &rank
 }

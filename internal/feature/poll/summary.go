@@ -1,7 +1,7 @@
 package poll
 
 import (
-	"math"
+	"slices"
 
 	"github.com/ovation/ovation/internal/ops/export"
 )
@@ -12,6 +12,7 @@ type Summary struct {
 	Status      *Status         `json:"status"`
 	BallotCount *int            `json:"ballotCount"`
 	Options     []optionSummary `json:"options"`
+	minutes
 
 	poll    *Poll
 	results []*Result
@@ -21,6 +22,7 @@ type optionSummary struct {
 	Label   string   `json:"label"`
 	Votes   *int     `json:"votes"`
 	Percent *float64 `json:"percent"`
+	standing
 }
 
 // EmptySummary is for a show between polls. It has every field, so that a graphic which is bound to them goes blank.
@@ -29,23 +31,25 @@ var EmptySummary = Summary{Options: []optionSummary{}}
 
 // Summary returns the poll with the results that its caller may see.
 func (p *Poll) Summary(results []*Result) Summary {
-	summary := Summary{Question: &p.Question, Status: new(p.Status()), BallotCount: &p.BallotCount, Options: make([]optionSummary, len(results))}
-	summary.poll, summary.results = p, results
+	minutes, standings := p.minutes(results)
+	summary := Summary{Question: &p.Question, Status: new(p.Status()), BallotCount: &p.BallotCount, minutes: minutes, poll: p, results: results}
 	for i, result := range results {
-		summary.Options[i] = optionSummary{Label: result.Label, Votes: result.Votes, Percent: result.Percent}
+		summary.Options = append(summary.Options, optionSummary{Label: result.Label, Votes: result.Votes, Percent: result.Percent, standing: standings[i]})
 	}
 	return summary
 }
 
-// Table has a record for each option.
+// Table has a record for each option. A new column goes last, since a spreadsheet finds the others by their place.
 func (s Summary) Table() export.Table {
-	table := export.Table{Columns: []string{"question", "status", "ballotCount", "label", "votes", "percent"}}
+	table := export.Table{Columns: []string{
+		"question", "status", "ballotCount", "label", "votes", "percent", "weight", "winner", "tied",
+		"kind", "seats", "majority", "majorityOf", "quorum", "minVoters", "eligibleCount", "castWeight", "eligibleWeight", "turnout", "verdict", "mean",
+	}}
 	for _, option := range s.Options {
-		var votes, percent any
-		if option.Votes != nil {
-			votes, percent = *option.Votes, percentCell(*option.Percent)
-		}
-		table.Records = append(table.Records, []any{*s.Question, string(*s.Status), *s.BallotCount, option.Label, votes, percent})
+		table.Records = append(table.Records, slices.Concat([]any{
+			*s.Question, string(*s.Status), *s.BallotCount, option.Label, cell(option.Votes), twoPlaces(option.Percent),
+			cell(option.Weight), cell(option.Winner), cell(option.Tied),
+		}, s.cells()))
 	}
 	return table
 }
@@ -58,37 +62,22 @@ type OptionRow struct {
 	Final       bool    `json:"final"`
 	BallotCount int     `json:"ballotCount"`
 	OptionID    string  `json:"optionId"`
-	Label       string  `json:"label"`
 	ImageURL    *string `json:"imageUrl"`
-	// The rest are nil while the counts are hidden, since each tells of them.
-	Votes   *int     `json:"votes"`
-	Percent *float64 `json:"percent"`
-	Rank    *int     `json:"rank"`
-	Winner  *bool    `json:"winner"`
+	optionSummary
+	Rank *int `json:"rank"`
+	minutes
 }
 
 // Rows has one for each option, with its share rounded to one decimal.
 func (s Summary) Rows() []OptionRow {
 	rows, p := make([]OptionRow, len(s.results)), s.poll
-	if p == nil {
-		return rows
-	}
-	winners := p.Winners()
 	for i, result := range s.results {
-		row := &rows[i]
-		*row = OptionRow{
+		rows[i] = OptionRow{
 			PollID: p.ID, Question: p.Question, Status: p.Status(), Final: p.FinalizedAt != nil, BallotCount: p.BallotCount,
-			OptionID: result.ID, Label: result.Label, ImageURL: result.ImageURL,
+			OptionID: result.ID, ImageURL: result.ImageURL, optionSummary: s.Options[i], Rank: result.rank(), minutes: s.minutes,
 		}
-		if result.Votes == nil {
-			continue
-		}
-		row.Votes, row.Percent = result.Votes, new(math.Round(*result.Percent*10)/10)
-		if result.CanWin() {
-			row.Rank = new(result.rank())
-		}
-		if winners != nil {
-			row.Winner = new(result.isAmong(winners))
+		if result.Percent != nil {
+			rows[i].Percent = new(rounded(*result.Percent, 1))
 		}
 	}
 	return rows

@@ -50,10 +50,14 @@ func TestResultsDownloadAsAWorkbook(t *testing.T) {
 		defer file.Close()
 		rows, err := file.GetRows("Sheet1")
 		require.NoError(t, err)
+		// TestTheResultsExportHasAllThatTheMinutesNeed has the later columns.
+		for i, row := range rows {
+			rows[i] = row[:12]
+		}
 		assert.Equal(t, [][]string{
 			{"poll_id", "question", "option_id", "label", "votes", "percent", "ballots", "voters", "can_win", "winner", "status", "finalized_at"},
-			{poll.ID, "Which?", poll.Options[0], "=茶", "2", "66.67", "3", "3", "TRUE", "", "OPEN"},
-			{poll.ID, "Which?", poll.Options[1], "B", "1", "33.33", "3", "3", "TRUE", "", "OPEN"},
+			{poll.ID, "Which?", poll.Options[0], "=茶", "2", "66.67", "3", "3", "TRUE", "", "OPEN", ""},
+			{poll.ID, "Which?", poll.Options[1], "B", "1", "33.33", "3", "3", "TRUE", "", "OPEN", ""},
 		}, rows)
 	})
 }

@@ -17,8 +17,14 @@ import (
 )
 
 const (
-	betweenPolls = `{"question": null, "status": null, "ballotCount": null, "options": []}`
-	feedHeader   = "question,status,ballotCount,label,votes,percent\n"
+	betweenPolls = `{"question": null, "status": null, "ballotCount": null, "options": [], "kind": null, "seats": null, "majority": null,
+		"majorityOf": null, "quorum": null, "minVoters": null, "eligibleCount": null, "castWeight": null, "eligibleWeight": null,
+		"turnout": null, "verdict": null, "mean": null}`
+	feedHeader = "question,status,ballotCount,label,votes,percent,weight,winner,tied," +
+		"kind,seats,majority,majorityOf,quorum,minVoters,eligibleCount,castWeight,eligibleWeight,turnout,verdict,mean\n"
+	// plainRules is what the feed says of an open poll with the default rules.
+	plainRules = `"kind": "CHOICE", "seats": 1, "majority": null, "majorityOf": null, "quorum": null, "minVoters": null,
+		"eligibleCount": null, "eligibleWeight": null, "turnout": null, "verdict": null, "mean": null`
 )
 
 func TestTheFeedSendsAPollAndAShowsCurrentPoll(t *testing.T) {
@@ -36,9 +42,11 @@ func TestTheFeedSendsAPollAndAShowsCurrentPoll(t *testing.T) {
 		server.Admin().Must(api.ShowPresent, vars{"id": id, "pollId": poll.ID})
 		for _, folder := range []string{"/polls/" + poll.ID, show} {
 			asJSON, asCSV := server.Fetch(folder+"/results.json"), server.Fetch(folder+"/results.csv")
-			assert.JSONEq(t, `{"question": "=Who, \"really\"?", "status": "OPEN", "ballotCount": 4,
-				"options": [{"label": "@Zoë", "votes": 1, "percent": 25}, {"label": "<b>", "votes": 3, "percent": 75}]}`, asJSON.Body)
-			assert.Equal(t, feedHeader+`"'=Who, ""really""?",OPEN,4,'@Zoë,1,25.00`+"\n"+`"'=Who, ""really""?",OPEN,4,<b>,3,75.00`+"\n", asCSV.Body)
+			assert.JSONEq(t, `{"question": "=Who, \"really\"?", "status": "OPEN", "ballotCount": 4, "castWeight": "4", `+plainRules+`, "options": [
+				{"label": "@Zoë", "votes": 1, "percent": 25, "weight": "1", "winner": null, "tied": null},
+				{"label": "<b>", "votes": 3, "percent": 75, "weight": "3", "winner": null, "tied": null}]}`, asJSON.Body)
+			assert.Equal(t, feedHeader+`"'=Who, ""really""?",OPEN,4,'@Zoë,1,25.00,1,,,CHOICE,1,,,,,,4,,,,`+"\n"+
+				`"'=Who, ""really""?",OPEN,4,<b>,3,75.00,3,,,CHOICE,1,,,,,,4,,,,`+"\n", asCSV.Body)
 			assert.Equal(t, "application/json; charset=utf-8", asJSON.Header.Get("Content-Type"))
 			assert.Equal(t, "text/csv; charset=utf-8", asCSV.Header.Get("Content-Type"))
 		}
@@ -99,12 +107,12 @@ func TestOnlyADisplayTokenShowsHiddenCountsInTheFeed(t *testing.T) {
 			for _, folder := range []string{"/polls/" + poll.ID, "/shows/" + show.Code} {
 				path := folder + "/results.json"
 				public := server.Fetch(path)
-				assert.Contains(t, public.Body, `"ballotCount":1,"options":[{"label":"A","votes":null,"percent":null}`)
-				assert.Contains(t, server.Fetch(folder+"/results.csv").Body, "OPEN,1,A,,\n")
+				assert.Contains(t, public.Body, `"ballotCount":1,"options":[{"label":"A","votes":null,"percent":null,"weight":null,"winner":null,"tied":null}`)
+				assert.Contains(t, server.Fetch(folder+"/results.csv").Body, "OPEN,1,A,,,,,,CHOICE,1,,,,,,1,,,,\n")
 				assert.Equal(t, public.Body, api.CallFeed(t, server, http.MethodGet, path, "Authorization", "Bearer "+display).Body, "a cache keeps this reply for all")
 
 				shown := server.Fetch(path + "?token=" + display)
-				assert.Contains(t, shown.Body, `{"label":"A","votes":1,"percent":100}`)
+				assert.Contains(t, shown.Body, `{"label":"A","votes":1,"percent":100,"weight":"1","winner":null,"tied":null}`)
 				assert.Equal(t, "no-store", shown.Header.Get("Cache-Control"))
 				for token, status := range refused {
 					reply := server.Fetch(path + "?token=" + token)
@@ -156,7 +164,8 @@ func TestTheFeedsRowsAreAFlatListWithLabelsAsWritten(t *testing.T) {
 	shown := path + "?token=" + server.As("overlay", identity.Display).Token
 	read := func(path, fields string) string { return gjson.Get(server.Fetch(path).Body, fields).Raw }
 	assert.JSONEq(t, `{"pollId": "`+poll.ID+`", "question": "Which?", "status": "OPEN", "final": false, "ballotCount": 6, "optionId": "`+poll.Options[0]+`",
-		"label": "+1", "imageUrl": "https://example.com/1.png", "votes": 1, "percent": 16.7, "rank": 1, "winner": null}`, read(shown, "0"))
+		"label": "+1", "imageUrl": "https://example.com/1.png", "votes": 1, "percent": 16.7, "rank": 1, "winner": null,
+		"weight": "1", "tied": null, "castWeight": "6", `+plainRules+`}`, read(shown, "0"))
 
 	server.Admin().Must(api.PollClose, vars{"id": poll.ID})
 	server.Admin().Must(api.PollFinalize, vars{"id": poll.ID})
