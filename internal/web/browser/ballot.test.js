@@ -123,7 +123,7 @@ test("a guest's ballot unlocks a coupon, to claim after signing in", async (t) =
   await shows(
     phone.locator(".stub, .hint"),
     "$2.50 off",
-    "Claiming needs a sign-in. Ask the organizer for a sign-in link.",
+    "Claiming needs a sign-in. Sign in with a code",
   );
 
   await phone.goto(`/polls/${poll.id}#token=${hall.site.token("alice")}`);

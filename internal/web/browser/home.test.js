@@ -47,10 +47,7 @@ test("a user posts, votes and claims", async (t) => {
   await page.getByRole("link", { name: "sql" }).click();
   await shows(page.locator(TITLES), "Newer");
   await button(page, "Sign out").click();
-  await shows(
-    page.locator(".hint"),
-    "Claiming needs a sign-in. Ask the organizer for a sign-in link.",
-  );
+  await shows(page.locator(".hint"), "Claiming needs a sign-in. Sign in with a code");
 });
 
 test("counts move, but rows stay under a pointer or a finger", async (t) => {

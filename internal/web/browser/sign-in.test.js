@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { button, countRequests, newTab, openHall, PHONE, shows, stopClock } from "./hall.js";
 
 const THANKS = "Your ballot is in. Thank you!";
-const EXPIRED = "Your sign-in has expired. Ask the organizer for a sign-in link.";
+const EXPIRED = "Your sign-in has expired. Sign in with a code";
 
 test("every tab follows a change of user and a sign-out", async (t) => {
   const hall = await openHall(t);
@@ -14,7 +14,7 @@ test("every tab follows a change of user and a sign-out", async (t) => {
   await button(tab, "Sign out").click();
   await shows(page.locator(".who, h1"), "Articles");
   await button(page, "Post an article").click();
-  await page.getByText("Posting needs a sign-in. Ask the organizer").waitFor();
+  await page.getByText("Posting needs a sign-in. Sign in with a code").waitFor();
 });
 
 test("a tab that missed the sign-out sends nothing as that user", async (t) => {

@@ -10,10 +10,7 @@ test("a shopper claims an unlisted coupon by its code, with the keyboard", async
   const code = page.getByLabel("Have a code?");
   await code.fill("save10");
   await code.press("Enter");
-  await shows(
-    page.locator("#toast"),
-    "Claiming needs a sign-in. Ask the organizer for a sign-in link.",
-  );
+  await shows(page.locator("#toast"), "Claiming needs a sign-in. Sign in with a code");
 
   await page.goto(`/?order=top#token=${hall.site.token("alice")}`);
   await code.fill("save11");

@@ -15,6 +15,7 @@ import { choices } from "./choices.js";
 import { cancelCaptcha } from "./guest.js";
 import { guidanceFor } from "./guidance.js";
 import { livePoll } from "./live-poll.js";
+import { loadMeeting, needsMeeting, services } from "./meeting.js";
 import { ballotList, pickBallot } from "./own-ballots.js";
 import { unlockedCoupons } from "./unlocked.js";
 import { Voter } from "./voter.js";
@@ -43,14 +44,14 @@ export function openBallot(poll, user, captcha, atLoad) {
   let reloadIsDue = false;
   // When a show presents a fresh poll, the whole hall would otherwise ask where it stands at once.
   const isUntouched = poll.ballotCount === 0 && poll.voidRevision === 0;
-  const isFresh = !atLoad && isUntouched && poll.eligibleCount === null;
+  const isFresh = !atLoad && isUntouched && !needsMeeting(poll);
   const privileged = seesHiddenCounts(user);
   let knowsStanding = isFresh && !privileged;
+  /** @type {ReturnType<typeof import("../meeting/main.js").openMeeting> | undefined} */
+  let meeting;
   const voter = new Voter(poll, user, captcha, render);
   const live = livePoll(id, take);
-  const showChoices = choices((optionIds, attempt) =>
-    cast({ optionIds, replaces: toChange?.id }, attempt),
-  );
+  const showChoices = choices(choose);
   const showBars = bars(byId("bars"));
   const showBallots = ballotList();
   const showCoupons = unlockedCoupons(user, lifetime.signal);
@@ -70,9 +71,15 @@ export function openBallot(poll, user, captcha, atLoad) {
     byId("which", HTMLSelectElement).disabled = Boolean(voter.sending);
     const onlyWatches = (user && !takesPart(user)) || voter.isLeftOutOf(poll);
     const isToVote = knowsStanding && !voter.hasVoted && !onlyWatches && poll.status !== "CLOSED";
-    const choosing = isToVote || Boolean(intent);
+    meeting?.show(poll, intent === "change");
+    const proxies = meeting?.proxies;
+    const forOthers = Boolean(proxies?.picked.length);
+    const forSelf = (mayVote || intent === "change") && proxies?.includesSelf !== false;
+    const choosing = isToVote || Boolean(intent) || (knowsStanding && forOthers);
     const watching = knowsStanding && !choosing;
-    const [tone, ...guidance] = knowsStanding ? guidanceFor(poll, voter, intent) : ["plain"];
+    const [tone, ...guidance] = knowsStanding
+      ? (proxies?.guidance(poll) ?? guidanceFor(poll, voter, intent))
+      : ["plain"];
     polls.showStatus(byId("status"), poll);
     showCountdown(poll);
     setText("question", poll.question);
@@ -81,11 +88,14 @@ export function openBallot(poll, user, captcha, atLoad) {
     byId("guidance").className = `notice ${tone}`;
     showChoices(poll, {
       shown: choosing,
-      enabled: mayVote || intent === "change",
-      sending: voter.sending,
+      enabled: forSelf || forOthers,
+      sending: voter.sending ?? proxies?.sending,
+      round: proxies?.round,
       earlier: toChange?.optionIds,
     });
-    showResults(poll === beforeBallot || ((earned || privileged) && polls.resultsAreHidden(poll)));
+    setText("privacy", poll.secret ? t("ballot.secret") : t("ballot.notSecret"));
+    const isDue = (earned || privileged) && !polls.isSealed(poll);
+    showResults(poll === beforeBallot || (isDue && polls.resultsAreHidden(poll)));
     showBallots(poll, voter.ballots, watching && !voter.isUnsure);
     setText("again", t("ballot.again", { count: voter.ballotsLeft }));
     setText("change", poll.ballotsPerVoter > 1 ? t("ballot.changeOne") : t("ballot.change"));
@@ -103,18 +113,20 @@ export function openBallot(poll, user, captcha, atLoad) {
   /** @param {boolean} awaited Whether the counts at hand are not yet those that this voter should see. */
   function showResults(awaited) {
     setText("total", awaited ? "" : t("count.ballots", { count: poll.ballotCount }));
-    polls.showVerdict(byId("verdict"), poll);
+    (meeting ?? polls).showVerdict(byId("verdict"), poll);
     setText("withheld", awaited ? t("ballot.fetching") : polls.whyHidden(poll));
     showBars(poll, voter.isUnsure ? [] : voter.counted.flatMap(({ optionIds }) => optionIds));
-    showOnly({ bars: !awaited });
+    showOnly({ bars: !awaited && !polls.isSealed(poll) });
   }
 
   /** @param {StagedPoll} latest */
   function take(latest) {
     // A void or a restore may have been of this voter's ballot, even of one that the page is yet to hear of.
-    const mayHaveBallot = voter.hasVoted || voter.sending || !knowsStanding;
+    const mayHaveBallot = meeting || voter.hasVoted || voter.sending || !knowsStanding;
     const inDoubt = mayHaveBallot && latest.voidRevision !== poll.voidRevision;
-    if (inDoubt || rulesOf(latest) !== rulesOf(poll)) reloadStanding(backOff(SPREAD));
+    const lacksMeeting = needsMeeting(latest) && !needsMeeting(poll);
+    if (inDoubt || lacksMeeting || rulesOf(latest) !== rulesOf(poll))
+      reloadStanding(backOff(SPREAD));
     if (latest.status === "OPEN" && poll.status !== "OPEN") voter.problem = undefined;
     poll = latest;
     render();
@@ -128,7 +140,31 @@ export function openBallot(poll, user, captcha, atLoad) {
       await after;
       reloadIsDue = false;
     }
-    if (!lifetime.signal.aborted) await voter.reload().catch(showError);
+    if (lifetime.signal.aborted) return;
+    const [script] = await Promise.all([
+      needsMeeting(poll) && loadMeeting(),
+      voter.reload().catch(showError),
+    ]);
+    if (lifetime.signal.aborted) return;
+    if (script) meeting ??= script.openMeeting(services, poll, user, voter, render);
+    await meeting?.reload().catch(showError);
+    render();
+  }
+
+  /** @param {string[]} optionIds @param {import("../lib/action.js").Attempt} attempt */
+  async function choose(optionIds, attempt) {
+    const proxies = meeting?.proxies;
+    const castOwn = () => cast({ optionIds, replaces: toChange?.id }, attempt);
+    if (!proxies?.picked.length) return castOwn();
+    const first = proxies.includesSelf && voter.mayVoteIn(poll) ? castOwn : async () => {};
+    const confirmed = await proxies.cast(id, optionIds, attempt, first, reloadStanding);
+    if (lifetime.signal.aborted) tellLate(!confirmed || voter.problem);
+    showNextStep();
+  }
+
+  /** The show has moved on, and the voter would otherwise never hear how this ballot ended. @param {unknown} failed */
+  function tellLate(failed) {
+    toast(...phrase(failed ? "ballot.lateLost" : "ballot.lateIn", { question: poll.question }));
   }
 
   /** @param {Choice} choice @param {import("../lib/action.js").Attempt} attempt */
@@ -136,15 +172,13 @@ export function openBallot(poll, user, captcha, atLoad) {
     if (voter.sending) return;
     const before = poll;
     await voter.cast(choice, attempt);
-    if (lifetime.signal.aborted) {
-      // The show has moved on, and the voter would otherwise never hear how this ballot ended.
-      const { question } = poll;
-      return toast(...phrase(voter.problem ? "ballot.lateLost" : "ballot.lateIn", { question }));
-    }
+    if (lifetime.signal.aborted) return tellLate(voter.problem);
     intent = undefined;
     if (voter.isUnsure) setTimeout(reloadStanding, OUTCOME_KNOWN_MS);
     // A reading that came while the ballot was on its way has been dropped.
     if (voter.isUnsure || poll.voidRevision !== before.voidRevision) reloadStanding();
+    // The earlier ballot that stands may be one whose receipt never came.
+    else if (poll.secret && voter.problem) reloadStanding();
     if (voter.problem instanceof Refusal) await live.read(watcherToken());
     if (!voter.problem && poll === before) {
       beforeBallot = before;
@@ -198,7 +232,7 @@ export function openBallot(poll, user, captcha, atLoad) {
   };
 }
 
-/** The settings that decide how many ballots a voter has left. @param {StagedPoll} poll */
-function rulesOf({ allowGuests, ballotsPerVoter, voterListId }) {
-  return [allowGuests, ballotsPerVoter, voterListId].join();
+/** The settings that decide how many ballots a voter has left, and what they count for. @param {StagedPoll} poll */
+function rulesOf({ allowGuests, ballotsPerVoter, voterListId, weighted, secret }) {
+  return [allowGuests, ballotsPerVoter, voterListId, weighted, secret].join();
 }

@@ -14,6 +14,7 @@ const MAX_ROOMY_OPTIONS = 6;
  * @property {boolean} enabled
  * @property {string[]} [sending] The options of the ballot that is on its way.
  * @property {string[]} [earlier] The options of the ballot that is being changed.
+ * @property {number} [round] When it changes, a proxy is choosing for the next member.
  */
 
 /**
@@ -92,7 +93,8 @@ export function choices(cast) {
     // An admin may lower the number of choices until the first ballot.
     const isStale = latestPoll.maxChoices < ticked.length;
     const isAnother = String(latestState.earlier) !== String(state?.earlier);
-    if (!state?.shown || isStale || isAnother) ticked = latestState.earlier ?? [];
+    if (!state?.shown || isStale || isAnother || state.round !== latestState.round)
+      ticked = latestState.earlier ?? [];
     poll = latestPoll;
     state = latestState;
     render();

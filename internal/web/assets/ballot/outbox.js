@@ -46,7 +46,7 @@ export class Outbox {
   /** Keeps the key, but never sends the ballot unasked: the voter has been told that it failed. */
   giveUp() {
     const ballot = browserMemory.getJSON(this.#name);
-    browserMemory.setJSON(this.#name, ballot && { ...ballot, sender: undefined });
+    browserMemory.setJSON(this.#name, ballot && { key: ballot.key, latestId: ballot.latestId });
   }
 
   clear() {

@@ -3,17 +3,13 @@
 import { hasCode } from "../lib/api.js";
 import { gql } from "../lib/gql.js";
 import { guestToken, load, rememberGuest } from "../lib/session.js";
+import { BALLOT, STANDING } from "./standing-fields.js";
 
 /**
  * viewerBallot is the latest ballot. viewerBallots has all of them, where there may be several.
  * @typedef {LatestStanding & {viewerBallots?: OwnBallot[]}} Standing
  */
 
-const BALLOT = gql("fragment OwnBallot on Ballot { id optionIds status }");
-export const STANDING = gql(
-  "fragment LatestStanding on Poll { viewerBallot { ...OwnBallot } viewerBallotsLeft ballotsPerVoter }",
-  BALLOT,
-);
 const LATEST = gql("query($id: ID!) { poll(id: $id) { ...LatestStanding } }", STANDING);
 const ALL = gql(
   "query($id: ID!) { poll(id: $id) { ...LatestStanding viewerBallots { ...OwnBallot } } }",

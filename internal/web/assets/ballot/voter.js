@@ -1,6 +1,7 @@
 // This browser's part in one poll: who it votes as, and casting a ballot exactly once.
 /** @import { OwnBallot, Poll } from "#graphql" */
 /** @import { Account } from "../lib/session.js" */
+/** @import { VariablesOf } from "../lib/operation.js" */
 /** @import { Attempt } from "../lib/action.js" */
 /** @import { Standing } from "./standing.js" */
 import { ApiError, hasCode, Refusal, requestWithRetries } from "../lib/api.js";
@@ -8,7 +9,8 @@ import { gql } from "../lib/gql.js";
 import { guestToken, rememberGuest, signInHasExpired } from "../lib/session.js";
 import { signInAsGuest } from "./guest.js";
 import { Outbox } from "./outbox.js";
-import { ballotsSpent, readGuestStanding, readStanding, STANDING } from "./standing.js";
+import { ballotsSpent, readGuestStanding, readStanding } from "./standing.js";
+import { STANDING } from "./standing-fields.js";
 
 const VOTE = gql(
   `mutation($id: ID!, $optionIds: [ID!]!, $replaces: ID, $key: String) {
@@ -39,6 +41,11 @@ export class Voter {
   problem;
   /** Whether that ballot got no answer, and the server has not said since which ballots it has. */
   isUnsure = false;
+  /**
+   * A meeting replaces this, to keep receipts.
+   * @param {VariablesOf<typeof VOTE>} variables @param {import("../lib/api.js").Options} options
+   */
+  send = (variables, options) => requestWithRetries(VOTE, variables, options);
 
   #id;
   #user;
@@ -130,12 +137,12 @@ export class Voter {
 
   /** The ballot that was on its way when this page was last open, if one was. */
   get unsent() {
-    return signInHasExpired() ? undefined : this.#outbox.due(this.ballot?.id);
+    return signInHasExpired() ? undefined : this.outbox.due(this.ballot?.id);
   }
 
   /** @param {import("./outbox.js").Choice} choice @param {Attempt} attempt */
   async cast(choice, { signal, onRepeat }) {
-    const outbox = this.#outbox;
+    const outbox = this.outbox;
     const key = outbox.put(choice, this.ballot?.id);
     const attempt = {
       signal,
@@ -156,7 +163,7 @@ export class Voter {
       this.#changed();
       if (signal.aborted) throw new ApiError("NOT_SENT", "the ballot was cancelled");
       const variables = { id: this.#id, ...choice, key };
-      const { poll } = (await requestWithRetries(VOTE, variables, { token, ...attempt })).pollVote;
+      const { poll } = (await this.send(variables, { token, ...attempt })).pollVote;
       const kept = this.ballots.filter(({ id }) => id !== choice.replaces);
       if (poll) this.#take(poll, kept);
       // Another device may have cast some.
@@ -181,7 +188,7 @@ export class Voter {
     this.#changed();
   }
 
-  get #outbox() {
+  get outbox() {
     return new Outbox(this.#id, this.isGuest ? undefined : this.#user);
   }
 

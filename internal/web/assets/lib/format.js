@@ -3,7 +3,7 @@
 import { serverNow } from "./clock.js";
 import { locale, t } from "./language.js";
 
-const numbers = new Intl.NumberFormat(locale);
+const numbers = new Intl.NumberFormat(locale, { maximumFractionDigits: 4 });
 const shares = new Intl.NumberFormat(locale, { style: "percent", minimumFractionDigits: 1 });
 const moments = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "short" });
 const ages = new Intl.RelativeTimeFormat(locale, { style: "short" });

@@ -94,6 +94,7 @@ export function translate(within) {
   for (const name of TRANSLATED_ATTRIBUTES) {
     for (const element of within.querySelectorAll(`[data-t-${name}]`)) {
       element.setAttribute(name, t(element.getAttribute(`data-t-${name}`) ?? ""));
+      element.removeAttribute(`data-t-${name}`);
     }
   }
 }

@@ -1,20 +1,24 @@
-// Who is signed in. A sign-in link ends in #token=…, which a browser sends to no server.
+// Who is signed in. A sign-in link ends in #token=…, or a slip's in #pass=…, which a browser sends to no server.
 //
 // A page runs as one user from its load to its end. When any tab signs in or out, or the token expires
 // or is revoked, the page hides what it shows, sends nothing more with that token, and loads anew.
 /** @import { Viewer } from "#graphql" */
 /** @import { Operation } from "./operation.js" */
-import { hasCode, requestWithRetries, tokenGuard } from "./api.js";
+import { ApiError, hasCode, requestWithRetries, tokenGuard } from "./api.js";
 import { serverNow } from "./clock.js";
 import { gql } from "./gql.js";
 import { t } from "./language.js";
 import { setFresh, toast } from "./messages.js";
+import { explain } from "./sentences.js";
 import { browserMemory } from "./storage.js";
 
 /** @typedef {{token: string, viewer: Viewer}} Account */
 
 const VIEWER = gql("fragment Viewer on Viewer { id name guest roles }");
 const WHO = gql("{ viewer { ...Viewer } }", VIEWER);
+const PASS = gql(
+  "mutation($code: String!) { passSignIn(code: $code) { token userErrors { code message field } } }",
+);
 const JWT = /^[\w-]+\.[\w-]+\.[\w-]+$/;
 const CHECK_EVERY_MS = 1000;
 
@@ -23,13 +27,17 @@ let current;
 let expired = false;
 let leaving = false;
 
-const tokenInAddress = () => new URLSearchParams(location.hash.slice(1)).get("token")?.trim();
+/** @param {"token" | "pass"} name */
+const inAddress = (name) => new URLSearchParams(location.hash.slice(1)).get(name)?.trim();
+const addressSignsIn = () => (inAddress("token") ?? inAddress("pass")) !== undefined;
 
 // Taken out at once, so that it is not bookmarked, shared or read off a projector.
-const linkToken = tokenInAddress();
-if (linkToken !== undefined) history.replaceState(null, "", location.pathname + location.search);
+const linkToken = inAddress("token");
+const linkCode = inAddress("pass");
+const cameByLink = addressSignsIn();
+if (cameByLink) history.replaceState(null, "", location.pathname + location.search);
 // A link to the page that is open changes only the fragment, and loads nothing.
-addEventListener("hashchange", () => tokenInAddress() === undefined || location.reload());
+addEventListener("hashchange", () => addressSignsIn() && location.reload());
 
 /**
  * Returns the account of the link that opened this page, or else the remembered one, if any.
@@ -37,18 +45,33 @@ addEventListener("hashchange", () => tokenInAddress() === undefined || location.
  * @param {(sentence: string) => void} [tell] Says that a token is no good.
  */
 export async function signIn(memory = browserMemory, name = "token", tell = toast) {
-  if (linkToken !== undefined) {
-    current = await userOf(linkToken);
-    if (current) memory.set(name, linkToken);
-    else tell(t("account.badLink"));
+  if (cameByLink) {
+    const token =
+      linkToken ?? (await tokenForPass(`${linkCode}`).catch((error) => tell(explain(error))));
+    if (typeof token === "string") {
+      current = await userOf(token);
+      if (current) memory.set(name, token);
+      else tell(t("account.badLink"));
+    }
   }
   // An expired token stays in memory until Sign out, so that its user is not taken for a guest.
   const token = memory.get(name);
   if (token) current ??= await userOf(token);
   expired = Boolean(token && !current);
-  if (expired && linkToken === undefined) tell(t("account.expired"));
+  if (expired && !cameByLink) tell(t("account.expired"));
   follow(() => memory.get(name) !== token || Boolean(current && isPast(current.token)));
   return current;
+}
+
+/** @param {string} typed A pass's code. @param {number} [attempts] */
+export async function tokenForPass(typed, attempts) {
+  // A Chinese keyboard may type full-width letters.
+  const code = typed.normalize("NFKC");
+  try {
+    return `${(await requestWithRetries(PASS, { code }, { attempts })).passSignIn.token}`;
+  } catch (error) {
+    throw hasCode(error, "NOT_FOUND") ? new ApiError("WRONG_PASS", "no pass has this code") : error;
+  }
 }
 
 /** @param {() => boolean} hasChanged */

@@ -4,6 +4,7 @@ import { onPress } from "../lib/action.js";
 import { byId, h } from "../lib/dom.js";
 import { language, languages, switchLanguage, t } from "../lib/language.js";
 import { signInAddress, signInHasExpired, signOut } from "../lib/session.js";
+import { askForCode } from "./pass.js";
 
 /** @param {Account | undefined} account */
 export function isStaff(account) {
@@ -49,7 +50,7 @@ export function showAccount(account) {
   byId("account").replaceChildren(
     offerConsole ? h("a", { href: "/admin" }, t("account.console")) : "",
     named ? h("bdi", { class: "who" }, who) : "",
-    account ? "" : signInLink(),
+    account ? "" : signInLink() || codeButton(t("account.signIn")),
     named ? leave : "",
     languageSwitch(),
   );
@@ -60,9 +61,14 @@ function signInLink() {
   return href ? h("a", { href }, t("account.signIn")) : "";
 }
 
-/** Says how to sign in: by the operator's page if there is one, and else by a sign-in link. */
+/** @param {string} label */
+function codeButton(label) {
+  return h("button", { type: "button", class: "small", click: askForCode }, label);
+}
+
+/** Offers the ways to sign in: the operator's page if there is one, and the code of a pass. */
 export function howToSignIn() {
-  return signInLink() || t("account.askForLink");
+  return h("span", {}, signInLink(), " ", codeButton(t("pass.signIn")));
 }
 
 export function languageSwitch() {

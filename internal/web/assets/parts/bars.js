@@ -51,6 +51,7 @@ export function showPicture(frame, { imageUrl }) {
 
 /**
  * Returns a function that shows a poll in list, leader first. Options that cannot win come last.
+ * A motion's and a rating's options keep their order, which has a meaning.
  * @param {HTMLElement} list
  * @returns {(poll: Poll, chosenIds?: string[], places?: {from: number, to: number}) => void}
  */
@@ -69,7 +70,11 @@ export function bars(list) {
       chosen: chosenIds.includes(option.id),
     }));
     list.classList.toggle("decided", winners.length > 0);
-    all.sort((a, b) => Number(b.canWin) - Number(a.canWin) || (b.votes ?? 0) - (a.votes ?? 0));
+    if (poll.kind === "CHOICE") {
+      all.sort(
+        (a, b) => Number(b.canWin) - Number(a.canWin) || Number(b.weight) - Number(a.weight),
+      );
+    }
     show(all.slice(places?.from, places?.to));
   };
 }
@@ -98,8 +103,10 @@ function barRow(first) {
       showPicture(picture, bar);
       element.classList.toggle("won", bar.won);
       setText(mark, bar.chosen ? t("poll.yourChoice") : "");
-      setText(votes, bar.votes === null ? "" : count(bar.votes));
-      setText(spoken, bar.votes === null ? "" : t("count.votes", { count: bar.votes }));
+      // A weight is a number of votes: a member with a weight of 3 casts three with one ballot.
+      const weight = bar.weight === null ? null : Number(bar.weight);
+      setText(votes, weight === null ? "" : count(weight));
+      setText(spoken, weight === null ? "" : t("count.votes", { count: weight }));
       setText(percent, bar.percent === null ? "" : share(bar.percent));
       fill.style.width = `${bar.length * 100}%`;
     },

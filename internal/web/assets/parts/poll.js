@@ -11,7 +11,10 @@ const MAX_NAMED_IN_TIE = 3;
 export const POLL = gql(`fragment Poll on Poll {
   id question status opensAt closesAt finalizedAt maxChoices ballotsPerVoter
   allowGuests allowChange eligibleCount listed resultsVisibility ballotCount winners { id }
-  options { id label imageUrl canWin votes percent }
+  options { id label imageUrl canWin votes weight percent }
+  kind seats secret weighted majorityOf minVoters voterCount castWeight eligibleWeight ballotsDigest mean
+  majority { numerator denominator orEqual } quorum { numerator denominator orEqual }
+  outcome { verdict tied { id } }
 }`);
 
 /** @param {HTMLElement} badge @param {Pick<Poll, "status" | "finalizedAt">} poll */
@@ -50,6 +53,11 @@ export function resultsAreHidden(poll) {
   return poll.options[0].votes === null;
 }
 
+/** Whether nobody at all sees its counts yet. @param {Poll} poll */
+export function isSealed(poll) {
+  return poll.secret && poll.status !== "CLOSED";
+}
+
 /** @param {Poll} poll */
 export function whyHidden(poll) {
   if (!resultsAreHidden(poll)) return "";
@@ -61,20 +69,25 @@ export function winnersOf({ options, winners }) {
   return options.filter((option) => winners?.some(({ id }) => id === option.id));
 }
 
-/** @param {HTMLElement} element @param {Poll} poll */
+/** Only for a plain question. showOutcome is for a poll of any kind. @param {HTMLElement} element @param {Poll} poll */
 export function showVerdict(element, poll) {
-  setContent(element, ...verdictOf(poll));
+  setContent(element, ...plainVerdictOf(poll));
 }
 
 /** @param {Poll} poll */
-function verdictOf(poll) {
+export function plainVerdictOf(poll) {
   const labels = winnersOf(poll).map((option) => option.label);
   if (poll.status === "CLOSED" && poll.ballotCount === 0) return [t("poll.noBallots")];
   if (labels.length === 0) return poll.winners ? [t("poll.noWinner")] : [];
   if (labels.length === 1) return phrase("poll.winner", { label: labels[0] });
   if (labels.length > MAX_NAMED_IN_TIE) return [t("poll.wideTie", { count: labels.length })];
+  return phrase("poll.tie", { labels: listOf(winnersOf(poll)) });
+}
+
+/** Returns "A, B and C", with each label set apart from the others' direction. @param {{label: string}[]} options */
+export function listOf(options) {
   const names = new Intl.ListFormat(language)
-    .formatToParts(labels)
+    .formatToParts(options.map(({ label }) => label))
     .map(({ type, value }) => (type === "element" ? h("bdi", {}, value) : value));
-  return phrase("poll.tie", { labels: h("span", {}, ...names) });
+  return h("span", {}, ...names);
 }

@@ -26,7 +26,7 @@ let fitted = { facts: "", capacity: Infinity };
 export function fit(poll) {
   const labels = poll.options.map(({ label }) => label);
   const header = /** @type {HTMLElement} */ (byId("question").parentElement).textContent;
-  const digits = count(poll.ballotCount).length;
+  const digits = count(Number(poll.castWeight)).length;
   byId("board").style.setProperty("--digits", String(digits));
   const facts = JSON.stringify([innerWidth, innerHeight, header, labels, digits]);
   if (facts !== fitted.facts) fitted = { facts, capacity: layOut(poll) };
@@ -69,11 +69,11 @@ function bestLayout(poll) {
   const room = byId("board").clientHeight;
   // Measured with the widest numbers, so that the layout holds however the votes move.
   const probe = h("ol", { class: "bars probe" });
-  const options = poll.options.map((each) => ({ ...each, votes: poll.ballotCount, percent: 100 }));
+  const options = poll.options.map((each) => ({ ...each, weight: poll.castWeight, percent: 100 }));
   bars(probe)({ ...poll, options });
   byId("board").append(probe);
   // The verdict does not name the winners of a wide tie, so their bars have to.
-  const named = byId("verdict").querySelectorAll("bdi").length === winnersOf(poll).length;
+  const named = byId("verdict").querySelectorAll("bdi").length >= winnersOf(poll).length;
   const mostColumns = Math.min(MAX_COLUMNS, Math.ceil(total / MIN_ROWS_IN_COLUMN));
   /** @type {Layout[]} */
   let layouts = [];

@@ -10,6 +10,7 @@ import { signIn } from "../lib/session.js";
 import { tabMemory } from "../lib/storage.js";
 import { languageSwitch } from "../parts/account.js";
 import { bars } from "../parts/bars.js";
+import { ruleOf, showOutcome, turnoutOf } from "../parts/outcome.js";
 import * as polls from "../parts/poll.js";
 import { inShow, pathOf, readStage, watchStage, whyEmpty } from "../parts/stage.js";
 import { fit, fitFigure } from "./fit.js";
@@ -78,16 +79,24 @@ run(async () => {
   function showPoll(poll) {
     polls.showStatus(byId("status"), poll);
     setText("question", poll.question);
-    polls.showVerdict(byId("verdict"), poll);
+    showOutcome(byId("verdict"), poll);
+    setText("rule", ruleOf(poll));
     setText("withheld", polls.whyHidden(poll));
     setText("total", count(poll.ballotCount));
     fitFigure(byId("total"));
     setText("total-unit", t("board.ballots", { count: poll.ballotCount }));
+    const sealed = polls.isSealed(poll);
+    setText("turnout", sealed ? "" : turnoutOf(poll));
+    setText("sealed-turnout", sealed ? turnoutOf(poll) : "");
+    showOnly({ bars: !sealed, sealed });
     const total = poll.options.length;
     const atOnce = Math.min(total, fit(poll));
     const from = (turn % Math.ceil(total / atOnce)) * atOnce;
     const to = Math.min(total, from + atOnce);
-    setText("more", atOnce < total ? t("board.places", { from: from + 1, to, total }) : "");
+    setText(
+      "more",
+      atOnce < total && !sealed ? t("board.places", { from: from + 1, to, total }) : "",
+    );
     showBars(poll, [], { from, to });
     showCountdown(poll);
   }
