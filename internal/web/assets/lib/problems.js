@@ -44,6 +44,8 @@ const MESSAGE_KEYS = [
   [/is in the future/, "invalid.future"],
   [/which has passed/, "invalid.past"],
   [/has not closed/, "invalid.notClosed"],
+  [/a roll with unequal weights/, "invalid.unequalWeights"],
+  [/ELIGIBLE needs a roll/, "invalid.noVoters"],
   [/is "(?<id>.*)", which differs from "(?<other>.*)" only in letter case/, "ids.sameButCase"],
   [/is your own id/, "ids.own"],
 ];
