@@ -15,6 +15,8 @@ var builders = func() map[string]builder {
 	all := map[string]builder{
 		"logo":       copyOf("assets/logo.svg", "logo.svg"),
 		"graphql-ws": copyOf("assets/third_party/graphql-ws/LICENSE.md", licenceName),
+		"papaparse":  copyOf("assets/third_party/papaparse/LICENSE", "papaparse.txt"),
+		"uqr":        copyOf("assets/third_party/uqr/LICENSE", "uqr.txt"),
 	}
 	for page := range sharedSections {
 		all[page] = sync.OnceValues(func() (map[string]*file, error) { return bundle(page) })

@@ -18,6 +18,7 @@ const (
 	translationsModule = "assets/lib/translations.js"
 
 	licenceNotice = "/*! Includes graphql-ws, whose licence is at /assets/" + licenceName + " */"
+	consoleNotice = "/*! Includes Papa Parse and uqr, whose licences are at /assets/papaparse.txt and /assets/uqr.txt */"
 )
 
 // oldestBrowsers are those of older iPhones, and of vMix 26 and OBS 30. esbuild rewrites newer syntax for them,
@@ -27,6 +28,10 @@ var oldestBrowsers = []esbuild.Engine{{Name: esbuild.EngineChrome, Version: "103
 // bundle minifies a page's main.js and main.css, with all that they import, into one script and one stylesheet.
 // It returns those and their source maps by name, such as ballot.js and ballot.js.map.
 func bundle(page string) (map[string]*file, error) {
+	notices := licenceNotice
+	if page == "admin" {
+		notices += consoleNotice
+	}
 	result := esbuild.Build(esbuild.BuildOptions{
 		EntryPointsAdvanced: []esbuild.EntryPoint{
 			{InputPath: "assets/" + page + "/main.js", OutputPath: page},
@@ -41,7 +46,7 @@ func bundle(page string) (map[string]*file, error) {
 		MinifyIdentifiers: true,
 		MinifySyntax:      true,
 		Sourcemap:         esbuild.SourceMapLinked,
-		Banner:            map[string]string{"js": licenceNotice},
+		Banner:            map[string]string{"js": notices},
 		// esbuild needs a folder to name its output by. Nothing is written there.
 		Outdir: "assets",
 	})

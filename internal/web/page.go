@@ -23,11 +23,11 @@ func (c Config) page(name string, allowed policy) http.HandlerFunc {
 	renderFor := func(localOrigin string) (*file, error) {
 		return render(view{Name: name, SignInURL: c.SignInURL, Reach: reach{listener: c.Address, LocalOrigin: localOrigin}})
 	}
-	// The page is the same for everyone, except for a scoreboard that is opened on the server's own machine.
+	// The page is the same for everyone, except on the server's own machine, for the two pages that make QR codes.
 	cached := sync.OnceValues(func() (*file, error) { return renderFor("") })
 	return func(w http.ResponseWriter, r *http.Request) {
 		page, err := cached()
-		if name == "scoreboard" {
+		if name == "scoreboard" || name == "admin" {
 			if origin := localOrigin(c.Address, r); origin != "" {
 				page, err = renderFor(origin)
 			}

@@ -6,7 +6,7 @@ import (
 	"net/url"
 )
 
-// reach tells a scoreboard that was opened as localhost how phones can get to its server.
+// reach tells a page that was opened as localhost how phones can get to its server.
 type reach struct {
 	listener *net.TCPAddr
 	// LocalOrigin is the server's origin on the local network. It is empty unless localOrigin allows the browser to know it.

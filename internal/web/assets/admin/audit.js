@@ -8,6 +8,7 @@ import { pagedList } from "../lib/pages.js";
 import { COUPON_TABLE } from "./coupon-fields.js";
 import { POLL_TABLE } from "./poll-fields.js";
 import { actorOf, facts, instant, linkTo, recordRows } from "./records.js";
+import { LIST_WORDINGS } from "./roll-log.js";
 import { settingsLine } from "./settings.js";
 import { read } from "./staff.js";
 import { describeChange, tally } from "./vote-filter.js";
@@ -148,7 +149,7 @@ function detailsOf(entry) {
   // The message setting.code names a coupon's code, which in Chinese is another word.
   if (entry.targetType === "SHOW")
     Object.assign(values, { showCode: values.code, code: undefined });
-  const line = settingsLine(values, TABLES[entry.targetType ?? ""]);
+  const line = settingsLine(values, TABLES[entry.targetType ?? ""] ?? LIST_WORDINGS);
   if (!/^(poll|show|coupon)Create$/.test(entry.action)) return line;
   return h("details", {}, h("summary", {}, t("settings.title")), line);
 }

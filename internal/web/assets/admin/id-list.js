@@ -1,6 +1,6 @@
 // A list of users' ids as text: a column that is typed, or copied from a spreadsheet or a CSV file.
 
-const MAX_ID_LENGTH = 255;
+export const MAX_ID_LENGTH = 255;
 const SEPARATOR = /[\t,;，；、]/;
 const END = String.raw`(${SEPARATOR.source}|\r\n?|\n|$)`;
 // A cell, in quotes or bare, and what ends it.
@@ -10,7 +10,7 @@ const CELL = new RegExp(
 );
 const LINE_BREAK = /\r\n?|\n/g;
 // Chat programs and spreadsheets put marks of direction and spaces of no width around what is copied.
-const PADDING = /^[\s\p{Cf}]+|[\s\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069]+$/gu;
+export const PADDING = /^[\s\p{Cf}]+|[\s\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069]+$/gu;
 const VISIBLE = /[^\s\p{Cc}\p{Default_Ignorable_Code_Point}]/u;
 
 /**

@@ -18,10 +18,13 @@ import { showAuditLog } from "./audit.js";
 import { showAllClaims } from "./claims.js";
 import { showCoupon } from "./coupon.js";
 import { showCoupons } from "./coupons.js";
+import { showPasses } from "./passes.js";
 import { showPerson } from "./person.js";
 import { showPoll } from "./poll.js";
 import { showPolls } from "./polls.js";
 import { showRemoved } from "./removed.js";
+import { showRoll } from "./roll.js";
+import { showRolls } from "./rolls.js";
 import { showShow } from "./show.js";
 import { showShows } from "./shows.js";
 import { actAs, setTitle } from "./staff.js";
@@ -34,6 +37,8 @@ import { showUsers } from "./users.js";
 const TABS = [
   { name: "polls", show: showPolls, item: "poll", showItem: showPoll },
   { name: "shows", show: showShows, item: "show", showItem: showShow },
+  { name: "rolls", show: showRolls, item: "roll", showItem: showRoll },
+  { name: "passes", show: showPasses },
   { name: "coupons", show: showCoupons, item: "coupon", showItem: showCoupon },
   { name: "claims", show: showAllClaims, item: "user", showItem: showAllClaims },
   { name: "articles", show: showArticles, item: "article", showItem: showArticle },

@@ -19,7 +19,7 @@ import { voidDialog } from "./void.js";
 import { EVERYWHERE, tally } from "./vote-filter.js";
 
 const REFRESH_MS = 10_000;
-const REVOKE = gql(
+export const REVOKE = gql(
   "mutation($userId: ID!) { tokensRevoke(userId: $userId) { userErrors { code message field } } }",
 );
 const VOTE = gql(`fragment UsersVote on Vote {

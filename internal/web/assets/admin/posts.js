@@ -1,5 +1,4 @@
 // One poster's articles, a button that removes all of a spammer's at once, and its undo.
-/** @import { Page } from "../lib/pages.js" */
 
 import { onPress } from "../lib/action.js";
 import { hasCode } from "../lib/api.js";
@@ -12,6 +11,7 @@ import { pagedList } from "../lib/pages.js";
 import { readPlace, savePlace } from "../lib/place.js";
 import { REMOVE } from "../parts/article.js";
 import { drawArticle, LISTED_ARTICLE } from "./articles.js";
+import { readAll } from "./batches.js";
 import { recordRows } from "./records.js";
 import { RESTORE } from "./removed.js";
 import { read, sendStep } from "./staff.js";
@@ -126,14 +126,6 @@ function offerUndo(afterChange) {
 
 /** @param {string} poster */
 async function idsOfPosts(poster) {
-  /** @type {string[]} */
-  const ids = [];
-  /** @type {Page<unknown>["pageInfo"]} */
-  let pageInfo = { hasNextPage: true, endCursor: null };
-  while (pageInfo.hasNextPage) {
-    const { articles } = await read(IDS, { poster, after: pageInfo.endCursor });
-    for (const { id } of articles.nodes) ids.push(id);
-    pageInfo = articles.pageInfo;
-  }
-  return ids;
+  const articles = await readAll(async (after) => (await read(IDS, { poster, after })).articles);
+  return articles.map(({ id }) => id);
 }

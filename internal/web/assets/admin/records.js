@@ -10,31 +10,32 @@ const instants = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyl
 
 /**
  * @template Item
- * @typedef {{label: string, isOffered: (item: Item) => boolean, run: (item: Item) => unknown}} RowAction
+ * @typedef {{label: string, isOffered?: (item: Item) => boolean, run: (item: Item) => unknown}} RowAction
  */
 
 /**
- * Returns a createRow function for a list. Each new value redraws the row's text, but not its button,
+ * Returns a createRow function for a list. Each new value redraws the row's text, but not its buttons,
  * which would lose the keyboard's focus.
  * @template Item
- * @param {(item: Item) => (Node | string)[]} draw @param {RowAction<Item>} [action]
+ * @param {(item: Item) => (Node | string)[]} draw @param {RowAction<Item>[]} rowActions
  * @returns {(first: Item) => Row<Item>}
  */
-export function recordRows(draw, action) {
+export function recordRows(draw, ...rowActions) {
   return (item) => {
     const body = h("div", { class: "record" });
-    const element = h("li", {}, body);
-    const button = h("button", { type: "button", class: "small changes" }, action?.label ?? "");
-    if (action) {
-      onPress(button, () => action.run(item));
-      element.append(button);
-    }
+    const buttons = rowActions.map(({ label, run }) => {
+      const button = h("button", { type: "button", class: "small changes" }, label);
+      onPress(button, () => run(item));
+      return button;
+    });
+    const element = h("li", {}, body, ...buttons);
     let drawn = "";
     return {
       element,
       update(latest) {
         item = latest;
-        button.hidden = !action?.isOffered(item);
+        for (const [i, button] of buttons.entries())
+          button.hidden = rowActions[i].isOffered?.(item) === false;
         // An equal value is left alone, or a refresh would fold up what the reader has unfolded.
         if (drawn !== JSON.stringify(item)) setContent(body, ...draw(item));
         drawn = JSON.stringify(item);

@@ -129,7 +129,7 @@ export async function remove(type, id) {
   leaveRemoved(type);
 }
 
-/** Leaves the page of a poll, coupon or show that has been removed, for its list. @param {Type} type */
+/** Leaves the page of something that has been removed, for its list. @param {Type | "Roll"} type */
 export function leaveRemoved(type) {
   location.replace(`/admin?view=${type.toLowerCase()}s&removed`);
 }
