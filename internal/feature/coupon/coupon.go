@@ -46,7 +46,7 @@ type Row struct {
 	MinimumMinor    *int64     `field:"minSubtotal,locked,custom"`
 	StartsAt        clock.Time `field:"startsAt"`
 	EndsAt          clock.Time `field:"endsAt"`
-	TotalCount      int        `field:"totalCount,min=1"`
+	TotalCount      int        `field:"totalCount"`
 	ClaimsPerUser   int        `field:"claimsPerUser,min=1,max=1000"`
 	AllowSelfRedeem bool       `field:"allowSelfRedeem"`
 	RequiresPollID  *string    `field:"requiresPollId"`

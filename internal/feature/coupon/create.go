@@ -2,6 +2,7 @@ package coupon
 
 import (
 	"context"
+	"math"
 
 	"gorm.io/gorm"
 
@@ -27,6 +28,8 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in field.Inpu
 		check.Fail("input.amountOff", "or input.percentOff must be given, and not both")
 	}
 	row.setTerms(&check, in)
+	// The tag has no bound, since an update may cut the stock to what is claimed, which can be none.
+	check.Between("input.totalCount", row.TotalCount, 1, math.MaxInt32)
 	check.Key(key)
 	if err := check.Err(); err != nil {
 		return nil, err

@@ -57,6 +57,17 @@ func TestARushStopsAtTheStock(t *testing.T) {
 	})
 }
 
+func TestAnUnclaimedCouponsStockCanBeCutToNothing(t *testing.T) {
+	kit.Each(t, func(t *testing.T, site *kit.Site) {
+		shop := api.Shop{Server: site.Start()}
+		id := shop.Create()
+		api.AssertRefused(t, shop.Update(id, vars{"totalCount": -1}), "INVALID", "input", "totalCount")
+		shop.Update(id, vars{"totalCount": 0})
+		assert.Equal(t, []int{0, 0, 0}, shop.Counts(id))
+		api.AssertRefused(t, shop.As("alice").Do(api.CouponClaim, vars{"id": id}), "SOLD_OUT")
+	})
+}
+
 func TestDiscountsAreExact(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		shop := api.Shop{Server: site.Start()}
@@ -103,7 +114,7 @@ func TestABadCouponIsRefusedByItsField(t *testing.T) {
 			"name":          {{"name": " "}},
 			"code":          {{"code": "SAVE 10"}, {"code": "SAVE!"}, {"code": ""}, {"code": strings.Repeat("A", 65)}},
 			"endsAt":        {{"endsAt": api.FromNow(-time.Minute)}, {"startsAt": api.FromNow(2 * time.Hour)}},
-			"totalCount":    {{"totalCount": -1}},
+			"totalCount":    {{"totalCount": -1}, {"totalCount": 0}},
 			"claimsPerUser": {{"claimsPerUser": 0}},
 		} {
 			for _, input := range inputs {
