@@ -17,6 +17,7 @@ import (
 	"github.com/ovation/ovation/internal/feature/erasure"
 	"github.com/ovation/ovation/internal/feature/pass"
 	"github.com/ovation/ovation/internal/feature/poll"
+	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/show"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/store"
@@ -36,6 +37,7 @@ const (
 type services struct {
 	Articles  *article.Service
 	Polls     *poll.Service
+	Rolls     *roll.Service
 	Shows     *show.Service
 	Coupons   *coupon.Service
 	Bans      *ban.Service
@@ -54,7 +56,7 @@ func New(host *feature.Host, authority *identity.Authority, guestsAtOnce int) *A
 		services: services{
 			Articles: feature.Find[*article.Service](host), Polls: feature.Find[*poll.Service](host), Shows: feature.Find[*show.Service](host),
 			Coupons: feature.Find[*coupon.Service](host), Bans: feature.Find[*ban.Service](host), Erasures: feature.Find[*erasure.Service](host),
-			Passes: feature.Find[*pass.Service](host), Authority: authority, SQL: host.SQL,
+			Passes: feature.Find[*pass.Service](host), Rolls: feature.Find[*roll.Service](host), Authority: authority, SQL: host.SQL,
 		},
 		signInURL:    host.SignInURL,
 		posts:        rate.New(postsAnHour, time.Hour/postsAnHour),

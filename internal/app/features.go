@@ -10,6 +10,7 @@ import (
 	"github.com/ovation/ovation/internal/feature/erasure"
 	"github.com/ovation/ovation/internal/feature/pass"
 	"github.com/ovation/ovation/internal/feature/poll"
+	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/show"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ledger"
@@ -19,6 +20,7 @@ import (
 var features = []feature.Feature{
 	ban.Feature,
 	pass.Feature,
+	roll.Feature,
 	poll.Feature,
 	show.Feature,
 	article.Feature,

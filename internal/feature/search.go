@@ -24,6 +24,20 @@ func searchable(text string) string {
 	return dottedI.Replace(cases.Fold().String(input.Appearance(text)))
 }
 
+// Matcher returns a test for whether a text has what was typed into a search, or nil if nothing was.
+func Matcher(typed *string) (func(text string) bool, error) {
+	if typed == nil || input.Blank(*typed) {
+		return nil, nil
+	}
+	var check input.Check
+	text := check.Text("search", *typed, maxSearch)
+	if check.Err() != nil {
+		return nil, check.Err()
+	}
+	wanted := searchable(text)
+	return func(text string) bool { return strings.Contains(searchable(text), wanted) }, nil
+}
+
 type numbered struct{ Number int64 }
 
 // Search returns a filter for the rows of a table with a Creation that have some typed text in one of the columns.
@@ -32,17 +46,13 @@ type numbered struct{ Number int64 }
 // The texts are compared here and not in SQL, because SQLite knows the letter case of ASCII alone, and what
 // PostgreSQL knows depends on the locale that the database was created with.
 func Search(ctx context.Context, sql *store.SQL, typed *string, table string, columns ...string) (func(*gorm.DB) *gorm.DB, error) {
-	if typed == nil || input.Blank(*typed) {
-		return func(query *gorm.DB) *gorm.DB { return query }, nil
-	}
-	var check input.Check
-	text := check.Text("search", *typed, maxSearch)
-	if err := check.Err(); err != nil {
-		return nil, err
+	matches, err := Matcher(typed)
+	if matches == nil {
+		return func(query *gorm.DB) *gorm.DB { return query }, err
 	}
 	var found store.Rows[numbered]
-	err := sql.Read(ctx, func(db *gorm.DB) (err error) {
-		found, err = rowsWith(db.Table(table), columns, searchable(text))
+	err = sql.Read(ctx, func(db *gorm.DB) (err error) {
+		found, err = rowsWith(db.Table(table), columns, matches)
 		return err
 	})
 	return func(query *gorm.DB) *gorm.DB {
@@ -53,7 +63,7 @@ func Search(ctx context.Context, sql *store.SQL, typed *string, table string, co
 	}, err
 }
 
-func rowsWith(table *gorm.DB, columns []string, wanted string) (found []numbered, err error) {
+func rowsWith(table *gorm.DB, columns []string, matches func(string) bool) (found []numbered, err error) {
 	rows, err := table.Select(append([]string{"number"}, columns...)).Rows()
 	if err != nil {
 		return nil, err
@@ -69,7 +79,7 @@ func rowsWith(table *gorm.DB, columns []string, wanted string) (found []numbered
 		if err := rows.Scan(places...); err != nil {
 			return nil, err
 		}
-		if slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(searchable(text), wanted) }) {
+		if slices.ContainsFunc(texts, matches) {
 			found = append(found, row)
 		}
 	}

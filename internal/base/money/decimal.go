@@ -39,8 +39,8 @@ func (d Decimal) MarshalGQL(w io.Writer) { _, _ = io.WriteString(w, strconv.Quot
 // plain returns the decimal in ASCII. Arabic script has a decimal point of its own.
 func (d Decimal) plain() string { return strings.Replace(input.Plain(string(d)), "\u066b", ".", 1) }
 
-// units checks a decimal, and returns it as a whole number of units of so many decimal places.
-func (d Decimal) units(check *input.Check, path string, places int) int64 {
+// Units checks a decimal, and returns it as a whole number of units of so many decimal places.
+func (d Decimal) Units(check *input.Check, path string, places int) int64 {
 	text := d.plain()
 	if !decimalForm.MatchString(text) {
 		check.Fail(path, "is not a number; write it like 1234.50, with no sign of a currency and no separators")

@@ -46,11 +46,11 @@ const digitsInGroup = 3
 func (d Decimal) Minor(check *input.Check, path string, decimals int) int64 {
 	parts := groupedForm.FindStringSubmatch(d.plain())
 	if parts == nil || decimals == digitsInGroup {
-		return d.units(check, path, decimals)
+		return d.Units(check, path, decimals)
 	}
 	readings := parts[1] + parts[2]
 	var asDecimal input.Check
-	if minor := d.units(&asDecimal, path, decimals); asDecimal.Err() == nil {
+	if minor := d.Units(&asDecimal, path, decimals); asDecimal.Err() == nil {
 		readings += " or " + string(Format(minor, decimals))
 	} else {
 		readings += fmt.Sprintf(", or an amount with at most %d decimals", decimals)
@@ -77,7 +77,7 @@ const (
 
 // Millionths checks a percentage, and returns it as a share. No percentage has thousands, so 12.500 has one reading.
 func (d Decimal) Millionths(check *input.Check, path string) int64 {
-	share := d.units(check, path, PercentPlaces)
+	share := d.Units(check, path, PercentPlaces)
 	if share > Whole {
 		check.Fail(path, "must be at most 100")
 	}

@@ -19,7 +19,7 @@ const (
 	User    TargetType = "USER"
 )
 
-// Target is an article, a poll, a show or a coupon, with its title, question or name as it is now.
+// Target is an article, a poll, a show, a roll or a coupon, with its title, question or name as it is now.
 type Target struct {
 	ID, Name string
 	Type     TargetType
@@ -37,8 +37,9 @@ func FindTargets(ctx context.Context, sql *store.SQL, ids []string) (map[string]
 	err := sql.Read(ctx, func(db *gorm.DB) error {
 		return db.Raw(`SELECT id, question AS name, 'POLL' AS type FROM polls WHERE id IN ?
 			UNION ALL SELECT id, name, 'COUPON' FROM coupons WHERE id IN ?
+			UNION ALL SELECT id, name, 'ROLL' FROM rolls WHERE id IN ?
 			UNION ALL SELECT id, title, 'SHOW' FROM shows WHERE id IN ?
-			UNION ALL SELECT CAST(id AS TEXT), title, 'ARTICLE' FROM articles WHERE id IN ?`, ids, ids, ids, articleIDs).Scan(&found).Error
+			UNION ALL SELECT CAST(id AS TEXT), title, 'ARTICLE' FROM articles WHERE id IN ?`, ids, ids, ids, ids, articleIDs).Scan(&found).Error
 	})
 	targets := make(map[string]*Target, len(found))
 	for _, target := range found {

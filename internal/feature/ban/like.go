@@ -51,7 +51,8 @@ func idsOnRecord(db *gorm.DB, reader *identity.Caller) string {
 	}
 	return `SELECT voter_id AS id FROM votes UNION ALL SELECT user_id FROM claims UNION ALL SELECT user_id FROM coupon_order_refunds UNION ALL SELECT user_id FROM passes
 		UNION ALL SELECT user_id FROM bans UNION ALL SELECT user_id FROM revocations UNION ALL SELECT actor_id FROM audit_entries
-		UNION ALL SELECT value FROM voter_lists, ` + store.ByDialect(db, "json_array_elements_text(voter_ids::json)", "json_each(voter_ids)")
+		UNION ALL SELECT member.value ->> field FROM roll_versions, ` + store.ByDialect(db, "json_array_elements(members::json)", "json_each(members)") + ` AS member,
+		(SELECT 'userId' AS field UNION ALL SELECT 'proxyId') AS fields`
 }
 
 // withoutPrefix drops what a shop or an identity provider puts before an id, as in "guest:ann" and "auth0|1043".

@@ -37,7 +37,7 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in field.Inpu
 			row.OpensAt = hold.At
 		}
 		// An ambiguous list is refused only here, so that the repeat of a create which stored such a list is still known.
-		return cmp.Or(voters.ambiguous, row.admitOnly(hold.Tx, voters.ids), row.checkSchedule("input.closesAt"))
+		return cmp.Or(voters.ambiguous, row.admitOnly(hold.Tx, voters.ids), row.followRoll(hold.Tx, &Row{}, hold.At), row.checkSchedule("input.closesAt"))
 	})
 	if err == nil && seen.Entity.RemovedAt != nil {
 		return nil, fault.Refuse(fault.NotFound, "the poll that this idempotencyKey created has been removed").At("idempotencyKey")

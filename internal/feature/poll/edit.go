@@ -37,7 +37,7 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 		if err := poll.update(in, &before); err != nil {
 			return err
 		}
-		if err := cmp.Or(poll.admit(tx, voters), poll.checkMove(&before)); err != nil {
+		if err := cmp.Or(poll.admit(tx, voters, &before), poll.checkMove(&before)); err != nil {
 			return err
 		}
 		if delete(in, "reopen"); !wasClosed || poll.schedule().Closes <= max(before.schedule().Closes, int64(poll.At)) {
@@ -94,7 +94,11 @@ func (s *Service) edit(ctx context.Context, action audit.Action, change func(*go
 		if hold.Entity.RemovedAt != nil {
 			return errNotFound
 		}
+		before := *hold.Entity
 		if err := change(hold.Tx, pollOf(hold.Seen(hold.ID))); err != nil {
+			return err
+		}
+		if err := hold.Entity.followRoll(hold.Tx, &before, hold.At); err != nil {
 			return err
 		}
 		hold.Last = []store.Step{func(db *gorm.DB) *gorm.DB { return db.Save(hold.Entity) }}

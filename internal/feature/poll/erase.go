@@ -2,71 +2,77 @@ package poll
 
 import (
 	"context"
-	"encoding/json"
 	"regexp"
 	"slices"
 
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/feature"
-	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/store"
 )
 
-// loggedHash is how VoterIDs logs a long list.
+// loggedHash is how the log has a roll or a long list of voters.
 var loggedHash = regexp.MustCompile(`"sha256":"[0-9a-f]{64}"`)
 
-// Erase takes a user out of the ballots, the lists of voters, and the polls that they created.
+// Erase takes a user out of the ballots, the rolls, the lists of voters, and the polls that they created.
 func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
-	listing, err := s.pollsListing(ctx, e.UserID)
-	if err != nil {
-		return err
-	}
-	for _, id := range listing {
-		if _, err := s.partition.Change(ctx, id, func(hold *ledger.Hold[Row]) error { return replaceListed(hold, e) }); err != nil {
+	// One step may leave some closed polls with the old version, so this ends only when no version has the user.
+	for e.UserID != e.StandIn {
+		var versions []string
+		err := s.sql.Read(store.WithoutTimeout(ctx), func(db *gorm.DB) (err error) {
+			versions, err = roll.VersionsNaming(db, e.UserID)
 			return err
+		})
+		if e.Edited += len(versions); err != nil || e.DryRun && len(versions) > 0 {
+			return err
+		} else if len(versions) == 0 {
+			break
+		}
+		for _, id := range versions {
+			if err := s.eraseFromVersion(ctx, e, id); err != nil {
+				return err
+			}
 		}
 	}
-	// The log has had its turn, so it has the stand-in where a poll was created with a short list that had the user.
-	digests := feature.Column{
-		Table: "polls", Key: "id", Name: "input_digest", New: func(string) string { return feature.AnyInput },
-		Where: "id IN (SELECT target_id FROM audit_entries WHERE action = 'pollCreate' AND detail LIKE '%' || @standIn || '%')",
-	}
-	return e.Rewrite(ctx, s.partition.Locked, slices.Concat(vote.Columns(e, true), e.Creations("polls"), []feature.Column{digests})...)
+	return e.Rewrite(ctx, s.partition.Locked, slices.Concat(vote.Columns(e, true), e.Creations("polls"), hashesOfLists())...)
 }
 
-func (s *Service) pollsListing(ctx context.Context, userID string) (ids []string, err error) {
-	quoted, _ := json.Marshal(userID) // Any text can be encoded.
-	err = s.sql.Read(store.WithoutTimeout(ctx), func(db *gorm.DB) error {
-		return db.Model(&voterList{}).Where(store.ByDialect(db, "strpos", "instr")+"(voter_ids, ?) > 0", string(quoted)).Pluck("poll_id", &ids).Error
+// eraseFromVersion replaces a version by one with the stand-in, in its roll and in as many polls as one hold takes, the unclosed first.
+// The new id is what has every server drop its copy.
+func (s *Service) eraseFromVersion(ctx context.Context, e *feature.Erasure, id string) error {
+	polls := func(db *gorm.DB) *gorm.DB {
+		return db.Model(&Row{}).Where("voter_list_id = ?", id).Order("settled").Limit(maxUnclosedPolls)
+	}
+	return s.holdSome(ctx, polls, func(holds *ledger.Holds[Row]) error {
+		version, err := roll.FindVersion(holds.Tx, &id)
+		if err != nil || version.ID == "" {
+			return err
+		}
+		version.Members.Erase(e.UserID, e.StandIn)
+		newID, err := roll.StoreVersion(holds.Tx, version.RollID, version.Members)
+		for _, row := range holds.Entities {
+			row.VoterListID, holds.Last = newID, append(holds.Last, row.saveMembers)
+		}
+		holds.Last = append(holds.Last, store.Exec("UPDATE rolls SET version_id = ? WHERE version_id = ?", newID, id), roll.DropIfUnused(&id), roll.DropIfUnused(newID))
+		return err
 	})
-	return ids, err
 }
 
-// replaceListed also drops the hashes that were made of the list, by which a guess at the id could be tested.
-func replaceListed(hold *ledger.Hold[Row], e *feature.Erasure) error {
-	var list voterList
-	err := hold.Tx.Find(&list, "poll_id = ?", hold.ID).Error
-	place := slices.Index(list.VoterIDs, e.UserID)
-	if place < 0 || e.UserID == e.StandIn {
-		return err
+// hashesOfLists is the hashes that were made of a roll or a list with the user on it, by which a guess at their id could be tested.
+// The versions and the log have had their turn, so those lists are found by the stand-in.
+func hashesOfLists() []feature.Column {
+	const hasStandIn = " LIKE '%' || @standIn || '%'"
+	const listing = `(SELECT COALESCE(roll_versions.roll_id, polls.id) FROM roll_versions LEFT JOIN polls ON voter_list_id = roll_versions.id WHERE members` + hasStandIn + `
+		UNION SELECT target_id FROM audit_entries WHERE action IN ('pollCreate', 'rollUpdate') AND detail` + hasStandIn + ")"
+	anyInput := func(string) string { return feature.AnyInput }
+	return []feature.Column{
+		{Table: "polls", Key: "id", Name: "input_digest", Where: "id IN " + listing, New: anyInput},
+		{Table: "rolls", Key: "id", Name: "input_digest", Where: "id IN " + listing, New: anyInput},
+		{Table: "audit_entries", Key: "id", Name: "detail", Where: "target_id IN " + listing, New: func(detail string) string {
+			return loggedHash.ReplaceAllString(detail, `"sha256":"erased"`)
+		}},
 	}
-	if e.Edited++; e.DryRun {
-		return nil
-	}
-	list.VoterIDs[place], hold.Entity.InputDigest = e.StandIn, feature.AnyInput
-	if err := hold.Entity.setVoterList(hold.Tx, list.VoterIDs); err != nil {
-		return err
-	}
-	var entries []audit.Entry
-	err = hold.Tx.Find(&entries, "target_id = ? AND detail LIKE ?", hold.ID, `%"sha256":%`).Error
-	for i := 0; err == nil && i < len(entries); i++ {
-		err = entries[i].Redact(hold.Tx, json.RawMessage(loggedHash.ReplaceAllString(entries[i].Detail, `"sha256":"erased"`)))
-	}
-	if err != nil {
-		return err
-	}
-	return hold.Tx.Model(hold.Entity).Select("voter_list_id", "input_digest").Updates(hold.Entity).Error
 }

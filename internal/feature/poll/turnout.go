@@ -1,44 +1,109 @@
 package poll
 
 import (
+	"context"
+	"slices"
+
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/base/input"
+	"github.com/ovation/ovation/internal/base/page"
+	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ledger/journal"
+	"github.com/ovation/ovation/internal/ops/verify"
 )
 
-// The eligible are those on the list of voters, and anyone else who has a counted ballot. Striking off someone who has voted
-// leaves their ballot counted, so leaving them out would raise the turnout, even past 100%.
+// The eligible are the members, and anyone else who has a counted ballot. Striking off someone who has voted leaves their ballot
+// counted, so leaving them out would raise the turnout, even past 100%. For the same reason, whoever has voted keeps their ballot's weight.
 
-// countEligible looks up only the listed, so it takes no longer for a poll that a million others have voted in.
-func (r *Row) countEligible(db *gorm.DB, listed []string) (int, error) {
-	eligible := len(listed) + r.VoterCount
-	if r.VoterCount == 0 || len(listed) == 0 {
-		return eligible, nil
+// maxEligibleWeight keeps every sum of weights within the 14 digits that Lua writes exactly.
+const maxEligibleWeight = 9_000_000_000 * roll.One
+
+// ballotsOf returns the counted or voided ballots of some members. It takes no longer for a poll that a million others have voted in.
+func (r *Row) ballotsOf(db *gorm.DB, members roll.Members, columns string) (ballots []*vote.Vote, err error) {
+	if r.VoterCount+r.VoidedCount == 0 || len(members) == 0 {
+		return nil, nil
 	}
-	wanted := make([]journal.ParticipantID, len(listed))
-	for i, id := range listed {
-		wanted[i] = journal.ParticipantID{Entity: r.ID, Voter: journal.Voter{ID: id}}
+	wanted := make([]journal.ParticipantID, len(members))
+	for i, member := range members {
+		wanted[i] = journal.ParticipantID{Entity: r.ID, Voter: journal.Voter{ID: member.UserID}}
 	}
-	participants, err := vote.Participants(db, wanted)
-	for _, participant := range participants {
-		eligible -= min(participant.Counted, 1)
-	}
-	return eligible, err
+	err = vote.Standing(db, wanted).Select("found.voter_id, status" + columns).Scan(&ballots).Error
+	return ballots, err
 }
 
-// moveVoters adds to the counts those who have gained their only counted ballot, with the weight 1, or lost it, with -1.
-func (r *Row) moveVoters(tx *gorm.DB, voters map[journal.Voter]bool, weight int) error {
-	if r.VoterCount += weight * len(voters); r.VoterListID == nil {
+// without returns the members who have no ballot with any of some statuses.
+func (r *Row) without(db *gorm.DB, members roll.Members, statuses ...vote.Status) (roll.Members, error) {
+	ballots, err := r.ballotsOf(db, members, "")
+	voted := make(map[string]bool, len(ballots))
+	for _, ballot := range ballots {
+		voted[ballot.VoterID] = voted[ballot.VoterID] || slices.Contains(statuses, ballot.Status)
+	}
+	return slices.DeleteFunc(slices.Clone(members), func(member roll.Member) bool { return voted[member.UserID] }), err
+}
+
+// countEligible sets the number and the weight of the eligible. The caller saves the row.
+func (r *Row) countEligible(db *gorm.DB, members roll.Members) error {
+	uncounted, err := r.without(db, members, vote.Counted)
+	if r.EligibleCount, r.WeightOfEligible = new(r.VoterCount+len(uncounted)), 0; r.isWeighted() {
+		r.WeightOfEligible = r.BallotWeight + uncounted.Weight()
+	}
+	if err == nil && r.WeightOfEligible > maxEligibleWeight {
+		return fault.Refuse(fault.Invalid, "poll %s would have an eligible weight of %s, with the ballots that it has; the limit is %s",
+			r.ID, r.WeightOfEligible.Decimal(), maxEligibleWeight.Decimal())
+	}
+	return err
+}
+
+// recountEligible is countEligible for the members that the poll has.
+func (r *Row) recountEligible(db *gorm.DB) error {
+	version, err := roll.FindVersion(db, r.VoterListID)
+	if err != nil || r.VoterListID == nil {
+		return err
+	}
+	return r.countEligible(db, version.Members)
+}
+
+// moveVoters adds to the counts those who have gained their only counted ballot, with times 1, or lost it, with -1.
+func (r *Row) moveVoters(tx *gorm.DB, voters map[journal.Voter]bool, times int) error {
+	r.VoterCount += times * len(voters)
+	return r.recountEligible(tx)
+}
+
+func (r *Row) verifyList(db *gorm.DB, run *verify.Run) error {
+	if r.VoterListID == nil {
 		return nil
 	}
-	list, err := findVoterList(tx, r.ID)
-	unlisted := len(voters)
-	for _, id := range list.VoterIDs {
-		if voters[journal.Voter{ID: id}] {
-			unlisted--
-		}
+	var eligible int
+	input.Set(&eligible, r.EligibleCount)
+	recounted := *r
+	if err := recounted.recountEligible(db); err != nil {
+		return err
 	}
-	r.EligibleCount = new(*r.EligibleCount + weight*unlisted)
-	return err
+	run.Counter("poll "+r.ID+": eligible voters", eligible, *recounted.EligibleCount)
+	run.Counter("poll "+r.ID+": eligible weight in ten-thousandths", int(r.WeightOfEligible), int(recounted.WeightOfEligible))
+	return nil
+}
+
+// NonVoters returns a page of the members who have no ballot, or nil if anyone may vote. One whose ballot is voided can cast no other, and is left out.
+func (s *Service) NonVoters(ctx context.Context, poll *Poll, search *string, request page.Request) (*page.Connection[*roll.Member], error) {
+	if poll.VoterListID == nil {
+		return nil, nil
+	}
+	var members roll.Members
+	if err := s.sql.Read(ctx, func(db *gorm.DB) error {
+		version, err := findVersion(db, poll.Row)
+		if err == nil {
+			members, err = poll.without(db, version.Members, vote.Counted, vote.Voided)
+		}
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	for i := range members {
+		members[i].Weight = poll.weigh(1, members[i].Weight)
+	}
+	return members.Page(ctx, search, request)
 }

@@ -9,7 +9,6 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ledger/journal"
@@ -138,23 +137,6 @@ func (r *Row) verifyChanges(db *gorm.DB, run *verify.Run) error {
 	if unpaired > 0 {
 		run.Differ(verify.Difference{Subject: "poll " + r.ID + ": changes", Detail: fmt.Sprintf(
 			"%d ballots are not in a pair of one voter's withdrawn ballot and its replacement", unpaired)})
-	}
-	return err
-}
-
-func (r *Row) verifyList(db *gorm.DB, run *verify.Run) error {
-	if r.VoterListID == nil {
-		return nil
-	}
-	var list voterList
-	var eligible int
-	input.Set(&eligible, r.EligibleCount)
-	if err := db.Find(&list, "poll_id = ? AND list_id = ?", r.ID, *r.VoterListID).Error; err != nil {
-		return err
-	}
-	recount, err := r.countEligible(db, list.VoterIDs)
-	if err == nil {
-		run.Counter("poll "+r.ID+": eligible voters", eligible, recount)
 	}
 	return err
 }

@@ -16,16 +16,12 @@ import (
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/field"
 	"github.com/ovation/ovation/internal/base/input"
-	"github.com/ovation/ovation/internal/base/random"
+	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/identity/pseudonym"
-	"github.com/ovation/ovation/internal/store"
 )
 
-const (
-	maxListedVoters = 10000
-	// maxLoggedVoters keeps a page of the audit log within the cost that a result may have.
-	maxLoggedVoters = 1000
-)
+// maxLoggedVoters keeps a page of the audit log within the cost that a result may have.
+const maxLoggedVoters = 1000
 
 var errListChanged = fault.Refuse(fault.Conflict, "the list of voters has changed since it was read; read it again").At("input", "ifVoterListId")
 
@@ -39,13 +35,6 @@ func (ids VoterIDs) MarshalJSON() ([]byte, error) {
 	}
 	sum := sha256.Sum256([]byte(strings.Join(ids, "\n") + "\n"))
 	return json.Marshal(map[string]any{"count": len(ids), "sha256": hex.EncodeToString(sum[:])})
-}
-
-// voterList is one version of a poll's list of voters.
-type voterList struct {
-	PollID   string
-	ListID   string
-	VoterIDs []string `gorm:"column:voter_ids;serializer:json"`
 }
 
 // votersInput is what a create or an update says of the list of voters.
@@ -71,19 +60,23 @@ func (s *Service) readVoters(ctx context.Context, in field.Input) (votersInput, 
 	return voters, cmp.Or(err, check.Err())
 }
 
-// admit changes who may vote.
-func (r *Row) admit(tx *gorm.DB, in votersInput) error {
+// admit changes the poll's own list of voters. For a poll on a roll, followRoll does the rest.
+func (r *Row) admit(tx *gorm.DB, in votersInput, before *Row) error {
 	stale := in.ifListID.Given && !reflect.DeepEqual(in.ifListID.Value, r.VoterListID)
-	if !in.given {
+	leavesRoll := before.RollID != nil && r.RollID == nil
+	if r.RollID != nil && before.RollID == nil && r.VoterListID != nil && !in.given {
+		return input.Invalid("input.rollId", "is for a poll with no list of voters; to drop this one's list, also set voterIds to null")
+	}
+	if r.RollID != nil || !in.given && !leavesRoll {
 		if stale {
 			return errListChanged
 		}
 		return r.checkGuests("input.allowGuests")
 	}
-	switch stored, err := findVoterList(tx, r.ID); {
+	switch stored, err := roll.FindVersion(tx, r.VoterListID); {
 	case err != nil:
 		return err
-	case (in.ids == nil) == (r.VoterListID == nil) && slices.Equal(in.ids, stored.VoterIDs):
+	case !leavesRoll && (in.ids == nil) == (r.VoterListID == nil) && slices.Equal(in.ids, stored.Members.UserIDs()):
 		return r.checkGuests("input.voterIds")
 	case r.FinalizedAt != nil:
 		return errFinal.At("input", "voterIds")
@@ -99,63 +92,36 @@ func (r *Row) admit(tx *gorm.DB, in votersInput) error {
 func cleanVoterIDs(check *input.Check, pasted VoterIDs) VoterIDs {
 	ids, seen := slices.Clone(pasted[:0]), map[string]bool{}
 	for i, id := range pasted {
-		id, path := input.Trim(id), "input.voterIds."+strconv.Itoa(i)
-		if strings.ContainsAny(id, "\t\r\n") {
-			check.Fail(path, "has a tab or a line end inside it; give one id in each item")
-		}
-		if !seen[id] {
-			seen[id], ids = true, append(ids, check.Exact(path, id, input.MaxUserID))
+		if id = roll.CleanUserID(check, "input.voterIds."+strconv.Itoa(i), id); !seen[id] {
+			seen[id], ids = true, append(ids, id)
 		}
 	}
-	if len(ids) > maxListedVoters {
-		check.Fail("input.voterIds", "has %d different ids; the limit is %d", len(ids), maxListedVoters)
+	if len(ids) > roll.MaxMembers {
+		check.Fail("input.voterIds", "has %d different ids; the limit is %d", len(ids), roll.MaxMembers)
 	}
 	return ids
 }
 
-// checkLetterCase refuses two e-mail addresses that differ only in letter case. They are one person, who would count twice
-// among the eligible, and nothing says which spelling their token has. Other ids, such as random ones, may well differ in that way.
 func checkLetterCase(pasted []string) error {
-	spellings := map[string]string{}
+	check, spellings := input.Check{}, roll.Spellings{}
 	for i, id := range pasted {
-		if id = input.Trim(id); !strings.Contains(id, "@") {
-			continue
-		}
-		folded := strings.ToLower(id)
-		if earlier, seen := spellings[folded]; seen && earlier != id {
-			return input.Invalid("input.voterIds."+strconv.Itoa(i),
-				"is %q, which differs from %q only in letter case; keep the one that this voter's token has", id, earlier)
-		}
-		spellings[folded] = id
+		spellings.Add(&check, "input.voterIds."+strconv.Itoa(i), input.Trim(id))
 	}
-	return nil
+	return check.Err()
 }
 
-// admitOnly gives the poll a new list of voters, or with nil none. The caller saves the row.
+// admitOnly gives the poll a new list of voters, or with nil none. That is a version which belongs to no roll. The caller saves the row.
 func (r *Row) admitOnly(tx *gorm.DB, ids []string) error {
-	if err := r.setVoterList(tx, ids); err != nil {
+	if ids == nil {
+		r.EligibleCount, r.WeightOfEligible = nil, 0
+		return r.useVersion(tx, nil)
+	}
+	members := roll.MembersOf(ids)
+	id, err := roll.StoreVersion(tx, nil, members)
+	if err != nil {
 		return err
 	}
-	if r.EligibleCount = nil; ids == nil {
-		return nil
-	}
-	eligible, err := r.countEligible(tx, ids)
-	r.EligibleCount = &eligible
-	return cmp.Or(err, r.checkGuests("input.voterIds"))
-}
-
-// setVoterList stores a version of the poll's list, or with nil removes it.
-func (r *Row) setVoterList(tx *gorm.DB, ids []string) error {
-	if r.VoterListID != nil {
-		if err := tx.Delete(&voterList{}, "poll_id = ?", r.ID).Error; err != nil {
-			return err
-		}
-	}
-	if r.VoterListID = nil; ids == nil {
-		return nil
-	}
-	r.VoterListID = new(random.ID())
-	return tx.Create(&voterList{PollID: r.ID, ListID: *r.VoterListID, VoterIDs: ids}).Error
+	return cmp.Or(r.useVersion(tx, id), r.countEligible(tx, members), r.checkGuests("input.voterIds"))
 }
 
 func (r *Row) checkGuests(blamed string) error {
@@ -165,31 +131,11 @@ func (r *Row) checkGuests(blamed string) error {
 	return nil
 }
 
-// VoterIDs reads a poll's list of voters from SQL, or returns nil if it has none.
+// VoterIDs reads a poll's list of voters from SQL, or returns nil if it has none or is on a roll.
 func (s *Service) VoterIDs(ctx context.Context, poll *Poll) ([]string, error) {
-	if poll.VoterListID == nil {
+	if poll.VoterListID == nil || poll.RollID != nil {
 		return nil, nil
 	}
-	list, err := readVoterList(ctx, s.sql, poll.ID)
-	return list.VoterIDs, err
-}
-
-func readVoterList(ctx context.Context, sql *store.SQL, pollID string) (list voterList, err error) {
-	err = sql.Read(ctx, func(db *gorm.DB) error {
-		list, err = findVoterList(db, pollID)
-		return err
-	})
-	return list, err
-}
-
-// findVoterList returns the zero value for a poll with none.
-func findVoterList(db *gorm.DB, pollID string) (list voterList, err error) {
-	err = db.Find(&list, "poll_id = ?", pollID).Error
-	return list, err
-}
-
-// IsEligible reports whether a user is on the poll's list of voters, or it has none.
-func (s *Service) IsEligible(ctx context.Context, poll *Poll, userID string) (bool, error) {
-	list, err := s.lists.of(ctx, poll.Row)
-	return list == nil || list.has(userID), err
+	version, err := readVersion(ctx, s.sql, poll.Row)
+	return version.Members.UserIDs(), err
 }

@@ -9,5 +9,11 @@ func Columns(e *feature.Erasure, ballots bool) []feature.Column {
 		kind = isBallot
 	}
 	voters := e.IDs("votes", "target_id, id", "voter_id", ", address = NULL, void_reason = CASE WHEN void_reason IS NOT NULL THEN '' END").Within(kind)
-	return []feature.Column{e.Keys("votes", "target_id, id", "idempotency_key", voters.Where), voters}
+	columns := []feature.Column{e.Keys("votes", "target_id, id", "idempotency_key", voters.Where), voters}
+	if !ballots {
+		return columns
+	}
+	// A proxy's ballot has the proxy's key and address.
+	proxies := e.IDs("votes", "target_id, id", "cast_by", ", address = NULL")
+	return append(columns, e.Keys("votes", "target_id, id", "idempotency_key", proxies.Where), proxies)
 }

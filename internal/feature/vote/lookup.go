@@ -22,7 +22,7 @@ type Lookup struct {
 
 type votesByParticipant = map[journal.ParticipantID][]*Vote
 
-// Of returns a voter's counted and voided votes on some targets, each target's oldest first. They have only their ids, choices, times and statuses.
+// Of returns a voter's counted and voided votes on some targets, each target's oldest first. They have only their ids, choices, times, statuses and weights.
 func (l *Lookup) Of(ctx context.Context, sql *store.SQL, voter journal.Voter, targetIDs []string) (votes []*Vote, err error) {
 	var found votesByParticipant
 	if len(targetIDs) == 1 {
@@ -48,7 +48,7 @@ func findVotes[W comparable](ctx context.Context, sql *store.SQL, wanted []W, qu
 	for some := range slices.Chunk(ledger.Distinct(wanted), store.IDsPerStatement) {
 		var votes []*Vote
 		if err := sql.Read(ctx, func(db *gorm.DB) error {
-			return query(db, some).Select("target_id, found.id, found.voter_id, guest, option_ids, cast_at, status").Order("found.id").Scan(&votes).Error
+			return query(db, some).Select("target_id, found.id, found.voter_id, guest, option_ids, cast_at, status, weight").Order("found.id").Scan(&votes).Error
 		}); err != nil {
 			return nil, err
 		}

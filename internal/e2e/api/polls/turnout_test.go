@@ -62,7 +62,7 @@ func TestOneAddressInTwoSpellingsIsNotTwoVoters(t *testing.T) {
 		}
 
 		// A list from before this rule may still be sent back.
-		site.Exec(`UPDATE voter_lists SET voter_ids = '["Ann@Example.com","bob","ann@example.com"]'`)
+		site.Exec(`UPDATE roll_versions SET members = '[{"userId":"Ann@Example.com"},{"userId":"bob"},{"userId":"ann@example.com"}]'`)
 		admin.Must(api.PollUpdate, poll.Update(twice))
 	})
 }

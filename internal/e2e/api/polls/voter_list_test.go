@@ -79,7 +79,7 @@ func TestABadListOfVotersChangesNothing(t *testing.T) {
 		}
 		api.AssertRefused(t, admin.Do(api.PollUpdate, poll.Update(vars{"allowGuests": true})), "INVALID", "input", "allowGuests")
 		assert.JSONEq(t, `{"allowGuests":false,"voterIds":["alice"]}`, poll.Fields(admin, "allowGuests voterIds"))
-		assert.Equal(t, []int{1, 1}, []int{site.Count("polls"), site.Count("voter_lists")})
+		assert.Equal(t, []int{1, 1}, []int{site.Count("polls"), site.Count("roll_versions")})
 
 		admin.Must(api.PollUpdate, poll.Update(vars{"allowGuests": true, "voterIds": nil}))
 		server.Guest().Must(api.PollVote, poll.Ballot(0))
@@ -101,7 +101,7 @@ func TestALongListIsReadOnceAndStaysOutOfRedis(t *testing.T) {
 		api.AssertVerified(t, site)
 
 		// A server that read the list again would now refuse everyone.
-		site.Exec("UPDATE voter_lists SET voter_ids = '[]'")
+		site.Exec("UPDATE roll_versions SET members = '[]'")
 		assert.Equal(t, map[string]int{kit.OK: 100}, api.AtOnce(100, func(i int) *kit.Reply { return server.As(voters[i]).Do(api.PollVote, poll.Ballot(0)) }))
 		assert.JSONEq(t, `{"eligibleCount":10000,"voterCount":101,"viewerBallotsLeft":1}`,
 			poll.Fields(server.As(voters[100]), "eligibleCount voterCount viewerBallotsLeft"))
