@@ -31,6 +31,12 @@ func (r *Row) seal(tx *gorm.DB, at clock.Time) ([]store.Step, error) {
 	if err != nil {
 		return nil, err
 	}
+	for i, ballot := range ballots {
+		// The order in which a voter tapped the options could tell who they are.
+		words := strings.Fields(ballot)
+		slices.SortFunc(words[1:], func(a, b string) int { return r.positionOf(a) - r.positionOf(b) })
+		ballots[i] = strings.Join(words, " ")
+	}
 	slices.Sort(ballots)
 	digest, err := r.digestOf(ballots)
 	steps := []store.Step{
