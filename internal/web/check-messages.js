@@ -46,14 +46,11 @@ for (const [tag, sections] of Object.entries(languages)) {
 for (const file of readdirSync(web, { recursive: true, encoding: "utf8" })) {
   const page = file.match(SOURCE)?.groups?.page;
   if (!page || file.includes("third_party")) continue;
-  // The ballot's template also has the parts that the meeting's script fills in.
-  const deferred = file === "templates/ballot.html" ? english.meeting : {};
   const known = {
     ...english.common,
     ...english.forms,
     ...english.outcome,
     ...english[page],
-    ...deferred,
   };
   for (const [, called, marked] of readFileSync(join(web, file), "utf8").matchAll(USES)) {
     if (!((called ?? marked) in known)) faults.push(`${file}: ${called ?? marked} has no message`);

@@ -3,10 +3,11 @@
 /** @import { StagedPoll } from "#graphql" */
 /** @import { Voter } from "../ballot/voter.js" */
 /** @import { Account } from "../lib/session.js" */
-import { byId, setText, showOnly } from "../lib/dom.js";
+import { setText, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
-import { t, translate } from "../lib/language.js";
+import { t } from "../lib/language.js";
 import { formatWeight, hasWeights, ruleOf, showOutcome, turnoutOf } from "../parts/outcome.js";
+import { extendBallot } from "./layout.js";
 import { Proxies, REPRESENTED } from "./proxies.js";
 import { receiptCard } from "./receipt-card.js";
 import { Sender } from "./sender.js";
@@ -23,11 +24,7 @@ const MEMBER = gql(
  * @param {Voter} voter @param {() => void} changed
  */
 export function openMeeting(services, poll, user, voter, changed) {
-  for (const slot of byId("ballot").querySelectorAll("template")) {
-    // A template's text is translated only now, since its messages come with this script.
-    translate(slot.content);
-    slot.replaceWith(slot.content);
-  }
+  extendBallot();
   const sender = new Sender(services, () => poll, user);
   const proxies = new Proxies(services, sender, voter, changed);
   const showReceipts = receiptCard(services, user?.token);

@@ -1,5 +1,5 @@
 /**
- * Overrides the system's choice, by changing the condition that shared.css puts on dark.css.
+ * Overrides the system's choice, by changing the condition that base.css puts on dark.css.
  * @param {"dark" | "light"} theme
  */
 export function forceTheme(theme) {
