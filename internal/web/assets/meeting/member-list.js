@@ -26,7 +26,7 @@ function memberRow(onTick) {
   const box = h("input", { type: "checkbox" });
   box.addEventListener("change", () => onTick(box.checked));
   const [name, notes, problem] = [h("bdi"), h("small"), h("span", { class: "problem" })];
-  const label = h("label", { class: "check" }, box, h("span", {}, name, notes, problem));
+  const label = h("label", { class: "check" }, box, h("span", {}, name, " ", notes, " ", problem));
   return {
     element: h("li", {}, label),
     /** @param {Line} line */
