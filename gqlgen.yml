@@ -50,10 +50,19 @@ models:
   Article:
     model: github.com/ovation/ovation/internal/feature/article.Article
     fields:
-      poster: { fieldName: PublicPoster }
-      posterName: { fieldName: PublicPosterName }
+      key: { fieldName: ItemKey }
+      poster: { resolver: true }
+      posterName: { resolver: true }
       posterId: { resolver: true }
       removalReason: { resolver: true }
+  Board:
+    model: github.com/ovation/ovation/internal/feature/board.Board
+  Audience:
+    model: github.com/ovation/ovation/internal/feature/board.Audience
+  ArticleStatus:
+    model: github.com/ovation/ovation/internal/feature/article.Status
+  ItemInput:
+    model: github.com/ovation/ovation/internal/feature/article.ItemInput
   ArticleOrder:
     model: github.com/ovation/ovation/internal/feature/article.Order
   ArticlePostInput:
@@ -80,7 +89,9 @@ models:
     model: github.com/ovation/ovation/internal/feature/poll.Bucket
   PollOptionInput:
     model: github.com/ovation/ovation/internal/feature/poll.OptionInput
-  # These four are read by the tags of their rows; see internal/base/field.
+  # These are read by the tags of their rows; see internal/base/field.
+  BoardCreateInput: { model: "map[string]any" }
+  BoardUpdateInput: { model: "map[string]any" }
   PollCreateInput: { model: "map[string]any" }
   PollUpdateInput: { model: "map[string]any" }
   CouponCreateInput: { model: "map[string]any" }

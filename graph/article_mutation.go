@@ -5,6 +5,7 @@ import (
 
 	"github.com/ovation/ovation/graph/generated"
 	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/base/rate"
 	"github.com/ovation/ovation/internal/feature/article"
 	"github.com/ovation/ovation/internal/identity"
 )
@@ -14,21 +15,30 @@ func articlePayload(subject *article.Article, err error) (*generated.ArticlePayl
 	return &generated.ArticlePayload{Article: subject, UserErrors: refusals}, err
 }
 
-func (m mutation) ArticlePost(ctx context.Context, in article.PostInput) (*generated.ArticlePayload, error) {
-	user, err := m.contributor(identity.RequireUser(ctx))
+func (m mutation) ArticlePost(ctx context.Context, in article.PostInput, key *string) (*generated.ArticlePayload, error) {
+	user, err := m.contributor(identity.RequireVoter(ctx))
 	if err == nil && in.Poster != nil && user.Has(identity.Admin) {
 		in.Poster, err = m.importedPoster(ctx, user, *in.Poster)
 	}
 	if err != nil {
 		return articlePayload(nil, err)
 	}
-	posts := allowanceOf(m.posts, user, user.ID)
+	posts, guestPosts := allowanceOf(m.posts, user, user.ID), allowance{}
+	if user.Guest {
+		// A new guest costs nothing, so their address has a limit too.
+		guestPosts = allowanceOf(m.guestPosts, user, rate.AddressKey(identity.Address(ctx)))
+	}
 	if err := posts.spend(); err != nil {
 		return nil, err
 	}
-	posted, err := m.services.Articles.Post(ctx, user, identity.Address(ctx), in)
-	if err != nil {
+	if err := guestPosts.spend(); err != nil {
 		posts.refund()
+		return nil, err
+	}
+	posted, isNew, err := m.services.Articles.Post(ctx, user, identity.Address(ctx), in, key)
+	if !isNew {
+		posts.refund()
+		guestPosts.refund()
 	}
 	return articlePayload(posted, err)
 }
@@ -46,23 +56,23 @@ func (m mutation) importedPoster(ctx context.Context, admin *identity.Caller, na
 }
 
 func (m mutation) ArticleVote(ctx context.Context, id string) (*generated.ArticlePayload, error) {
-	user, err := m.contributor(identity.RequireUser(ctx))
+	user, err := m.contributor(identity.RequireVoter(ctx))
 	if err != nil {
 		return articlePayload(nil, err)
 	}
-	return articlePayload(m.services.Articles.Vote(ctx, id, user.ID, identity.Address(ctx)))
+	return articlePayload(m.services.Articles.Vote(ctx, user, id, identity.Address(ctx)))
 }
 
 func (m mutation) ArticleUnvote(ctx context.Context, id string) (*generated.ArticlePayload, error) {
-	user, err := m.contributor(identity.RequireUser(ctx))
+	user, err := m.contributor(identity.RequireVoter(ctx))
 	if err != nil {
 		return articlePayload(nil, err)
 	}
-	return articlePayload(m.services.Articles.Unvote(ctx, id, user.ID))
+	return articlePayload(m.services.Articles.Unvote(ctx, user, id))
 }
 
 func (m mutation) ArticleUpdate(ctx context.Context, id string, in article.UpdateInput) (*generated.ArticlePayload, error) {
-	user, err := m.editor(identity.RequireUser(ctx))
+	user, err := m.editor(identity.RequireVoter(ctx))
 	if err != nil {
 		return articlePayload(nil, err)
 	}
@@ -70,7 +80,7 @@ func (m mutation) ArticleUpdate(ctx context.Context, id string, in article.Updat
 }
 
 func (m mutation) ArticleRemove(ctx context.Context, id string, reason *string, showReason bool) (*generated.RemovePayload, error) {
-	user, err := m.editor(identity.RequireUser(ctx))
+	user, err := m.editor(identity.RequireVoter(ctx))
 	if err == nil {
 		err = m.services.Articles.Remove(ctx, user, id, reason, showReason)
 	}
@@ -91,4 +101,22 @@ func (m mutation) ArticleRestore(ctx context.Context, id string) (*generated.Art
 		return articlePayload(nil, err)
 	}
 	return articlePayload(m.services.Articles.Restore(ctx, moderator, id))
+}
+
+func (m mutation) ArticleSetStatus(ctx context.Context, id string, status article.Status) (*generated.ArticlePayload, error) {
+	moderator, err := m.participant(m.requireModerator(ctx))
+	if err != nil {
+		return articlePayload(nil, err)
+	}
+	return articlePayload(m.services.Articles.SetStatus(ctx, moderator, id, status))
+}
+
+func (m mutation) ArticlesPut(ctx context.Context, boardID string, items []*article.ItemInput) (*generated.ArticlesPayload, error) {
+	var articles []*article.Article
+	moderator, err := m.participant(m.requireModerator(ctx))
+	if err == nil {
+		articles, err = m.services.Articles.Put(ctx, moderator, boardID, items)
+	}
+	refusals, err := userErrors(err)
+	return &generated.ArticlesPayload{Articles: articles, UserErrors: refusals}, err
 }

@@ -18,7 +18,7 @@ func (m mutation) PollVote(ctx context.Context, id string, optionIDs []string, k
 		return &generated.BallotPayload{UserErrors: refusals}, err
 	}
 	request := poll.Ballot{
-		PollID: id, Voter: voterOf(caller), ByGuest: caller.Guest, Address: identity.Address(ctx), OptionIDs: optionIDs, Key: key, Replaces: replaces,
+		PollID: id, Voter: vote.VoterOf(caller), ByGuest: caller.Guest, Address: identity.Address(ctx), OptionIDs: optionIDs, Key: key, Replaces: replaces,
 	}
 	if onBehalfOf != nil {
 		request.Voter, request.Proxy = journal.Voter{ID: *onBehalfOf}, &caller.ID
@@ -50,7 +50,7 @@ func (p pollFields) resultsVisible(ctx context.Context, of *poll.Poll) (bool, er
 	if caller == nil {
 		return false, nil
 	}
-	spent, err := p.services.Polls.SpentBy(ctx, voterOf(caller), of)
+	spent, err := p.services.Polls.SpentBy(ctx, vote.VoterOf(caller), of)
 	return spent > 0, err
 }
 
@@ -59,7 +59,7 @@ func (p pollFields) ViewerBallots(ctx context.Context, of *poll.Poll) ([]*vote.V
 	if caller == nil {
 		return nil, nil
 	}
-	return p.services.Polls.BallotsOf(ctx, voterOf(caller), of)
+	return p.services.Polls.BallotsOf(ctx, vote.VoterOf(caller), of)
 }
 
 func (p pollFields) ViewerBallot(ctx context.Context, of *poll.Poll) (*vote.Vote, error) {
@@ -78,7 +78,7 @@ func (p pollFields) ViewerBallotsLeft(ctx context.Context, of *poll.Poll) (int, 
 	if eligible, err := p.services.Polls.IsEligible(ctx, of, caller.ID); !eligible || err != nil {
 		return 0, err
 	}
-	spent, err := p.services.Polls.SpentBy(ctx, voterOf(caller), of)
+	spent, err := p.services.Polls.SpentBy(ctx, vote.VoterOf(caller), of)
 	return of.BallotsPerVoter - spent, err
 }
 
@@ -100,7 +100,7 @@ func (s subscription) whoHasVoted(pollID string) live.Lookup {
 	return func(ctx context.Context, callers []*identity.Caller) ([]bool, error) {
 		voters, voted := make([]journal.ParticipantID, len(callers)), make([]bool, len(callers))
 		for i, caller := range callers {
-			voters[i] = journal.ParticipantID{Entity: pollID, Voter: voterOf(caller)}
+			voters[i] = journal.ParticipantID{Entity: pollID, Voter: vote.VoterOf(caller)}
 		}
 		participants, err := s.services.Polls.Participants(ctx, voters)
 		for i, voter := range voters {

@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/ovation/ovation/graph/generated"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/coupon"
 	"github.com/ovation/ovation/internal/feature/poll"
 )
@@ -16,6 +17,7 @@ func TestEveryFieldOfAnInputIsDeclaredInItsRow(t *testing.T) {
 	schema := generated.NewExecutableSchema(generated.Config{}).Schema()
 	for entity, declared := range map[string][]string{
 		"Poll":   append(poll.Fields.Names(), "reopen", "ifVoterListId"),
+		"Board":  board.Fields.Names(),
 		"Coupon": coupon.Fields.Names(),
 	} {
 		var inSchema []string

@@ -3,6 +3,8 @@ package graph
 import (
 	"bytes"
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/99designs/gqlgen/graphql"
 	"github.com/vektah/gqlparser/v2/ast"
@@ -13,9 +15,10 @@ import (
 
 var (
 	articleTypes = []string{"Article"}
-	// sameForAll has the fields that are made of an article's row alone. Any other is rendered for each caller.
+	// sameForAll has the fields that are made of an article's row alone, unless it is anonymous. Any other is rendered for each caller.
 	sameForAll = map[string]bool{
 		"__typename": true, "id": true, "title": true, "link": true, "poster": true, "posterName": true, "groups": true, "locked": true,
+		"body": true, "key": true, "status": true,
 		"postedAt": true, "votingEndsAt": true, "votingOpen": true, "votes": true, "score": true, "hotScore": true,
 	}
 )
@@ -28,14 +31,18 @@ type sameArticles struct {
 
 // renderArticles cuts the selection into runs of fields that are the same for all callers, and runs that are not.
 func (r renderer) renderArticles(ctx context.Context, articles []*article.Article) graphql.Marshaler {
+	anyAnonymous := slices.ContainsFunc(articles, (*article.Article).IsAnonymous)
+	isShared := func(field graphql.CollectedField) bool {
+		return sameForAll[field.Name] && (!anyAnonymous || !strings.HasPrefix(field.Name, "poster"))
+	}
 	var runs [][][]byte
 	size := 0
 	for fields := graphql.CollectFieldsCtx(ctx, articleTypes); len(fields) > 0; {
 		length := 1
-		for length < len(fields) && sameForAll[fields[length].Name] == sameForAll[fields[0].Name] {
+		for length < len(fields) && isShared(fields[length]) == isShared(fields[0]) {
 			length++
 		}
-		run := r.runOf(ctx, articles, fields[:length])
+		run := r.runOf(ctx, articles, fields[:length], isShared(fields[0]))
 		if run == nil {
 			return graphql.Null
 		}
@@ -56,8 +63,8 @@ func (r renderer) renderArticles(ctx context.Context, articles []*article.Articl
 	return &text
 }
 
-func (r renderer) runOf(ctx context.Context, articles []*article.Article, fields []graphql.CollectedField) [][]byte {
-	if !sameForAll[fields[0].Name] {
+func (r renderer) runOf(ctx context.Context, articles []*article.Article, fields []graphql.CollectedField, isShared bool) [][]byte {
+	if !isShared {
 		return r.renderRun(ctx, articles, fields)
 	}
 	key := sameArticles{first: articles[0].Row, fields: namesOf(fields)}
@@ -73,10 +80,12 @@ func (r renderer) runOf(ctx context.Context, articles []*article.Article, fields
 // renderRun returns each article's fields with no braces around them, or nil if one that cannot be null has failed.
 // The articles take turns, since the only fields that wait for a store share one read.
 func (r renderer) renderRun(ctx context.Context, articles []*article.Article, fields []graphql.CollectedField) [][]byte {
-	// No field of an article has a selection of its own, so the first of those with one name stands for them all.
 	selections := make(ast.SelectionSet, len(fields))
 	for i, field := range fields {
-		selections[i] = field.Field
+		// A field that was selected twice has the selections of both.
+		merged := *field.Field
+		merged.SelectionSet = field.Selections
+		selections[i] = &merged
 	}
 	var buffer bytes.Buffer
 	parts, run := generated.PartsOf(ctx, r.schema), make([][]byte, len(articles))

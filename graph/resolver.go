@@ -13,6 +13,7 @@ import (
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/article"
 	"github.com/ovation/ovation/internal/feature/ban"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/coupon"
 	"github.com/ovation/ovation/internal/feature/erasure"
 	"github.com/ovation/ovation/internal/feature/pass"
@@ -24,7 +25,9 @@ import (
 )
 
 const (
-	postsAnHour       = 30
+	postsAnHour = 30
+	// A hall shares one address, and all of it may have a question.
+	guestPostsAnHour  = 2000
 	codeMissesAMinute = 10
 	// A hall shares one address, so its typing mistakes add up.
 	showMissesAMinute = 60
@@ -35,6 +38,7 @@ const (
 
 // services is what the resolvers call.
 type services struct {
+	Boards    *board.Service
 	Articles  *article.Service
 	Polls     *poll.Service
 	Rolls     *roll.Service
@@ -56,10 +60,12 @@ func New(host *feature.Host, authority *identity.Authority, guestsAtOnce int) *A
 		services: services{
 			Articles: feature.Find[*article.Service](host), Polls: feature.Find[*poll.Service](host), Shows: feature.Find[*show.Service](host),
 			Coupons: feature.Find[*coupon.Service](host), Bans: feature.Find[*ban.Service](host), Erasures: feature.Find[*erasure.Service](host),
-			Passes: feature.Find[*pass.Service](host), Rolls: feature.Find[*roll.Service](host), Authority: authority, SQL: host.SQL,
+			Boards: feature.Find[*board.Service](host), Passes: feature.Find[*pass.Service](host), Rolls: feature.Find[*roll.Service](host),
+			Authority: authority, SQL: host.SQL,
 		},
 		signInURL:    host.SignInURL,
 		posts:        rate.New(postsAnHour, time.Hour/postsAnHour),
+		guestPosts:   rate.New(guestPostsAnHour, time.Hour/guestPostsAnHour),
 		codeMisses:   rate.New(codeMissesAMinute, time.Minute/codeMissesAMinute),
 		showMisses:   rate.New(showMissesAMinute, time.Minute/showMissesAMinute),
 		passMisses:   rate.New(passMissesAMinute, time.Minute/passMissesAMinute),
@@ -74,6 +80,7 @@ func (a *API) Schema() graphql.ExecutableSchema {
 
 type resolver struct {
 	services                                    services
+	guestPosts                                  *rate.Limiter
 	signInURL                                   string
 	posts, codeMisses, showMisses, guestSignIns *rate.Limiter
 	passMisses                                  *rate.Limiter

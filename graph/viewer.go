@@ -9,7 +9,6 @@ import (
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/rate"
 	"github.com/ovation/ovation/internal/identity"
-	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
 func (q query) Viewer(ctx context.Context) (*identity.Caller, error) {
@@ -75,8 +74,3 @@ func onlyObserves(caller *identity.Caller) bool {
 
 // takesPart reports whether a caller could vote or claim at all.
 func takesPart(caller *identity.Caller) bool { return caller != nil && !onlyObserves(caller) }
-
-// voterOf gives a provider's anonymous user the voter that they will be once signed up, so that signing up brings no new ballot.
-func voterOf(caller *identity.Caller) journal.Voter {
-	return journal.Voter{ID: caller.ID, Guest: caller.Guest && !caller.Anonymous}
-}

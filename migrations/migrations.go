@@ -21,9 +21,8 @@ var FS = store.Migrations{
 	Tables: []string{
 		"installation", "partitions", "recent_entries", "holds", "audit_entries", "pseudonyms",
 		"bans", "erased_users", "revocations", "passes", "pass_batches", "ended_passes",
-		"articles", "article_groups", "article_counts",
-		"polls", "rolls", "roll_versions", "shows", "votes",
-		"sealed_ballots",
+		"boards", "articles", "article_groups", "article_counts",
+		"polls", "rolls", "roll_versions", "sealed_ballots", "shows", "votes",
 		"coupons", "claims", "coupon_codes", "coupon_code_batches", "coupon_redemptions", "coupon_adjustments",
 		"coupon_refused_adjustments", "coupon_early_refunds", "coupon_order_refunds",
 	},

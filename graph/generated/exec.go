@@ -21,6 +21,7 @@ import (
 	"github.com/ovation/ovation/internal/feature/article"
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/feature/ban"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/coupon"
 	"github.com/ovation/ovation/internal/feature/pass"
 	"github.com/ovation/ovation/internal/feature/poll"
@@ -66,7 +67,9 @@ type ComplexityRoot struct {
 // region    ************************** generated!.gotpl **************************
 
 type ArticleResolver interface {
+	Poster(ctx context.Context, obj *article.Article) (string, error)
 	PosterID(ctx context.Context, obj *article.Article) (*string, error)
+	PosterName(ctx context.Context, obj *article.Article) (*string, error)
 
 	ViewerHasVoted(ctx context.Context, obj *article.Article) (bool, error)
 	ViewerVoteStatus(ctx context.Context, obj *article.Article) (*vote.Status, error)
@@ -88,13 +91,18 @@ type CouponResolver interface {
 }
 type MutationResolver interface {
 	GuestSignIn(ctx context.Context, challenge *string) (*GuestSignInPayload, error)
-	ArticlePost(ctx context.Context, input article.PostInput) (*ArticlePayload, error)
+	ArticlePost(ctx context.Context, input article.PostInput, idempotencyKey *string) (*ArticlePayload, error)
 	ArticleVote(ctx context.Context, id string) (*ArticlePayload, error)
 	ArticleUnvote(ctx context.Context, id string) (*ArticlePayload, error)
 	ArticleUpdate(ctx context.Context, id string, input article.UpdateInput) (*ArticlePayload, error)
 	ArticleUnlock(ctx context.Context, id string) (*ArticlePayload, error)
 	ArticleRemove(ctx context.Context, id string, reason *string, showReason bool) (*RemovePayload, error)
 	ArticleRestore(ctx context.Context, id string) (*ArticlePayload, error)
+	ArticleSetStatus(ctx context.Context, id string, status article.Status) (*ArticlePayload, error)
+	ArticlesPut(ctx context.Context, board string, items []*article.ItemInput) (*ArticlesPayload, error)
+	BoardCreate(ctx context.Context, input map[string]any, idempotencyKey *string) (*BoardPayload, error)
+	BoardUpdate(ctx context.Context, id string, input map[string]any) (*BoardPayload, error)
+	BoardRemove(ctx context.Context, id string) (*RemovePayload, error)
 	UserBan(ctx context.Context, userID string, reason string, until *clock.Time) (*UserPayload, error)
 	UserUnban(ctx context.Context, userID string) (*UserPayload, error)
 	UserErase(ctx context.Context, userID string) (*UserPayload, error)
@@ -153,9 +161,11 @@ type QueryResolver interface {
 	Viewer(ctx context.Context) (*identity.Caller, error)
 	Captcha(ctx context.Context) (*Captcha, error)
 	SignInURL(ctx context.Context) (*string, error)
+	Board(ctx context.Context, id string) (*board.Board, error)
+	Boards(ctx context.Context, first int, after *string) (*page.Connection[*board.Board], error)
 	Article(ctx context.Context, id string) (*article.Article, error)
-	Articles(ctx context.Context, order article.Order, group *string, poster *string, postedSince *clock.Time, votedByViewer *bool, removed *bool, first int, after *string, offset *int) (*page.Connection[*article.Article], error)
-	Groups(ctx context.Context, first int) ([]*model.Group, error)
+	Articles(ctx context.Context, board string, keys []string, search *string, status *article.Status, order article.Order, group *string, poster *string, postedSince *clock.Time, votedByViewer *bool, removed *bool, first int, after *string, offset *int) (*page.Connection[*article.Article], error)
+	Groups(ctx context.Context, board string, first int) ([]*model.Group, error)
 	Bans(ctx context.Context, userID *string, first int, after *string) (*page.Connection[*ban.Ban], error)
 	UsersLike(ctx context.Context, userID string) ([]string, error)
 	Passes(ctx context.Context, search *string, first int, after *string) (*page.Connection[*pass.Pass], error)
@@ -192,7 +202,7 @@ type ShowResolver interface {
 }
 type SubscriptionResolver interface {
 	LiveArticles(ctx context.Context, ids []string) (<-chan []*article.Article, error)
-	LiveRanking(ctx context.Context, order article.Order, group *string, first int) (<-chan []*article.Article, error)
+	LiveRanking(ctx context.Context, board string, order article.Order, group *string, status *article.Status, first int) (<-chan []*article.Article, error)
 	LivePoll(ctx context.Context, id string) (<-chan *poll.Poll, error)
 	LiveShow(ctx context.Context, code string) (<-chan *show.Show, error)
 	LiveCoupon(ctx context.Context, id string) (<-chan *coupon.Coupon, error)
@@ -229,8 +239,11 @@ func (e *executableSchema) Exec(ctx context.Context) graphql.ResponseHandler {
 		return graphql.NewInputUnmarshalerIndex(
 			graphql.NewInputUnmarshaler("ArticlePostInput", ec.unmarshalInputArticlePostInput),
 			graphql.NewInputUnmarshaler("ArticleUpdateInput", ec.unmarshalInputArticleUpdateInput),
+			graphql.NewInputUnmarshaler("BoardCreateInput", ec.unmarshalInputBoardCreateInput),
+			graphql.NewInputUnmarshaler("BoardUpdateInput", ec.unmarshalInputBoardUpdateInput),
 			graphql.NewInputUnmarshaler("CouponCreateInput", ec.unmarshalInputCouponCreateInput),
 			graphql.NewInputUnmarshaler("CouponUpdateInput", ec.unmarshalInputCouponUpdateInput),
+			graphql.NewInputUnmarshaler("ItemInput", ec.unmarshalInputItemInput),
 			graphql.NewInputUnmarshaler("MemberInput", ec.unmarshalInputMemberInput),
 			graphql.NewInputUnmarshaler("MoneyInput", ec.unmarshalInputMoneyInput),
 			graphql.NewInputUnmarshaler("PassInput", ec.unmarshalInputPassInput),
@@ -393,12 +406,24 @@ type Query {
   "The operator's sign-in page, to which the pages send a visitor; null if none is set."
   signInUrl: String @cost(kind: FREE)
   "Null for one that is missing or removed."
+  board(id: ID!): Board @cost(kind: LOOKUP)
+  "Newest first. Moderators and staff."
+  boards(first: Int! = 25, after: String): BoardConnection! @cost(kind: LOOKUP)
+  "Null for one that is missing or removed, or that is PENDING and not the caller's to see."
   article(id: ID!): Article @cost(kind: LOOKUP)
   """
-  A ranking. Ties go to the higher id. Page with ` + "`" + `after` + "`" + ` or with ` + "`" + `offset` + "`" + `, not both. A cursor holds a
+  A board's ranking; a missing or removed board has no articles. Ties go to the higher id, which is the newer article's.
+  Page with ` + "`" + `after` + "`" + ` or with ` + "`" + `offset` + "`" + `, not both. A cursor holds a
   place in the order, so later votes and posts do not bring an article back on the next page.
   """
   articles(
+    board: ID! = "main"
+    "Only the items with these keys. Up to 100."
+    keys: [String!]
+    "Those that have all these words in their title or body, in any order, letter case and accents. It works for Chinese too."
+    search: String @cost(kind: SCAN)
+    "Left out: OPEN and DONE, for everyone. PENDING lists the caller's own, or all for moderators and staff."
+    status: ArticleStatus
     order: ArticleOrder! = HOT
     "Any spelling of the group's name."
     group: String
@@ -414,7 +439,7 @@ type Query {
     offset: Int @cost(kind: SCAN)
   ): ArticleConnection! @cost(kind: LOOKUP)
   "Largest first."
-  groups(first: Int! = 25): [Group!]! @cost(kind: LOOKUP)
+  groups(board: ID! = "main", first: Int! = 25): [Group!]! @cost(kind: LOOKUP)
   "Those in force, newest first; with ` + "`" + `userId` + "`" + `, only that user's. Moderators and staff."
   bans(userId: ID, first: Int! = 25, after: String): BanConnection! @cost(kind: LOOKUP)
   """
@@ -483,16 +508,17 @@ type Query {
 
 type Mutation {
   """
-  A token for a new anonymous voter, good only in polls that allow guests. ` + "`" + `challenge` + "`" + ` is the
+  A token for a new anonymous voter, good only in polls and on boards that allow guests. ` + "`" + `challenge` + "`" + ` is the
   CAPTCHA's answer, where the server is set to ask for one.
   """
   guestSignIn(challenge: String): GuestSignInPayload! @cost(kind: SIGN_IN)
 
   """
   Posts an article with its poster's vote already counted. Its link is a duplicate if an article
-  that is open for voting, and not removed, links to the same page.
+  of the same board that is within its voting window, and not removed, links to the same page. A repeat of a key returns the first article.
+  An article with no link needs one.
   """
-  articlePost(input: ArticlePostInput!): ArticlePayload! @cost(kind: CHANGE)
+  articlePost(input: ArticlePostInput!, idempotencyKey: String): ArticlePayload! @cost(kind: CHANGE)
   articleVote(id: ID!): ArticlePayload! @cost(kind: VOTE)
   "Takes the caller's vote back while voting is open. The poster's vote stays."
   articleUnvote(id: ID!): ArticlePayload! @cost(kind: VOTE)
@@ -507,6 +533,20 @@ type Mutation {
   articleRemove(id: ID!, reason: String, showReason: Boolean! = false): RemovePayload! @cost(kind: CHANGE)
   "Undoes a moderator's or admin's removal, with the votes. A link since posted again is DUPLICATE_LINK. Moderator or admin."
   articleRestore(id: ID!): ArticlePayload! @cost(kind: CHANGE)
+  "Moderator or admin."
+  articleSetStatus(id: ID!, status: ArticleStatus!): ArticlePayload! @cost(kind: CHANGE)
+  """
+  Adds a site's own items, or updates those whose key is there, up to 1,000 a call and all or none. A new one has no votes, anyone
+  may vote on it as the board allows, and its link is never a duplicate. A field that is left out stays, and so does a removal. Moderator or admin.
+  """
+  articlesPut(board: ID!, items: [ItemInput!]!): ArticlesPayload! @cost(kind: CHANGE)
+
+  "Admin."
+  boardCreate(input: BoardCreateInput!, idempotencyKey: String): BoardPayload! @cost(kind: CHANGE)
+  "It holds at once for posts and edits, and within a second on every server for the rest. Admin."
+  boardUpdate(id: ID!, input: BoardUpdateInput!): BoardPayload! @cost(kind: CHANGE)
+  "Takes a board other than ` + "`" + `main` + "`" + `, and its articles, out of every query, within a second. Their records stay. Admin."
+  boardRemove(id: ID!): RemovePayload! @cost(kind: CHANGE)
 
   """
   Within a second, on every server, the user's posts, edits and votes on articles are BANNED. An admin's ban also stops their ballots,
@@ -659,7 +699,7 @@ type Mutation {
 type Subscription {
   "Up to 100 articles, in the order asked. Null for one that is missing or removed."
   liveArticles(ids: [ID!]!): [Article]! @cost(kind: LOOKUP)
-  liveRanking(order: ArticleOrder! = HOT, group: String, first: Int! = 25): [Article!]! @cost(kind: LOOKUP)
+  liveRanking(board: ID! = "main", order: ArticleOrder! = HOT, group: String, status: ArticleStatus, first: Int! = 25): [Article!]! @cost(kind: LOOKUP)
   livePoll(id: ID!): Poll @cost(kind: LOOKUP)
   "Follows the show and its current poll's counts, which are hidden or shown as in ` + "`" + `livePoll` + "`" + `."
   liveShow(code: String!): Show @cost(kind: LOOKUP)
@@ -726,7 +766,7 @@ enum UserErrorCode {
   DUPLICATE_LINK
   VOTING_NOT_OPEN
   VOTING_CLOSED
-  "A guest tried a poll that allows none."
+  "A guest tried a poll or a board that allows none."
   SIGN_IN_REQUIRED
   "It can no longer be changed."
   LOCKED
@@ -760,13 +800,89 @@ type PageInfo {
   endCursor: String
 }
 
-# Articles
+# Boards and articles
 
-type Article {
-  "Counts up from 1 in posting order."
+"""
+A set of articles with its own rules and rankings. The board ` + "`" + `main` + "`" + ` has today's articles and today's rules. Any other has a random id,
+as have its articles, and nothing public leads to either: no group, search or poster's page. A link is a duplicate only on its own board,
+and a refusal leaves out an article that the caller may not see. Ids on ` + "`" + `main` + "`" + ` still count with no gaps, and ties go to the newer article.
+"""
+type Board {
   id: ID!
   title: String!
+  whoPosts: Audience!
+  whoVotes: Audience!
+  "An article that anyone but a moderator or an admin posts or edits is PENDING until a moderator opens it."
+  reviewFirst: Boolean!
+  """
+  To all but the poster, moderators and staff, ` + "`" + `poster` + "`" + ` is ` + "`" + `anonymous` + "`" + `, ` + "`" + `posterId` + "`" + ` and ` + "`" + `posterName` + "`" + ` are null, and ` + "`" + `articles(poster:)` + "`" + `
+  matches nothing. An article that was posted anonymously stays so.
+  """
+  anonymous: Boolean!
+  "True on ` + "`" + `main` + "`" + ` until an admin changes it."
+  requireLink: Boolean!
+  """
+  Null for no end, and ` + "`" + `votingEndsAt` + "`" + ` is then in the year 9999. ` + "`" + `main` + "`" + ` follows the server's setting until this is set.
+  A change reaches the articles that are posted after it.
+  """
+  votingWindowSeconds: Int
+}
+
+enum Audience {
+  "Moderators and admins."
+  MODERATORS
+  USERS
+  "Guests too."
+  ANYONE
+}
+
+input BoardCreateInput {
+  title: String!
+  whoPosts: Audience! = USERS
+  whoVotes: Audience! = USERS
+  reviewFirst: Boolean! = false
+  anonymous: Boolean! = false
+  requireLink: Boolean! = false
+  votingWindowSeconds: Int
+}
+
+"A field left out stays as it is."
+input BoardUpdateInput {
+  title: String
+  whoPosts: Audience
+  whoVotes: Audience
+  reviewFirst: Boolean
+  anonymous: Boolean
+  requireLink: Boolean
+  "Null is no end."
+  votingWindowSeconds: Int
+}
+
+type BoardPayload {
+  board: Board
+  userErrors: [UserError!]! @cost(longest: 1)
+}
+
+enum ArticleStatus {
+  "Only its poster, moderators and staff see it, and it takes no votes."
+  PENDING
+  OPEN
+  "Answered or shipped. It keeps its votes and takes no more."
+  DONE
+}
+
+type Article {
+  "On ` + "`" + `main` + "`" + ` it counts up from 1. On another board it is 19 random digits, so keep it as text."
+  id: ID!
+  board: Board!
+  status: ArticleStatus!
+  "The site's own id for it, from ` + "`" + `articlesPut` + "`" + `."
+  key: String @cost(extra: 1)
+  title: String!
+  "Empty for an article that has none."
   link: String! @cost(extra: 8)
+  "Plain text of up to 10,000 characters."
+  body: String @cost(extra: 40)
   "The poster's user id, or a lasting pseudonym if that id is an email address or a phone number."
   poster: ID!
   "The poster's user id. If ` + "`" + `poster` + "`" + ` is a pseudonym, null for all but the poster, moderators and staff."
@@ -776,7 +892,7 @@ type Article {
   "As the poster spelled them, in lower case."
   groups: [String!]! @cost(kind: FREE)
   postedAt: Time!
-  "Seven days after posting, unless the server sets another window."
+  "Its board's window after posting. On ` + "`" + `main` + "`" + ` that is seven days, unless it is set otherwise."
   votingEndsAt: Time!
   votingOpen: Boolean!
   votes: Int!
@@ -823,9 +939,11 @@ enum ArticleOrder {
 }
 
 input ArticlePostInput {
+  board: ID! = "main"
   title: String!
-  "An http or https URL. One that begins with its host gets ` + "`" + `https://` + "`" + `."
-  link: String!
+  "An http or https URL. One that begins with its host gets ` + "`" + `https://` + "`" + `. It may be left out unless the board has ` + "`" + `requireLink` + "`" + `."
+  link: String
+  body: String
   groups: [String!]
   "For bringing in another site's articles, like the next three. Admin."
   postedAt: Time
@@ -837,7 +955,24 @@ input ArticlePostInput {
 
 input ArticleUpdateInput {
   title: String
+  "Null, or a blank text, removes it."
+  body: String
   groups: [String!]
+}
+
+input ItemInput {
+  "Up to 255 characters, compared exactly, and unique on its board."
+  key: String!
+  title: String!
+  link: String
+  body: String
+  groups: [String!]
+}
+
+type ArticlesPayload {
+  "In the order asked."
+  articles: [Article!] @cost(longest: 1000)
+  userErrors: [UserError!]! @cost(longest: 1)
 }
 
 type ArticlePayload {
@@ -1598,6 +1733,7 @@ type VotesPayload {
 
 enum TargetType {
   ARTICLE
+  BOARD
   POLL
   ROLL
   SHOW
@@ -1635,6 +1771,18 @@ type ArticleConnection {
 type ArticleEdge {
   cursor: String!
   node: Article!
+}
+
+type BoardConnection {
+  edges: [BoardEdge!]!
+  nodes: [Board!]!
+  pageInfo: PageInfo!
+  totalCount: Int! @cost(kind: SCAN)
+}
+
+type BoardEdge {
+  cursor: String!
+  node: Board!
 }
 
 type BanConnection {
@@ -1818,10 +1966,18 @@ func (ec *executionContext) childFields_Article(ctx context.Context, field graph
 	switch field.Name {
 	case "id":
 		return ec.fieldContext_Article_id(ctx, field)
+	case "board":
+		return ec.fieldContext_Article_board(ctx, field)
+	case "status":
+		return ec.fieldContext_Article_status(ctx, field)
+	case "key":
+		return ec.fieldContext_Article_key(ctx, field)
 	case "title":
 		return ec.fieldContext_Article_title(ctx, field)
 	case "link":
 		return ec.fieldContext_Article_link(ctx, field)
+	case "body":
+		return ec.fieldContext_Article_body(ctx, field)
 	case "poster":
 		return ec.fieldContext_Article_poster(ctx, field)
 	case "posterId":
@@ -1892,6 +2048,16 @@ func (ec *executionContext) childFields_ArticlePayload(ctx context.Context, fiel
 		return ec.fieldContext_ArticlePayload_userErrors(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type ArticlePayload", field.Name)
+}
+
+func (ec *executionContext) childFields_ArticlesPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "articles":
+		return ec.fieldContext_ArticlesPayload_articles(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_ArticlesPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type ArticlesPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_AuditEntry(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -2008,6 +2174,62 @@ func (ec *executionContext) childFields_BanEdge(ctx context.Context, field graph
 		return ec.fieldContext_BanEdge_node(ctx, field)
 	}
 	return nil, fmt.Errorf("no field named %q was found under type BanEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_Board(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "id":
+		return ec.fieldContext_Board_id(ctx, field)
+	case "title":
+		return ec.fieldContext_Board_title(ctx, field)
+	case "whoPosts":
+		return ec.fieldContext_Board_whoPosts(ctx, field)
+	case "whoVotes":
+		return ec.fieldContext_Board_whoVotes(ctx, field)
+	case "reviewFirst":
+		return ec.fieldContext_Board_reviewFirst(ctx, field)
+	case "anonymous":
+		return ec.fieldContext_Board_anonymous(ctx, field)
+	case "requireLink":
+		return ec.fieldContext_Board_requireLink(ctx, field)
+	case "votingWindowSeconds":
+		return ec.fieldContext_Board_votingWindowSeconds(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type Board", field.Name)
+}
+
+func (ec *executionContext) childFields_BoardConnection(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "edges":
+		return ec.fieldContext_BoardConnection_edges(ctx, field)
+	case "nodes":
+		return ec.fieldContext_BoardConnection_nodes(ctx, field)
+	case "pageInfo":
+		return ec.fieldContext_BoardConnection_pageInfo(ctx, field)
+	case "totalCount":
+		return ec.fieldContext_BoardConnection_totalCount(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BoardConnection", field.Name)
+}
+
+func (ec *executionContext) childFields_BoardEdge(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "cursor":
+		return ec.fieldContext_BoardEdge_cursor(ctx, field)
+	case "node":
+		return ec.fieldContext_BoardEdge_node(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BoardEdge", field.Name)
+}
+
+func (ec *executionContext) childFields_BoardPayload(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+	switch field.Name {
+	case "board":
+		return ec.fieldContext_BoardPayload_board(ctx, field)
+	case "userErrors":
+		return ec.fieldContext_BoardPayload_userErrors(ctx, field)
+	}
+	return nil, fmt.Errorf("no field named %q was found under type BoardPayload", field.Name)
 }
 
 func (ec *executionContext) childFields_Captcha(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
@@ -3141,6 +3363,14 @@ func (ec *executionContext) field_Mutation_articlePost_args(ctx context.Context,
 		return nil, err
 	}
 	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
 	return args, nil
 }
 
@@ -3185,6 +3415,28 @@ func (ec *executionContext) field_Mutation_articleRestore_args(ctx context.Conte
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_articleSetStatus_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "status",
+		func(ctx context.Context, v any) (article.Status, error) {
+			return ec.unmarshalNArticleStatus2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐStatus(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["status"] = arg1
 	return args, nil
 }
 
@@ -3249,6 +3501,86 @@ func (ec *executionContext) field_Mutation_articleVote_args(ctx context.Context,
 		return nil, err
 	}
 	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_articlesPut_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "board",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["board"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "items",
+		func(ctx context.Context, v any) ([]*article.ItemInput, error) {
+			return ec.unmarshalNItemInput2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐItemInputᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["items"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_boardCreate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (map[string]any, error) {
+			return ec.unmarshalNBoardCreateInput2map(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "idempotencyKey",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["idempotencyKey"] = arg1
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_boardRemove_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Mutation_boardUpdate_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "input",
+		func(ctx context.Context, v any) (map[string]any, error) {
+			return ec.unmarshalNBoardUpdateInput2map(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["input"] = arg1
 	return args, nil
 }
 
@@ -4063,78 +4395,110 @@ func (ec *executionContext) field_Query_article_args(ctx context.Context, rawArg
 func (ec *executionContext) field_Query_articles_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
-	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "order",
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "board",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["board"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "keys",
+		func(ctx context.Context, v any) ([]string, error) {
+			return ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["keys"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "search",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["search"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "status",
+		func(ctx context.Context, v any) (*article.Status, error) {
+			return ec.unmarshalOArticleStatus2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐStatus(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["status"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "order",
 		func(ctx context.Context, v any) (article.Order, error) {
 			return ec.unmarshalNArticleOrder2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐOrder(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["order"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "group",
+	args["order"] = arg4
+	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "group",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["group"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "poster",
+	args["group"] = arg5
+	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "poster",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOID2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["poster"] = arg2
-	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "postedSince",
+	args["poster"] = arg6
+	arg7, err := graphql.ProcessArgField(ctx, rawArgs, "postedSince",
 		func(ctx context.Context, v any) (*clock.Time, error) {
 			return ec.unmarshalOTime2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋclockᚐTime(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["postedSince"] = arg3
-	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "votedByViewer",
+	args["postedSince"] = arg7
+	arg8, err := graphql.ProcessArgField(ctx, rawArgs, "votedByViewer",
 		func(ctx context.Context, v any) (*bool, error) {
 			return ec.unmarshalOBoolean2ᚖbool(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["votedByViewer"] = arg4
-	arg5, err := graphql.ProcessArgField(ctx, rawArgs, "removed",
+	args["votedByViewer"] = arg8
+	arg9, err := graphql.ProcessArgField(ctx, rawArgs, "removed",
 		func(ctx context.Context, v any) (*bool, error) {
 			return ec.unmarshalOBoolean2ᚖbool(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["removed"] = arg5
-	arg6, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	args["removed"] = arg9
+	arg10, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg6
-	arg7, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+	args["first"] = arg10
+	arg11, err := graphql.ProcessArgField(ctx, rawArgs, "after",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["after"] = arg7
-	arg8, err := graphql.ProcessArgField(ctx, rawArgs, "offset",
+	args["after"] = arg11
+	arg12, err := graphql.ProcessArgField(ctx, rawArgs, "offset",
 		func(ctx context.Context, v any) (*int, error) {
 			return ec.unmarshalOInt2ᚖint(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["offset"] = arg8
+	args["offset"] = arg12
 	return args, nil
 }
 
@@ -4195,6 +4559,42 @@ func (ec *executionContext) field_Query_bans_args(ctx context.Context, rawArgs m
 		return nil, err
 	}
 	args["after"] = arg2
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_board_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "id",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["id"] = arg0
+	return args, nil
+}
+
+func (ec *executionContext) field_Query_boards_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
+	var err error
+	args := map[string]any{}
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+		func(ctx context.Context, v any) (int, error) {
+			return ec.unmarshalNInt2int(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["first"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "after",
+		func(ctx context.Context, v any) (*string, error) {
+			return ec.unmarshalOString2ᚖstring(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["after"] = arg1
 	return args, nil
 }
 
@@ -4365,14 +4765,22 @@ func (ec *executionContext) field_Query_coupons_args(ctx context.Context, rawArg
 func (ec *executionContext) field_Query_groups_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
-	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "board",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["board"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg0
+	args["first"] = arg1
 	return args, nil
 }
 
@@ -4857,30 +5265,46 @@ func (ec *executionContext) field_Subscription_livePoll_args(ctx context.Context
 func (ec *executionContext) field_Subscription_liveRanking_args(ctx context.Context, rawArgs map[string]any) (map[string]any, error) {
 	var err error
 	args := map[string]any{}
-	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "order",
+	arg0, err := graphql.ProcessArgField(ctx, rawArgs, "board",
+		func(ctx context.Context, v any) (string, error) {
+			return ec.unmarshalNID2string(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["board"] = arg0
+	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "order",
 		func(ctx context.Context, v any) (article.Order, error) {
 			return ec.unmarshalNArticleOrder2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐOrder(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["order"] = arg0
-	arg1, err := graphql.ProcessArgField(ctx, rawArgs, "group",
+	args["order"] = arg1
+	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "group",
 		func(ctx context.Context, v any) (*string, error) {
 			return ec.unmarshalOString2ᚖstring(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["group"] = arg1
-	arg2, err := graphql.ProcessArgField(ctx, rawArgs, "first",
+	args["group"] = arg2
+	arg3, err := graphql.ProcessArgField(ctx, rawArgs, "status",
+		func(ctx context.Context, v any) (*article.Status, error) {
+			return ec.unmarshalOArticleStatus2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐStatus(ctx, v)
+		})
+	if err != nil {
+		return nil, err
+	}
+	args["status"] = arg3
+	arg4, err := graphql.ProcessArgField(ctx, rawArgs, "first",
 		func(ctx context.Context, v any) (int, error) {
 			return ec.unmarshalNInt2int(ctx, v)
 		})
 	if err != nil {
 		return nil, err
 	}
-	args["first"] = arg2
+	args["first"] = arg4
 	return args, nil
 }
 
@@ -5114,6 +5538,84 @@ func (ec *executionContext) fieldContext_Article_id(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Article", field, false, false, "ID")
 }
 
+func (ec *executionContext) _Article_board(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_board(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Board, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *board.Board) graphql.Marshaler {
+			return ec.marshalNBoard2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐBoard(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Article_board(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Article",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Board(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Article_status(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_status(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Status, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v article.Status) graphql.Marshaler {
+			return ec.marshalNArticleStatus2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐStatus(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Article_status(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, false, false, "ArticleStatus")
+}
+
+func (ec *executionContext) _Article_key(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_key(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ItemKey, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Article_key(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, false, false, "String")
+}
+
 func (ec *executionContext) _Article_title(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5160,6 +5662,29 @@ func (ec *executionContext) fieldContext_Article_link(_ context.Context, field g
 	return graphql.NewScalarFieldContext("Article", field, false, false, "String")
 }
 
+func (ec *executionContext) _Article_body(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Article_body(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Body, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
+			return ec.marshalOString2ᚖstring(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Article_body(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Article", field, false, false, "String")
+}
+
 func (ec *executionContext) _Article_poster(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -5169,7 +5694,7 @@ func (ec *executionContext) _Article_poster(ctx context.Context, field graphql.C
 			return ec.fieldContext_Article_poster(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.PublicPoster(), nil
+			return ec.Resolvers.Article().Poster(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
@@ -5180,7 +5705,7 @@ func (ec *executionContext) _Article_poster(ctx context.Context, field graphql.C
 	)
 }
 func (ec *executionContext) fieldContext_Article_poster(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Article", field, true, false, "ID")
+	return graphql.NewScalarFieldContext("Article", field, true, true, "ID")
 }
 
 func (ec *executionContext) _Article_posterId(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
@@ -5215,7 +5740,7 @@ func (ec *executionContext) _Article_posterName(ctx context.Context, field graph
 			return ec.fieldContext_Article_posterName(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.PublicPosterName(), nil
+			return ec.Resolvers.Article().PosterName(ctx, obj)
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *string) graphql.Marshaler {
@@ -5226,7 +5751,7 @@ func (ec *executionContext) _Article_posterName(ctx context.Context, field graph
 	)
 }
 func (ec *executionContext) fieldContext_Article_posterName(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Article", field, true, false, "String")
+	return graphql.NewScalarFieldContext("Article", field, true, true, "String")
 }
 
 func (ec *executionContext) _Article_groups(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
@@ -5779,6 +6304,70 @@ func (ec *executionContext) _ArticlePayload_userErrors(ctx context.Context, fiel
 func (ec *executionContext) fieldContext_ArticlePayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
 	fc = &graphql.FieldContext{
 		Object:     "ArticlePayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ArticlesPayload_articles(ctx context.Context, field graphql.CollectedField, obj *ArticlesPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ArticlesPayload_articles(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Articles, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*article.Article) graphql.Marshaler {
+			return ec.marshalOArticle2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐArticleᚄ(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_ArticlesPayload_articles(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ArticlesPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Article(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _ArticlesPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *ArticlesPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_ArticlesPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_ArticlesPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "ArticlesPayload",
 		Field:      field,
 		IsMethod:   false,
 		IsResolver: false,
@@ -6665,6 +7254,428 @@ func (ec *executionContext) fieldContext_BanEdge_node(_ context.Context, field g
 		IsResolver: false,
 		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
 			return ec.childFields_Ban(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Board_id(ctx context.Context, field graphql.CollectedField, obj *board.Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_id(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ID, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNID2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_id(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, false, false, "ID")
+}
+
+func (ec *executionContext) _Board_title(ctx context.Context, field graphql.CollectedField, obj *board.Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_title(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Title, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_title(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, false, false, "String")
+}
+
+func (ec *executionContext) _Board_whoPosts(ctx context.Context, field graphql.CollectedField, obj *board.Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_whoPosts(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WhoPosts, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v board.Audience) graphql.Marshaler {
+			return ec.marshalNAudience2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐAudience(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_whoPosts(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, false, false, "Audience")
+}
+
+func (ec *executionContext) _Board_whoVotes(ctx context.Context, field graphql.CollectedField, obj *board.Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_whoVotes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.WhoVotes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v board.Audience) graphql.Marshaler {
+			return ec.marshalNAudience2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐAudience(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_whoVotes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, false, false, "Audience")
+}
+
+func (ec *executionContext) _Board_reviewFirst(ctx context.Context, field graphql.CollectedField, obj *board.Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_reviewFirst(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.ReviewFirst, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_reviewFirst(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Board_anonymous(ctx context.Context, field graphql.CollectedField, obj *board.Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_anonymous(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Anonymous, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_anonymous(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Board_requireLink(ctx context.Context, field graphql.CollectedField, obj *board.Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_requireLink(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.RequireLink, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v bool) graphql.Marshaler {
+			return ec.marshalNBoolean2bool(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Board_requireLink(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, false, false, "Boolean")
+}
+
+func (ec *executionContext) _Board_votingWindowSeconds(ctx context.Context, field graphql.CollectedField, obj *board.Board) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Board_votingWindowSeconds(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.VotingWindowSeconds, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *int) graphql.Marshaler {
+			return ec.marshalOInt2ᚖint(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Board_votingWindowSeconds(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("Board", field, false, false, "Int")
+}
+
+func (ec *executionContext) _BoardConnection_edges(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*board.Board]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardConnection_edges(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Edges(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*page.Edge[*board.Board]) graphql.Marshaler {
+			return ec.marshalNBoardEdge2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdgeᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BoardConnection_edges(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "BoardConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BoardEdge(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _BoardConnection_nodes(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*board.Board]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardConnection_nodes(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Nodes, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*board.Board) graphql.Marshaler {
+			return ec.marshalNBoard2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐBoardᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BoardConnection_nodes(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "BoardConnection",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Board(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _BoardConnection_pageInfo(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*board.Board]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardConnection_pageInfo(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.PageInfo(), nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *page.Info) graphql.Marshaler {
+			return ec.marshalNPageInfo2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐInfo(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BoardConnection_pageInfo(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "BoardConnection",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_PageInfo(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _BoardConnection_totalCount(ctx context.Context, field graphql.CollectedField, obj *page.Connection[*board.Board]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardConnection_totalCount(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.TotalCount(ctx)
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
+			return ec.marshalNInt2int(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BoardConnection_totalCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BoardConnection", field, true, false, "Int")
+}
+
+func (ec *executionContext) _BoardEdge_cursor(ctx context.Context, field graphql.CollectedField, obj *page.Edge[*board.Board]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardEdge_cursor(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Cursor, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v string) graphql.Marshaler {
+			return ec.marshalNString2string(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BoardEdge_cursor(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	return graphql.NewScalarFieldContext("BoardEdge", field, false, false, "String")
+}
+
+func (ec *executionContext) _BoardEdge_node(ctx context.Context, field graphql.CollectedField, obj *page.Edge[*board.Board]) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardEdge_node(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Node, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *board.Board) graphql.Marshaler {
+			return ec.marshalNBoard2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐBoard(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BoardEdge_node(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "BoardEdge",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Board(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _BoardPayload_board(ctx context.Context, field graphql.CollectedField, obj *BoardPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardPayload_board(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.Board, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *board.Board) graphql.Marshaler {
+			return ec.marshalOBoard2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐBoard(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_BoardPayload_board(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "BoardPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Board(ctx, field)
+		},
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _BoardPayload_userErrors(ctx context.Context, field graphql.CollectedField, obj *BoardPayload) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_BoardPayload_userErrors(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			return obj.UserErrors, nil
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v []*fault.Refusal) graphql.Marshaler {
+			return ec.marshalNUserError2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋfaultᚐRefusalᚄ(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_BoardPayload_userErrors(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "BoardPayload",
+		Field:      field,
+		IsMethod:   false,
+		IsResolver: false,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_UserError(ctx, field)
 		},
 	}
 	return fc, nil
@@ -9183,7 +10194,7 @@ func (ec *executionContext) _Mutation_articlePost(ctx context.Context, field gra
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Mutation().ArticlePost(ctx, fc.Args["input"].(article.PostInput))
+			return ec.Resolvers.Mutation().ArticlePost(ctx, fc.Args["input"].(article.PostInput), fc.Args["idempotencyKey"].(*string))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *ArticlePayload) graphql.Marshaler {
@@ -9475,6 +10486,226 @@ func (ec *executionContext) fieldContext_Mutation_articleRestore(ctx context.Con
 	}()
 	ctx = graphql.WithFieldContext(ctx, fc)
 	if fc.Args, err = ec.field_Mutation_articleRestore_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_articleSetStatus(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_articleSetStatus(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ArticleSetStatus(ctx, fc.Args["id"].(string), fc.Args["status"].(article.Status))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ArticlePayload) graphql.Marshaler {
+			return ec.marshalNArticlePayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐArticlePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_articleSetStatus(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ArticlePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_articleSetStatus_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_articlesPut(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_articlesPut(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().ArticlesPut(ctx, fc.Args["board"].(string), fc.Args["items"].([]*article.ItemInput))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *ArticlesPayload) graphql.Marshaler {
+			return ec.marshalNArticlesPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐArticlesPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_articlesPut(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_ArticlesPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_articlesPut_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_boardCreate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_boardCreate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().BoardCreate(ctx, fc.Args["input"].(map[string]any), fc.Args["idempotencyKey"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *BoardPayload) graphql.Marshaler {
+			return ec.marshalNBoardPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐBoardPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_boardCreate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BoardPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_boardCreate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_boardUpdate(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_boardUpdate(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().BoardUpdate(ctx, fc.Args["id"].(string), fc.Args["input"].(map[string]any))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *BoardPayload) graphql.Marshaler {
+			return ec.marshalNBoardPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐBoardPayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_boardUpdate(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BoardPayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_boardUpdate_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Mutation_boardRemove(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Mutation_boardRemove(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Mutation().BoardRemove(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *RemovePayload) graphql.Marshaler {
+			return ec.marshalNRemovePayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐRemovePayload(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Mutation_boardRemove(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Mutation",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_RemovePayload(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Mutation_boardRemove_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
 		ec.Error(ctx, err)
 		return fc, err
 	}
@@ -13076,6 +14307,94 @@ func (ec *executionContext) fieldContext_Query_signInUrl(_ context.Context, fiel
 	return graphql.NewScalarFieldContext("Query", field, true, true, "String")
 }
 
+func (ec *executionContext) _Query_board(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_board(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Board(ctx, fc.Args["id"].(string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *board.Board) graphql.Marshaler {
+			return ec.marshalOBoard2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐBoard(ctx, selections, v)
+		},
+		true,
+		false,
+	)
+}
+func (ec *executionContext) fieldContext_Query_board(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_Board(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_board_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
+func (ec *executionContext) _Query_boards(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
+	return graphql.ResolveField(
+		ctx,
+		ec.OperationContext,
+		field,
+		func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.fieldContext_Query_boards(ctx, field)
+		},
+		func(ctx context.Context) (any, error) {
+			fc := graphql.GetFieldContext(ctx)
+			return ec.Resolvers.Query().Boards(ctx, fc.Args["first"].(int), fc.Args["after"].(*string))
+		},
+		nil,
+		func(ctx context.Context, selections ast.SelectionSet, v *page.Connection[*board.Board]) graphql.Marshaler {
+			return ec.marshalNBoardConnection2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐConnection(ctx, selections, v)
+		},
+		true,
+		true,
+	)
+}
+func (ec *executionContext) fieldContext_Query_boards(ctx context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
+	fc = &graphql.FieldContext{
+		Object:     "Query",
+		Field:      field,
+		IsMethod:   true,
+		IsResolver: true,
+		Child: func(ctx context.Context, field graphql.CollectedField) (*graphql.FieldContext, error) {
+			return ec.childFields_BoardConnection(ctx, field)
+		},
+	}
+	defer func() {
+		if r := recover(); r != nil {
+			err = ec.Recover(ctx, r)
+			ec.Error(ctx, err)
+		}
+	}()
+	ctx = graphql.WithFieldContext(ctx, fc)
+	if fc.Args, err = ec.field_Query_boards_args(ctx, field.ArgumentMap(ec.Variables)); err != nil {
+		ec.Error(ctx, err)
+		return fc, err
+	}
+	return fc, nil
+}
+
 func (ec *executionContext) _Query_article(ctx context.Context, field graphql.CollectedField) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
@@ -13130,7 +14449,7 @@ func (ec *executionContext) _Query_articles(ctx context.Context, field graphql.C
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Articles(ctx, fc.Args["order"].(article.Order), fc.Args["group"].(*string), fc.Args["poster"].(*string), fc.Args["postedSince"].(*clock.Time), fc.Args["votedByViewer"].(*bool), fc.Args["removed"].(*bool), fc.Args["first"].(int), fc.Args["after"].(*string), fc.Args["offset"].(*int))
+			return ec.Resolvers.Query().Articles(ctx, fc.Args["board"].(string), fc.Args["keys"].([]string), fc.Args["search"].(*string), fc.Args["status"].(*article.Status), fc.Args["order"].(article.Order), fc.Args["group"].(*string), fc.Args["poster"].(*string), fc.Args["postedSince"].(*clock.Time), fc.Args["votedByViewer"].(*bool), fc.Args["removed"].(*bool), fc.Args["first"].(int), fc.Args["after"].(*string), fc.Args["offset"].(*int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *page.Connection[*article.Article]) graphql.Marshaler {
@@ -13174,7 +14493,7 @@ func (ec *executionContext) _Query_groups(ctx context.Context, field graphql.Col
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Query().Groups(ctx, fc.Args["first"].(int))
+			return ec.Resolvers.Query().Groups(ctx, fc.Args["board"].(string), fc.Args["first"].(int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*model.Group) graphql.Marshaler {
@@ -15966,7 +17285,7 @@ func (ec *executionContext) _Subscription_liveRanking(ctx context.Context, field
 		},
 		func(ctx context.Context) (any, error) {
 			fc := graphql.GetFieldContext(ctx)
-			return ec.Resolvers.Subscription().LiveRanking(ctx, fc.Args["order"].(article.Order), fc.Args["group"].(*string), fc.Args["first"].(int))
+			return ec.Resolvers.Subscription().LiveRanking(ctx, fc.Args["board"].(string), fc.Args["order"].(article.Order), fc.Args["group"].(*string), fc.Args["status"].(*article.Status), fc.Args["first"].(int))
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v []*article.Article) graphql.Marshaler {
@@ -18760,13 +20079,24 @@ func (ec *executionContext) unmarshalInputArticlePostInput(ctx context.Context, 
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"title", "link", "groups", "postedAt", "poster", "posterName", "votes"}
+	if _, present := asMap["board"]; !present {
+		asMap["board"] = "main"
+	}
+
+	fieldsInOrder := [...]string{"board", "title", "link", "body", "groups", "postedAt", "poster", "posterName", "votes"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
 			continue
 		}
 		switch k {
+		case "board":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("board"))
+			data, err := ec.unmarshalNID2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Board = data
 		case "title":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("title"))
 			data, err := ec.unmarshalNString2string(ctx, v)
@@ -18776,11 +20106,18 @@ func (ec *executionContext) unmarshalInputArticlePostInput(ctx context.Context, 
 			it.Title = data
 		case "link":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("link"))
-			data, err := ec.unmarshalNString2string(ctx, v)
+			data, err := ec.unmarshalOString2string(ctx, v)
 			if err != nil {
 				return it, err
 			}
 			it.Link = data
+		case "body":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("body"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Body = data
 		case "groups":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("groups"))
 			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
@@ -18844,7 +20181,7 @@ func (ec *executionContext) unmarshalInputArticleUpdateInput(ctx context.Context
 		asMap[k] = v
 	}
 
-	fieldsInOrder := [...]string{"title", "groups"}
+	fieldsInOrder := [...]string{"title", "body", "groups"}
 	for _, k := range fieldsInOrder {
 		v, ok := asMap[k]
 		if !ok {
@@ -18858,6 +20195,13 @@ func (ec *executionContext) unmarshalInputArticleUpdateInput(ctx context.Context
 				return it, err
 			}
 			it.Title = data
+		case "body":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("body"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Body = graphql.OmittableOf(data)
 		case "groups":
 			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("groups"))
 			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
@@ -18879,6 +20223,192 @@ func (ec *executionContext) unmarshalInputArticleUpdateInput(ctx context.Context
 func UnmarshalArticleUpdateInput(ctx context.Context, raw any) (article.UpdateInput, error) {
 	var out article.UpdateInput
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "ArticleUpdateInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputBoardCreateInput(ctx context.Context, obj any) (map[string]any, error) {
+	var it map[string]any
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	if _, present := asMap["whoPosts"]; !present {
+		asMap["whoPosts"] = "USERS"
+	}
+	if _, present := asMap["whoVotes"]; !present {
+		asMap["whoVotes"] = "USERS"
+	}
+	if _, present := asMap["reviewFirst"]; !present {
+		asMap["reviewFirst"] = false
+	}
+	if _, present := asMap["anonymous"]; !present {
+		asMap["anonymous"] = false
+	}
+	if _, present := asMap["requireLink"]; !present {
+		asMap["requireLink"] = false
+	}
+
+	fieldsInOrder := [...]string{"title", "whoPosts", "whoVotes", "reviewFirst", "anonymous", "requireLink", "votingWindowSeconds"}
+	it = make(map[string]any, len(asMap))
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "title":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("title"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["title"] = data
+		case "whoPosts":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("whoPosts"))
+			data, err := ec.unmarshalNAudience2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐAudience(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["whoPosts"] = data
+		case "whoVotes":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("whoVotes"))
+			data, err := ec.unmarshalNAudience2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐAudience(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["whoVotes"] = data
+		case "reviewFirst":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reviewFirst"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["reviewFirst"] = data
+		case "anonymous":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("anonymous"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["anonymous"] = data
+		case "requireLink":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("requireLink"))
+			data, err := ec.unmarshalNBoolean2bool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["requireLink"] = data
+		case "votingWindowSeconds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("votingWindowSeconds"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["votingWindowSeconds"] = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalBoardCreateInput unmarshals raw into the BoardCreateInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalBoardCreateInput(ctx context.Context, raw any) (map[string]any, error) {
+	var out map[string]any
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "BoardCreateInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputBoardUpdateInput(ctx context.Context, obj any) (map[string]any, error) {
+	var it map[string]any
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"title", "whoPosts", "whoVotes", "reviewFirst", "anonymous", "requireLink", "votingWindowSeconds"}
+	it = make(map[string]any, len(asMap))
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "title":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("title"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["title"] = data
+		case "whoPosts":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("whoPosts"))
+			data, err := ec.unmarshalOAudience2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐAudience(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["whoPosts"] = data
+		case "whoVotes":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("whoVotes"))
+			data, err := ec.unmarshalOAudience2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐAudience(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["whoVotes"] = data
+		case "reviewFirst":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("reviewFirst"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["reviewFirst"] = data
+		case "anonymous":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("anonymous"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["anonymous"] = data
+		case "requireLink":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("requireLink"))
+			data, err := ec.unmarshalOBoolean2ᚖbool(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["requireLink"] = data
+		case "votingWindowSeconds":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("votingWindowSeconds"))
+			data, err := ec.unmarshalOInt2ᚖint(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it["votingWindowSeconds"] = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalBoardUpdateInput unmarshals raw into the BoardUpdateInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalBoardUpdateInput(ctx context.Context, raw any) (map[string]any, error) {
+	var out map[string]any
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "BoardUpdateInput", raw, &out)
 	return out, err
 }
 
@@ -19153,6 +20683,76 @@ func (ec *executionContext) unmarshalInputCouponUpdateInput(ctx context.Context,
 func UnmarshalCouponUpdateInput(ctx context.Context, raw any) (map[string]any, error) {
 	var out map[string]any
 	err := graphql.UnmarshalNamedInputFromContext(ctx, "CouponUpdateInput", raw, &out)
+	return out, err
+}
+
+func (ec *executionContext) unmarshalInputItemInput(ctx context.Context, obj any) (article.ItemInput, error) {
+	var it article.ItemInput
+	if obj == nil {
+		return it, nil
+	}
+
+	asMap := map[string]any{}
+	for k, v := range obj.(map[string]any) {
+		asMap[k] = v
+	}
+
+	fieldsInOrder := [...]string{"key", "title", "link", "body", "groups"}
+	for _, k := range fieldsInOrder {
+		v, ok := asMap[k]
+		if !ok {
+			continue
+		}
+		switch k {
+		case "key":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("key"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Key = data
+		case "title":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("title"))
+			data, err := ec.unmarshalNString2string(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Title = data
+		case "link":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("link"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Link = graphql.OmittableOf(data)
+		case "body":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("body"))
+			data, err := ec.unmarshalOString2ᚖstring(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Body = graphql.OmittableOf(data)
+		case "groups":
+			ctx := graphql.WithPathContext(ctx, graphql.NewPathWithField("groups"))
+			data, err := ec.unmarshalOString2ᚕstringᚄ(ctx, v)
+			if err != nil {
+				return it, err
+			}
+			it.Groups = data
+		}
+	}
+	return it, nil
+}
+
+// UnmarshalItemInput unmarshals raw into the ItemInput input type, using the
+// unmarshaler bound to ctx's request. Call it from a resolver to decode an input
+// object that was not passed as a field argument.
+//
+// ctx must come from a gqlgen request; outside one there is no unmarshaler to use
+// and the returned error says so.
+func UnmarshalItemInput(ctx context.Context, raw any) (article.ItemInput, error) {
+	var out article.ItemInput
+	err := graphql.UnmarshalNamedInputFromContext(ctx, "ItemInput", raw, &out)
 	return out, err
 }
 
@@ -20251,6 +21851,21 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "board":
+			out.Values[i] = ec._Article_board(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "status":
+			out.Values[i] = ec._Article_status(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "key":
+			out.Values[i] = ec._Article_key(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
 		case "title":
 			out.Values[i] = ec._Article_title(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
@@ -20259,6 +21874,11 @@ func (ec *executionContext) _Article(ctx context.Context, sel ast.SelectionSet, 
 		case "link":
 			out.Values[i] = ec._Article_link(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "body":
+			out.Values[i] = ec._Article_body(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
 				out.Invalids++
 			}
 		case "poster":
@@ -20468,6 +22088,44 @@ func (ec *executionContext) _ArticlePayload(ctx context.Context, sel ast.Selecti
 			}
 		case "userErrors":
 			out.Values[i] = ec._ArticlePayload_userErrors(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var articlesPayloadImplementors = []string{"ArticlesPayload"}
+
+func (ec *executionContext) _ArticlesPayload(ctx context.Context, sel ast.SelectionSet, obj *ArticlesPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, articlesPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("ArticlesPayload")
+		case "articles":
+			out.Values[i] = ec._ArticlesPayload_articles(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._ArticlesPayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -20864,6 +22522,199 @@ func (ec *executionContext) _BanEdge(ctx context.Context, sel ast.SelectionSet, 
 			}
 		case "node":
 			out.Values[i] = ec._BanEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var boardImplementors = []string{"Board"}
+
+func (ec *executionContext) _Board(ctx context.Context, sel ast.SelectionSet, obj *board.Board) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, boardImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("Board")
+		case "id":
+			out.Values[i] = ec._Board_id(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "title":
+			out.Values[i] = ec._Board_title(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "whoPosts":
+			out.Values[i] = ec._Board_whoPosts(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "whoVotes":
+			out.Values[i] = ec._Board_whoVotes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "reviewFirst":
+			out.Values[i] = ec._Board_reviewFirst(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "anonymous":
+			out.Values[i] = ec._Board_anonymous(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "requireLink":
+			out.Values[i] = ec._Board_requireLink(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "votingWindowSeconds":
+			out.Values[i] = ec._Board_votingWindowSeconds(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var boardConnectionImplementors = []string{"BoardConnection"}
+
+func (ec *executionContext) _BoardConnection(ctx context.Context, sel ast.SelectionSet, obj *page.Connection[*board.Board]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, boardConnectionImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("BoardConnection")
+		case "edges":
+			out.Values[i] = ec._BoardConnection_edges(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "nodes":
+			out.Values[i] = ec._BoardConnection_nodes(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "pageInfo":
+			out.Values[i] = ec._BoardConnection_pageInfo(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				atomic.AddUint32(&out.Invalids, 1)
+			}
+		case "totalCount":
+			out.ResolveConcurrently(ec.OperationContext, &deferred, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._BoardConnection_totalCount(ctx, field, obj)
+				})
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var boardEdgeImplementors = []string{"BoardEdge"}
+
+func (ec *executionContext) _BoardEdge(ctx context.Context, sel ast.SelectionSet, obj *page.Edge[*board.Board]) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, boardEdgeImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("BoardEdge")
+		case "cursor":
+			out.Values[i] = ec._BoardEdge_cursor(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "node":
+			out.Values[i] = ec._BoardEdge_node(ctx, field, obj)
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		default:
+			panic("unknown field " + strconv.Quote(field.Name))
+		}
+	}
+	out.Dispatch(ctx)
+	if out.Invalids > 0 {
+		return graphql.Null
+	}
+
+	if n := len(deferred.Defers); n > 0 {
+		atomic.AddInt32(&ec.Deferred, int32(min(n, math.MaxInt32)))
+		ec.ProcessDeferredGroup(deferred)
+	}
+
+	return out
+}
+
+var boardPayloadImplementors = []string{"BoardPayload"}
+
+func (ec *executionContext) _BoardPayload(ctx context.Context, sel ast.SelectionSet, obj *BoardPayload) graphql.Marshaler {
+	fields := graphql.CollectFields(ec.OperationContext, sel, boardPayloadImplementors)
+
+	out := graphql.NewFieldSet(fields)
+	deferred := graphql.NewDeferredGroup(ctx)
+	for i, field := range fields {
+		switch field.Name {
+		case "__typename":
+			out.Values[i] = graphql.MarshalString("BoardPayload")
+		case "board":
+			out.Values[i] = ec._BoardPayload_board(ctx, field, obj)
+			if out.Values[i] == graphql.RequiredNull {
+				out.Invalids++
+			}
+		case "userErrors":
+			out.Values[i] = ec._BoardPayload_userErrors(ctx, field, obj)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
@@ -22012,6 +23863,41 @@ func (ec *executionContext) _Mutation(ctx context.Context, sel ast.SelectionSet)
 			if out.Values[i] == graphql.Null {
 				out.Invalids++
 			}
+		case "articleSetStatus":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_articleSetStatus(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "articlesPut":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_articlesPut(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "boardCreate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_boardCreate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "boardUpdate":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_boardUpdate(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
+		case "boardRemove":
+			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
+				return ec._Mutation_boardRemove(ctx, field)
+			})
+			if out.Values[i] == graphql.Null {
+				out.Invalids++
+			}
 		case "userBan":
 			out.Values[i] = ec.OperationContext.RootResolverMiddleware(innerCtx, func(ctx context.Context) (res graphql.Marshaler) {
 				return ec._Mutation_userBan(ctx, field)
@@ -23030,6 +24916,18 @@ func (ec *executionContext) _Query(ctx context.Context, sel ast.SelectionSet) gr
 				true, false,
 				func(ctx context.Context) graphql.Marshaler {
 					return ec._Query_signInUrl(ctx, field)
+				})
+		case "board":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, false,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_board(ctx, field)
+				})
+		case "boards":
+			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
+				true, true,
+				func(ctx context.Context) graphql.Marshaler {
+					return ec._Query_boards(ctx, field)
 				})
 		case "article":
 			out.ResolveRootConcurrently(innerCtx, ec.OperationContext, i,
@@ -25138,9 +27036,47 @@ func (ec *executionContext) unmarshalNArticlePostInput2githubᚗcomᚋseedᚑ40b
 	return res, graphql.ErrorOnPath(ctx, err)
 }
 
+func (ec *executionContext) unmarshalNArticleStatus2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐStatus(ctx context.Context, v any) (article.Status, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := article.Status(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNArticleStatus2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐStatus(ctx context.Context, sel ast.SelectionSet, v article.Status) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "ArticleStatus!")
+	}
+	return res
+}
+
 func (ec *executionContext) unmarshalNArticleUpdateInput2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐUpdateInput(ctx context.Context, v any) (article.UpdateInput, error) {
 	res, err := ec.unmarshalInputArticleUpdateInput(ctx, v)
 	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNArticlesPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐArticlesPayload(ctx context.Context, sel ast.SelectionSet, v *ArticlesPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "ArticlesPayload!")
+		return graphql.Null
+	}
+	return ec._ArticlesPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNAudience2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐAudience(ctx context.Context, v any) (board.Audience, error) {
+	tmp, err := graphql.UnmarshalString(v)
+	res := board.Audience(tmp)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNAudience2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐAudience(ctx context.Context, sel ast.SelectionSet, v board.Audience) graphql.Marshaler {
+	_ = sel
+	res := graphql.MarshalString(string(v))
+	if res == graphql.Null {
+		graphql.AddInvalidNullFromMarshaler(ctx, "Audience!")
+	}
+	return res
 }
 
 func (ec *executionContext) marshalNAuditEntry2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋauditᚐEntryᚄ(ctx context.Context, sel ast.SelectionSet, v []*audit.Entry) graphql.Marshaler {
@@ -25285,6 +27221,80 @@ func (ec *executionContext) marshalNBanEdge2ᚖgithubᚗcomᚋovationᚋ
 		return graphql.Null
 	}
 	return ec._BanEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNBoard2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐBoardᚄ(ctx context.Context, sel ast.SelectionSet, v []*board.Board) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNBoard2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐBoard(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNBoard2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐBoard(ctx context.Context, sel ast.SelectionSet, v *board.Board) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "Board!")
+		return graphql.Null
+	}
+	return ec._Board(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNBoardConnection2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐConnection(ctx context.Context, sel ast.SelectionSet, v *page.Connection[*board.Board]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "BoardConnection!")
+		return graphql.Null
+	}
+	return ec._BoardConnection(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNBoardCreateInput2map(ctx context.Context, v any) (map[string]any, error) {
+	res, err := ec.unmarshalInputBoardCreateInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalNBoardEdge2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdgeᚄ(ctx context.Context, sel ast.SelectionSet, v []*page.Edge[*board.Board]) graphql.Marshaler {
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNBoardEdge2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdge(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
+func (ec *executionContext) marshalNBoardEdge2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋbaseᚋpageᚐEdge(ctx context.Context, sel ast.SelectionSet, v *page.Edge[*board.Board]) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "BoardEdge!")
+		return graphql.Null
+	}
+	return ec._BoardEdge(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalNBoardPayload2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋgeneratedᚐBoardPayload(ctx context.Context, sel ast.SelectionSet, v *BoardPayload) graphql.Marshaler {
+	if v == nil {
+		graphql.AddInvalidNullError(ctx, "BoardPayload!")
+		return graphql.Null
+	}
+	return ec._BoardPayload(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalNBoardUpdateInput2map(ctx context.Context, v any) (map[string]any, error) {
+	res, err := ec.unmarshalInputBoardUpdateInput(ctx, v)
+	return res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNBoolean2bool(ctx context.Context, v any) (bool, error) {
@@ -25766,6 +27776,25 @@ func (ec *executionContext) marshalNInt642int64(ctx context.Context, sel ast.Sel
 		graphql.AddInvalidNullFromMarshaler(ctx, "Int64!")
 	}
 	return res
+}
+
+func (ec *executionContext) unmarshalNItemInput2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐItemInputᚄ(ctx context.Context, v any) ([]*article.ItemInput, error) {
+	vSlice := graphql.CoerceList(v)
+	var err error
+	res := make([]*article.ItemInput, len(vSlice))
+	for i := range vSlice {
+		ctx := graphql.WithPathContext(ctx, graphql.NewPathWithIndex(i))
+		res[i], err = ec.unmarshalNItemInput2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐItemInput(ctx, vSlice[i])
+		if err != nil {
+			return nil, err
+		}
+	}
+	return res, nil
+}
+
+func (ec *executionContext) unmarshalNItemInput2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐItemInput(ctx context.Context, v any) (*article.ItemInput, error) {
+	res, err := ec.unmarshalInputItemInput(ctx, v)
+	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
 func (ec *executionContext) unmarshalNMajorityBase2githubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋpollᚐMajorityBase(ctx context.Context, v any) (poll.MajorityBase, error) {
@@ -26893,6 +28922,25 @@ func (ec *executionContext) marshalN__TypeKind2string(ctx context.Context, sel a
 	return res
 }
 
+func (ec *executionContext) marshalOArticle2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐArticleᚄ(ctx context.Context, sel ast.SelectionSet, v []*article.Article) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
+		fc := graphql.GetFieldContext(ctx)
+		fc.Result = &v[i]
+		return ec.marshalNArticle2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐArticle(ctx, sel, v[i])
+	})
+
+	for _, e := range ret {
+		if e == graphql.Null {
+			return graphql.Null
+		}
+	}
+
+	return ret
+}
+
 func (ec *executionContext) marshalOArticle2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐArticle(ctx context.Context, sel ast.SelectionSet, v *article.Article) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
@@ -26900,11 +28948,56 @@ func (ec *executionContext) marshalOArticle2ᚖgithubᚗcomᚋovationᚋ
 	return ec._Article(ctx, sel, v)
 }
 
+func (ec *executionContext) unmarshalOArticleStatus2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐStatus(ctx context.Context, v any) (*article.Status, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := article.Status(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOArticleStatus2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐStatus(ctx context.Context, sel ast.SelectionSet, v *article.Status) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
+}
+
+func (ec *executionContext) unmarshalOAudience2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐAudience(ctx context.Context, v any) (*board.Audience, error) {
+	if v == nil {
+		return nil, nil
+	}
+	tmp, err := graphql.UnmarshalString(v)
+	res := board.Audience(tmp)
+	return &res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOAudience2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐAudience(ctx context.Context, sel ast.SelectionSet, v *board.Audience) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(string(*v))
+	return res
+}
+
 func (ec *executionContext) marshalOBallot2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋvoteᚐVote(ctx context.Context, sel ast.SelectionSet, v *vote.Vote) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}
 	return ec._Ballot(ctx, sel, v)
+}
+
+func (ec *executionContext) marshalOBoard2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋboardᚐBoard(ctx context.Context, sel ast.SelectionSet, v *board.Board) graphql.Marshaler {
+	if v == nil {
+		return graphql.Null
+	}
+	return ec._Board(ctx, sel, v)
 }
 
 func (ec *executionContext) unmarshalOBoolean2bool(ctx context.Context, v any) (bool, error) {
@@ -27493,6 +29586,18 @@ func (ec *executionContext) marshalOShow2ᚖgithubᚗcomᚋovationᚋova
 		return graphql.Null
 	}
 	return ec._Show(ctx, sel, v)
+}
+
+func (ec *executionContext) unmarshalOString2string(ctx context.Context, v any) (string, error) {
+	res, err := graphql.UnmarshalString(v)
+	return res, graphql.ErrorOnPath(ctx, err)
+}
+
+func (ec *executionContext) marshalOString2string(ctx context.Context, sel ast.SelectionSet, v string) graphql.Marshaler {
+	_ = sel
+	_ = ctx
+	res := graphql.MarshalString(v)
+	return res
 }
 
 func (ec *executionContext) unmarshalOString2ᚕstringᚄ(ctx context.Context, v any) ([]string, error) {

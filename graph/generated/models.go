@@ -7,6 +7,7 @@ import (
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/money"
 	"github.com/ovation/ovation/internal/feature/article"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/coupon"
 	"github.com/ovation/ovation/internal/feature/pass"
 	"github.com/ovation/ovation/internal/feature/poll"
@@ -21,9 +22,20 @@ type ArticlePayload struct {
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 
+type ArticlesPayload struct {
+	// In the order asked.
+	Articles   []*article.Article `json:"articles,omitempty"`
+	UserErrors []*fault.Refusal   `json:"userErrors"`
+}
+
 type BallotPayload struct {
 	Ballot     *vote.Vote       `json:"ballot,omitempty"`
 	Poll       *poll.Poll       `json:"poll,omitempty"`
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+type BoardPayload struct {
+	Board      *board.Board     `json:"board,omitempty"`
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 

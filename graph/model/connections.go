@@ -5,6 +5,7 @@ import (
 	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/feature/article"
 	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/coupon"
 	"github.com/ovation/ovation/internal/feature/poll"
 	"github.com/ovation/ovation/internal/feature/show"
@@ -15,6 +16,8 @@ import (
 type (
 	ArticleConnection    = page.Connection[*article.Article]
 	ArticleEdge          = page.Edge[*article.Article]
+	BoardConnection      = page.Connection[*board.Board]
+	BoardEdge            = page.Edge[*board.Board]
 	PollConnection       = page.Connection[*poll.Poll]
 	PollEdge             = page.Edge[*poll.Poll]
 	ShowConnection       = page.Connection[*show.Show]

@@ -3,6 +3,7 @@ package app
 import (
 	"context"
 
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/article"
 	"github.com/ovation/ovation/internal/feature/ban"
@@ -23,6 +24,7 @@ var features = []feature.Feature{
 	roll.Feature,
 	poll.Feature,
 	show.Feature,
+	board.Feature,
 	article.Feature,
 	vote.Feature,
 	coupon.Feature,

@@ -54,12 +54,7 @@ func Create[T any](ctx context.Context, partition *ledger.Partition[T], action a
 // The action's detail is the clean input. Its digest is stored, so a field that the input gains must be left out
 // of its JSON when it is not given.
 func Insert[T any](tx *gorm.DB, at clock.Time, action audit.Action, row *T, creation *Creation, prepare func() error) (earlier string, err error) {
-	encoded, err := json.Marshal(action.Detail)
-	if err != nil {
-		return "", err
-	}
-	digest := sha256.Sum256(encoded)
-	creation.CreatedBy, creation.InputDigest = action.Actor.ID, hex.EncodeToString(digest[:])
+	creation.CreatedBy, creation.InputDigest = action.Actor.ID, Digest(action.Detail)
 	if earlier, err = creation.earlier(tx.Model(new(T))); earlier != "" || err != nil {
 		return earlier, err
 	}
@@ -74,6 +69,13 @@ func Insert[T any](tx *gorm.DB, at clock.Time, action audit.Action, row *T, crea
 		return "", err
 	}
 	return "", action.Record(tx, at)
+}
+
+// Digest is what is stored of a keyed create's clean input, in order to know its repeat.
+func Digest(in any) string {
+	encoded, _ := json.Marshal(in) // An input came as JSON, and so can be written as JSON.
+	digest := sha256.Sum256(encoded)
+	return hex.EncodeToString(digest[:])
 }
 
 // earlier returns the id that the same request made before, or "".

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
 const day = clock.Time(86_400_000)
@@ -28,17 +29,25 @@ func TestEachOrderRanksByItsOwnScore(t *testing.T) {
 
 func TestOnlyAListWithOneFilterHasAStoredTotal(t *testing.T) {
 	name := new("go")
-	for filter, want := range map[Filter]*countedList{
-		{}:                            {List: "present"},
-		{Removed: true}:               {List: "removed"},
-		{Group: name}:                 {List: "group", Name: "go"},
-		{Poster: name}:                {List: "poster", Name: "go"},
-		{Group: name, Poster: name}:   nil,
-		{Poster: name, Removed: true}: nil,
-		{PostedSince: new(day)}:       nil,
-		{VotedBy: name}:               nil,
+	for _, c := range []struct {
+		filter Filter
+		want   *countedList
+	}{
+		{Filter{Board: "b"}, &countedList{lists: []string{"present"}}},
+		{Filter{Removed: true}, &countedList{lists: []string{"removed"}}},
+		{Filter{Status: new(Pending)}, &countedList{lists: []string{"pending"}}},
+		{Filter{Group: name}, &countedList{[]string{"group"}, "go"}},
+		{Filter{Poster: name}, &countedList{[]string{"poster"}, "go"}},
+		{Filter{Poster: name, WithAnonymous: true}, &countedList{[]string{"poster", "anonymous"}, "go"}},
+		{Filter{Group: name, Poster: name}, nil},
+		{Filter{Poster: name, Removed: true}, nil},
+		{Filter{PostedSince: new(day)}, nil},
+		{Filter{VotedBy: &journal.Voter{ID: "go"}}, nil},
+		{Filter{Status: new(Pending), Own: &journal.Voter{}}, nil},
+		{Filter{Status: new(Done)}, nil},
+		{Filter{Keys: []string{}}, nil},
 	} {
-		assert.Equal(t, want, filter.counted(), "%+v", filter)
+		assert.Equal(t, c.want, c.filter.counted(), "%+v", c.filter)
 	}
 }
 

@@ -13,27 +13,32 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-// linkIndex holds, by the digest of their link, the articles that a new one might duplicate.
+// linkIndex holds, by the digest of their link, the articles of one board that a new one might duplicate.
 type linkIndex map[string][]*Row
 
 // load adds the articles that share a link with one of posts, and either were posted at the same time or still take votes.
 // Those are two queries: a single one would read all of a link's articles for each post, and an import may repeat a link thousands of times.
 func (index linkIndex) load(db *gorm.DB, now clock.Time, posts ...*Row) error {
 	type linkAt struct {
-		Digest string
-		At     clock.Time
+		Board, Digest string
+		At            clock.Time
 	}
 	var posted, current []linkAt
 	for _, row := range posts {
-		posted, current = append(posted, linkAt{row.LinkDigest, row.PostedAt}), append(current, linkAt{row.LinkDigest, now})
+		if row.LinkDigest != "" {
+			posted, current = append(posted, linkAt{row.BoardID, row.LinkDigest, row.PostedAt}), append(current, linkAt{row.BoardID, row.LinkDigest, now})
+		}
+	}
+	if len(posted) == 0 {
+		return nil
 	}
 	for _, search := range []struct {
 		wanted    []linkAt
 		condition string
 	}{{posted, "found.posted_at = wanted.at"}, {current, "found.voting_ends_at > wanted.at"}} {
 		var found []*Row
-		if err := store.Lookup(db, ledger.Distinct(search.wanted), "articles", "found.link_digest = wanted.digest AND "+search.condition).
-			Select("id, link_digest, poster, posted_at, voting_ends_at, settled, removed_at, removed_by, locked_by").Find(&found).Error; err != nil {
+		if err := store.Lookup(db, ledger.Distinct(search.wanted), "articles", "found.link_digest = wanted.digest AND found.board_id || '' = wanted.board AND "+search.condition).
+			Select("id, status, link_digest, poster, posted_at, voting_ends_at, settled, removed_at, removed_by, locked_by").Find(&found).Error; err != nil {
 			return err
 		}
 		for _, row := range found {
@@ -43,7 +48,11 @@ func (index linkIndex) load(db *gorm.DB, now clock.Time, posts ...*Row) error {
 	return nil
 }
 
-func (index linkIndex) add(row *Row) { index[row.LinkDigest] = append(index[row.LinkDigest], row) }
+func (index linkIndex) add(row *Row) {
+	if row.LinkDigest != "" {
+		index[row.LinkDigest] = append(index[row.LinkDigest], row)
+	}
+}
 
 // duplicateOf returns the article that keeps a post's link from being posted, or nil. That is an open article or, failing
 // that, one that was removed after a moderator's act and whose voting has not ended.
@@ -65,7 +74,11 @@ func (r *Row) isOpen(now clock.Time) bool { return !r.Settled && r.VotingEndsAt 
 // postedAgain returns the article that keeps this removed one from being restored, or nil: another with its link.
 // A moderator is also stopped by one that an admin has removed, since the restore would undo the admin's act.
 func (r *Row) postedAgain(db *gorm.DB, now clock.Time, actor *identity.Caller) (*Row, error) {
+	if r.LinkDigest == "" {
+		return nil, nil
+	}
 	var found []*Row
+	db = db.Where("board_id || '' = ?", r.BoardID).Session(&gorm.Session{})
 	err := present(db).Where("link_digest = ? AND (posted_at >= ? OR posted_at = ? OR (? AND NOT settled AND voting_ends_at > ?))",
 		r.LinkDigest, r.RemovedAt, r.PostedAt, r.VotingEndsAt > now, now).Limit(1).Find(&found).Error
 	if err == nil && len(found) == 0 && !mayUndo(actor, new(AsAdmin)) {
@@ -82,14 +95,18 @@ func (r *Row) refuseLink() *fault.Refusal {
 	if gone(r) {
 		return fault.Refuse(fault.DuplicateLink, "an article with this link was removed, and the link stays out until %s", r.VotingEndsAt)
 	}
+	if r.Status == Pending {
+		return fault.Refuse(fault.DuplicateLink, "an article with this link is waiting for a moderator")
+	}
 	return fault.Refuse(fault.DuplicateLink, "article %d already has this link", r.ID)
 }
 
-// withDuplicate returns the changed article. If the change was refused as a duplicate, it returns the article that has the link.
-func (s *Service) withDuplicate(ctx context.Context, original *Row, seen ledger.Seen[Row], err error) (*Article, error) {
+// withDuplicate returns the changed article. If the change was refused as a duplicate, it returns the article that has the link,
+// provided that the actor may see it.
+func (s *Service) withDuplicate(ctx context.Context, actor *identity.Caller, original *Row, changed *Article, err error) (*Article, error) {
 	if original == nil || fault.AsRefusal(err) == nil {
-		return articleOf(seen), err
+		return changed, err
 	}
-	duplicate, readErr := s.Get(ctx, original.Key())
+	duplicate, readErr := s.get(ctx, actor, original.Key())
 	return duplicate, cmp.Or(readErr, err)
 }

@@ -2,6 +2,10 @@ package article
 
 import (
 	"context"
+	"reflect"
+	"slices"
+
+	"github.com/99designs/gqlgen/graphql"
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
@@ -15,15 +19,19 @@ var errLocked = fault.Refuse(fault.Locked, "a moderator or an admin has edited t
 
 // UpdateInput is the schema's ArticleUpdateInput.
 type UpdateInput struct {
-	Title  *string  `json:"title,omitzero"`
-	Groups []string `json:"groups,omitzero"`
+	Title  *string                    `json:"title,omitzero"`
+	Body   graphql.Omittable[*string] `json:"body,omitzero"`
+	Groups []string                   `json:"groups,omitzero"`
 }
 
-// Update changes an article's title or groups. An edit by anyone but the poster locks the article.
+// Update changes an article's title, body or groups. An edit by anyone but the poster locks the article.
 func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string, in UpdateInput) (*Article, error) {
 	var check input.Check
 	if in.Title != nil {
 		in.Title = new(check.Text("input.title", *in.Title, maxTitle))
+	}
+	if in.Body.IsSet() {
+		in.Body = graphql.OmittableOf(cleanBody(&check, "input.body", in.Body.Value()))
 	}
 	if in.Groups != nil {
 		in.Groups = cleanGroups(&check, "input.groups", in.Groups)
@@ -32,30 +40,57 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 		return nil, err
 	}
 	return s.edit(ctx, auditAction(actor, "articleUpdate", id, in), (*Row).refuseUpdate, func(hold *ledger.Hold[Row]) error {
-		row := hold.Entity
-		if row.Poster != actor.ID {
+		row, before := hold.Entity, *hold.Entity
+		if !row.isBy(actor) {
 			row.LockedBy = new(capacityOf(actor))
 		} else if !actor.Has(identity.Admin) {
 			// It is no longer the article that an admin let back in, so a moderator may remove it.
 			row.RestoredBy = nil
 		}
-		row.EditedAt = &hold.At
 		input.Set(&row.Title, in.Title)
+		if in.Body.IsSet() {
+			row.Body = in.Body.Value()
+		}
 		if in.Groups != nil {
 			row.Groups = in.Groups
-			if err := hold.Tx.Delete(&articleGroup{}, "article_id = ?", row.ID).Error; err != nil {
+		}
+		if row.EditedAt = &hold.At; !row.readsLike(&before) {
+			on, err := s.latestBoard(hold.Tx, row.BoardID, errNotFound)
+			if err != nil {
 				return err
 			}
-			if err := fileInGroups(hold.Tx, row); err != nil {
-				return err
+			if needsReview(on, actor) {
+				row.Status = Pending
 			}
 		}
-		return hold.Tx.Model(row).Select("title", "group_names", "edited_at", "locked_by", "restored_by").Updates(row).Error
+		if err := hold.Tx.Model(row).Select("title", "body", "group_names", "status", "edited_at", "locked_by", "restored_by").Updates(row).Error; err != nil {
+			return err
+		}
+		return refile(hold.Tx, row)
+	})
+}
+
+// readsLike reports whether two copies of an article have the same wording.
+func (r *Row) readsLike(other *Row) bool {
+	return r.Title == other.Title && r.Link == other.Link && reflect.DeepEqual(r.Body, other.Body) && slices.Equal(r.Groups, other.Groups)
+}
+
+// SetStatus opens an article, sends it back to review, or marks it as done. The actor is a moderator or an admin.
+func (s *Service) SetStatus(ctx context.Context, actor *identity.Caller, id string, status Status) (*Article, error) {
+	refuse := func(row *Row, actor *identity.Caller) error {
+		// Sending it to review hides it, as a removal does.
+		if status == Pending {
+			return row.refuseRemoval(actor)
+		}
+		return nil
+	}
+	return s.edit(ctx, auditAction(actor, "articleSetStatus", id, map[string]Status{"status": status}), refuse, func(hold *ledger.Hold[Row]) error {
+		return hold.Tx.Model(hold.Entity).Update("status", status).Error
 	})
 }
 
 func (r *Row) refuseUpdate(actor *identity.Caller) error {
-	if r.Locked() && r.Poster == actor.ID && !mayUndo(actor, r.LockedBy) {
+	if r.Locked() && r.isBy(actor) && !mayUndo(actor, r.LockedBy) {
 		return errLocked
 	}
 	return r.refuseUnlock(actor)
@@ -82,12 +117,12 @@ func (s *Service) edit(ctx context.Context, action audit.Action, refuse func(*Ro
 		if gone(row) {
 			return errNotFound
 		}
-		if row.Poster != action.Actor.ID && !action.Actor.Has(identity.Moderator) {
+		if !row.isBy(action.Actor) && !action.Actor.Has(identity.Moderator) {
 			return fault.New(fault.Forbidden, "only its poster, a moderator or an admin may change an article")
 		}
 		return refuse(row, action.Actor)
 	}
-	before, err := s.Get(ctx, action.TargetID)
+	before, err := s.get(ctx, action.Actor, action.TargetID)
 	if err != nil {
 		return nil, err
 	}
@@ -98,7 +133,7 @@ func (s *Service) edit(ctx context.Context, action audit.Action, refuse func(*Ro
 		return before, err
 	}
 	seen, err := s.change(ctx, action, check, change)
-	return articleOf(seen), err
+	return articleOf(seen, before.Board, action.Actor), err
 }
 
 // change makes a change under a hold if check lets it, and logs it.

@@ -14,6 +14,7 @@ import (
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/link"
 	"github.com/ovation/ovation/internal/base/page"
+	"github.com/ovation/ovation/internal/feature/board"
 )
 
 const articlesInAFeed = 25
@@ -30,17 +31,16 @@ type atomFeed struct {
 //
 // It fills the library's Atom types itself, because the library's own conversion would mark users' text as HTML.
 func (s *Service) Atom(ctx context.Context, site url.URL, order Order, group, poster *string) ([]byte, error) {
-	title, query, filter := feedTitles[order], url.Values{}, Filter{Group: group}
+	title, query, filter := feedTitles[order], url.Values{}, Filter{Board: board.Main, Group: group}
 	if group != nil {
 		title += " in " + *group
 		query.Set("group", *group)
 	}
 	if poster != nil {
-		userID, err := s.FindPoster(ctx, nil, *poster)
-		if err != nil {
+		if err := s.ByPoster(ctx, &filter, nil, *poster); err != nil {
 			return nil, err
 		}
-		title, filter.Poster = title+" by "+*poster, &userID
+		title += " by " + *poster
 		query.Set("poster", *poster)
 	}
 	ranked, err := s.Rank(ctx, order, filter, page.Request{First: articlesInAFeed})

@@ -2,29 +2,49 @@ package article
 
 import (
 	"gorm.io/gorm"
+	"reflect"
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/page"
+	"github.com/ovation/ovation/internal/ledger/journal"
 	"github.com/ovation/ovation/internal/store"
 )
 
 // groupColumns are where article_groups has a copy of each order's score.
 var groupColumns = map[Order]string{Hot: "ranked_hot", Top: "ranked_top", New: "ranked_new"}
 
-// Filter narrows a ranking.
+// MaxKeys is how many items one list may ask for.
+const MaxKeys = 100
+
+// Filter narrows a board's ranking.
 type Filter struct {
+	Board         string
 	Group, Poster *string
+	// WithAnonymous lets Poster match that poster's anonymous articles too.
+	WithAnonymous bool
 	PostedSince   *clock.Time
-	// VotedBy is a user who has a vote on each article, counted or voided, and who posted none of them.
-	VotedBy *string
+	// VotedBy has a vote on each article, counted or voided, and posted none of them.
+	VotedBy *journal.Voter
 	// Removed asks for the removed articles in place of the others.
 	Removed bool
+	// Status is nil for OPEN and DONE. With PENDING, Own narrows the list to one poster's, for a caller who may see no others.
+	Status *Status
+	Own    *journal.Voter
+	Keys   []string
+	Search *string
 }
 
-// byGroup reports whether to read the list from the group's index. With a poster, a voter or the removed articles,
-// that filter's own index has fewer rows to read.
+// isWhole reports whether nothing but the board narrows the ranking.
+func (f Filter) isWhole() bool { return reflect.DeepEqual(f, Filter{Board: f.Board}) }
+
+// isSparse reports whether the filter has an index of its own, with fewer rows to read than a ranking's.
+func (f Filter) isSparse() bool {
+	return f.Poster != nil || f.VotedBy != nil || f.Keys != nil || f.Own != nil
+}
+
+// byGroup reports whether to read the list from the group's index.
 func (f Filter) byGroup() bool {
-	return f.Group != nil && f.Poster == nil && f.VotedBy == nil && !f.Removed
+	return f.Group != nil && !f.isSparse() && !f.Removed && (f.Status == nil || *f.Status == Open)
 }
 
 // list returns an order with the columns of the index that serves the filter.
@@ -45,12 +65,30 @@ func (f Filter) narrow(query *gorm.DB, order Order) *gorm.DB {
 	}
 	switch {
 	case f.byGroup():
-		query = query.Joins("JOIN article_groups ON article_id = id").Where("name = ? AND ranked", *f.Group)
+		query = query.Joins("JOIN article_groups ON article_id = id").Where("board = ? AND name = ? AND ranked", f.Board, *f.Group)
 	case f.Removed:
 		query = query.Where("removed_at IS NOT NULL")
+	case f.Status != nil && *f.Status != Open:
+		query = query.Where("removed_at IS NULL AND status <> 'OPEN'")
 	default:
-		query = present(query)
+		query = query.Where(isRanked)
 	}
+	if f.isSparse() || f.byGroup() {
+		// No index has this expression, so the planner cannot choose to walk the board's ranking.
+		query = query.Where("board_id || '' = ?", f.Board)
+	} else {
+		query = query.Where("board_id = ?", f.Board)
+	}
+	if f.Keys != nil {
+		query = query.Where("id IN (SELECT id FROM articles WHERE board_id = ? AND item_key IN ?)", f.Board, f.Keys)
+	}
+	if f.Own != nil {
+		query = query.Where("poster = ? AND poster_guest = ?", f.Own.ID, f.Own.Guest)
+	}
+	if f.Poster != nil && !f.WithAnonymous {
+		query = query.Where("NOT anonymous")
+	}
+	query = page.Where(query, "status = ?", f.Status)
 	if !f.byGroup() {
 		query = page.Where(query, "EXISTS (SELECT 1 FROM article_groups WHERE name = ? AND article_id = id)", f.Group)
 	}
@@ -63,10 +101,11 @@ func (f Filter) narrow(query *gorm.DB, order Order) *gorm.DB {
 
 // votedBy starts from a user's votes and looks up the article of each, so its cost does not grow with the number of articles.
 // The CROSS JOIN fixes that order, where the planner might otherwise scan a whole ranking. The CASE skips ballots, whose target is no number.
-func votedBy(query *gorm.DB, user string) *gorm.DB {
+func votedBy(query *gorm.DB, voter journal.Voter) *gorm.DB {
 	const voted = `(SELECT CASE WHEN option_ids = '' THEN CAST(target_id AS BIGINT) END AS voted_id
-		FROM votes WHERE voter_id = ? AND NOT guest AND slot IS NOT NULL) AS voted`
+		FROM votes WHERE voter_id = ? AND guest = ? AND slot IS NOT NULL) AS voted`
 	return query.Table(store.ByDialect(query,
 		"(SELECT found.* FROM "+voted+" CROSS JOIN LATERAL (SELECT * FROM articles WHERE id = voted_id OFFSET 0) AS found) AS articles",
-		"(SELECT found.* FROM "+voted+" CROSS JOIN articles AS found ON id = voted_id) AS articles"), user).Where("poster <> ?", user)
+		"(SELECT found.* FROM "+voted+" CROSS JOIN articles AS found ON id = voted_id) AS articles"), voter.ID, voter.Guest).
+		Where("NOT (poster = ? AND poster_guest = ? AND item_key IS NULL)", voter.ID, voter.Guest)
 }

@@ -14,8 +14,8 @@ const maxGroups = 5
 
 // articleGroup files an article under a group's key. The article's own row has the names as they were spelled.
 type articleGroup struct {
-	Name      string
-	ArticleID int64
+	Board, Name string
+	ArticleID   int64
 }
 
 // groupKey reads the group by which a ranking is narrowed.
@@ -43,7 +43,7 @@ func fileInGroups(tx *gorm.DB, articles ...*Row) error {
 	var rows []articleGroup
 	for _, article := range articles {
 		for _, key := range group.Keys(article.Groups) {
-			rows = append(rows, articleGroup{Name: key, ArticleID: article.ID})
+			rows = append(rows, articleGroup{Board: article.BoardID, Name: key, ArticleID: article.ID})
 		}
 	}
 	return store.Insert(rows).Run(tx)

@@ -77,6 +77,9 @@ func (i *Import) readRow(record records.Record) importedRow {
 		failIf(votesCell, err)
 	}
 	article := in.clean(&check, "")
+	if article.Link == "" {
+		check.Fail("link", "must not be blank")
+	}
 	if input.Blank(cells[postedAtCell]) {
 		failIf(postedAtCell, errors.New("must not be blank"))
 	}

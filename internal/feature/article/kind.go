@@ -2,10 +2,12 @@ package article
 
 import (
 	_ "embed"
+	"strconv"
 
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/input"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/ledger/journal"
@@ -21,25 +23,38 @@ var (
 
 // A removed article is an entity too, so that a repeat of a vote on it still gets ALREADY_VOTED.
 var kind = &ledger.Kind[Row]{
-	Name: journal.Name{Text: AllTopic, Digit: 1}, Rules: rankingKeysLua + rulesLua,
+	Name: journal.Name{Text: partitionName, Digit: 1, Family: familyOf}, Rules: rankingKeysLua + rulesLua,
 	ClosesColumn: "voting_ends_at", RecordsTable: "votes", RecordsColumn: "target_id",
 	ID: (*Row).Key,
 	Schedule: func(row *Row) journal.Schedule {
 		if row.RemovedAt != nil {
 			return journal.Schedule{Settled: row.Settled}
 		}
-		return journal.Schedule{Closes: int64(row.VotingEndsAt), Settled: row.Settled}
+		return journal.Schedule{Closes: int64(row.VotingEndsAt), Settled: row.Settled, Idles: row.BoardID != board.Main || board.IsEndless(row.VotingEndsAt)}
 	},
 	Terms: func(row *Row) any {
-		return map[string]any{"poster": journal.Voter{ID: row.Poster}, "removed": row.RemovedAt != nil, "posted": int64(row.PostedAt)}
+		terms := map[string]any{"removed": row.RemovedAt != nil, "status": row.Status, "posted": int64(row.PostedAt), "ranked": inRedisRankings(row)}
+		if row.ItemKey == nil {
+			terms["poster"] = row.posterAsVoter()
+		}
+		return terms
 	},
 	Counts:       func(row *Row) any { return &row.Counts },
 	Participants: vote.Participants,
 	Archive:      archive,
 }
 
-// AllTopic names all articles in a hint.
-const AllTopic = "article"
+const partitionName = "article"
+
+// BoardTopic names all of a board's articles in a hint.
+func BoardTopic(ids board.IDRange) string {
+	return partitionName + "s:" + strconv.FormatInt(int64(ids), 10)
+}
+
+func familyOf(id string) string {
+	number, _ := input.Number(id)
+	return BoardTopic(board.RangeOf(number))
+}
 
 // Topic names an article in a hint.
 func Topic(id string) string { return kind.Topic(id) }

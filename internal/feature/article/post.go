@@ -1,94 +1,81 @@
 package article
 
 import (
+	"cmp"
 	"context"
 	"net/netip"
+	"reflect"
 
 	"gorm.io/gorm"
 
-	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
-	"github.com/ovation/ovation/internal/base/link"
+	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger"
-	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
-const (
-	maxTitle      = 300
-	maxPosterName = 255
-	// maxImportedVotes leaves room below the limit of GraphQL's Int for the votes that follow.
-	maxImportedVotes = 1_000_000_000
-)
-
-// PostInput is the schema's ArticlePostInput.
-type PostInput struct {
-	Title      string      `json:"title"`
-	Link       string      `json:"link"`
-	Groups     []string    `json:"groups,omitzero"`
-	PostedAt   *clock.Time `json:"postedAt,omitzero"`
-	Poster     *string     `json:"poster,omitzero"`
-	PosterName *string     `json:"posterName,omitzero"`
-	Votes      *int        `json:"votes,omitzero"`
+func needsReview(on *board.Board, actor *identity.Caller) bool {
+	return on.ReviewFirst && !actor.Has(identity.Moderator)
 }
 
-// hasImportFields reports whether the input has any of the fields with which an admin brings in another site's article.
-func (in *PostInput) hasImportFields() bool {
-	return in.PostedAt != nil || in.Poster != nil || in.PosterName != nil || in.Votes != nil
+// latestBoard reads a board's rules from SQL. A server's own copy may be a moment old, and a post that missed
+// a switch to anonymous or to review would be shown for good.
+func (s *Service) latestBoard(tx *gorm.DB, id string, missing error) (*board.Board, error) {
+	on, err := board.Find(tx, id, s.votingWindow)
+	if fault.AsRefusal(err) != nil {
+		return nil, missing
+	}
+	return on, err
 }
 
-// clean tidies the input, and returns its article with no id and no times. A refusal names a field after prefix.
-func (in *PostInput) clean(check *input.Check, prefix string) *Row {
-	in.Title = check.Text(prefix+"title", in.Title, maxTitle)
-	in.Link = link.Read(check, prefix+"link", in.Link)
-	in.Groups = cleanGroups(check, prefix+"groups", in.Groups)
-	row := &Row{Title: in.Title, Link: in.Link, Groups: in.Groups, Counts: Counts{Votes: 1}}
-	if in.Poster != nil {
-		row.Poster = check.Exact(prefix+"poster", *in.Poster, input.MaxUserID)
+// placeOn gives a new article what its board decides.
+func (r *Row) placeOn(on *board.Board, actor *identity.Caller) {
+	r.BoardID, r.Anonymous, r.VotingEndsAt, r.Status = on.ID, on.Anonymous, on.VotingEnd(r.PostedAt), Open
+	if needsReview(on, actor) {
+		r.Status = Pending
 	}
-	if in.PosterName != nil {
-		in.PosterName = new(check.Text(prefix+"posterName", *in.PosterName, maxPosterName))
-		row.PosterName = in.PosterName
-	}
-	if in.Votes != nil {
-		check.Between(prefix+"votes", *in.Votes, 1, maxImportedVotes)
-		row.Votes, row.ImportedVotes = *in.Votes, *in.Votes-1
-	}
-	if check.Err() == nil {
-		row.LinkDigest = link.Digest(in.Link)
-	}
-	return row
 }
 
-// Post adds an article with its poster's vote. A duplicate link is refused, with the article that has it.
-func (s *Service) Post(ctx context.Context, actor *identity.Caller, address netip.Addr, in PostInput) (*Article, error) {
-	if in.hasImportFields() && !actor.Has(identity.Admin) {
-		return nil, fault.New(fault.Forbidden, "only an admin may set postedAt, poster, posterName or votes")
+var errNoBoard = board.ErrNotFound.At("input", "board")
+
+// Post adds an article with its poster's vote, and reports whether it is new or its key's repeat.
+// A duplicate link is refused, with the article that has it.
+func (s *Service) Post(ctx context.Context, actor *identity.Caller, address netip.Addr, in PostInput, key *string) (posted *Article, isNew bool, err error) {
+	on, err := s.boards.Get(ctx, in.Board)
+	if on == nil {
+		return nil, false, cmp.Or[error](err, errNoBoard)
 	}
-	var check input.Check
-	row := in.clean(&check, "input.")
-	if err := check.Err(); err != nil {
-		return nil, err
+	row, err := in.toRow(actor, on, key)
+	if err != nil {
+		return nil, false, err
 	}
 	if in.Poster != nil {
 		// The address is the admin's, and must not pass for the poster's.
 		address = netip.Addr{}
-	} else if row.Poster = actor.ID; in.PosterName == nil {
-		row.PosterName = actor.Name
 	}
-	var original *Row
+	var first, original *Row
+	newIDs := on.IDRange.NewIDs(1)
 	pick := func(tx *gorm.DB) (_ []string, err error) {
-		row.ID, err = nextID(tx)
+		if first, err = row.firstWithKey(tx); first != nil || err != nil {
+			return nil, err
+		}
+		highest, err := highestID(tx, on.IDRange)
+		row.ID = newIDs(highest)[0]
 		return []string{row.Key()}, err
 	}
-	found, err := s.partition.Create(ctx, pick, func(hold *ledger.Holds[Row]) error {
+	found, err := s.partition.Create(ctx, pick, func(hold *ledger.Holds[Row]) (err error) {
 		row.PostedAt = hold.At
 		if input.Set(&row.PostedAt, in.PostedAt); row.PostedAt > hold.At {
 			return input.Invalid("input.postedAt", "is in the future")
 		}
-		row.VotingEndsAt = row.PostedAt.Add(s.votingWindow)
+		latest, err := s.latestBoard(hold.Tx, on.ID, errNoBoard)
+		if err != nil {
+			return err
+		}
+		row.placeOn(latest, actor)
 		known := linkIndex{}
 		if err := known.load(hold.Tx, hold.At, row); err != nil {
 			return err
@@ -96,11 +83,40 @@ func (s *Service) Post(ctx context.Context, actor *identity.Caller, address neti
 		if original = known.duplicateOf(row, hold.At); original != nil {
 			return original.refuseLink().At("input", "link")
 		}
-		hold.Altered = ledger.ParticipantIDs(row.Key(), journal.Voter{ID: row.Poster})
+		hold.Altered = ledger.ParticipantIDs(row.Key(), row.posterAsVoter())
 		if err := insert(hold.Tx, []*Row{row}, address, func(*Row) int64 { return hold.RecordID(0) }); err != nil {
 			return err
 		}
 		return audit.Action{Actor: actor, Name: "articlePost", TargetID: row.Key(), Detail: in}.Record(hold.Tx, hold.At)
 	})
-	return s.withDuplicate(ctx, original, found.Seen(row.Key()), err)
+	if first != nil && err == nil {
+		posted, err = s.repeat(ctx, actor, row, first)
+		return posted, false, err
+	}
+	posted, err = s.withDuplicate(ctx, actor, original, articleOf(found.Seen(row.Key()), on, actor), err)
+	return posted, err == nil, err
+}
+
+// firstWithKey returns the article that the poster has made with this one's key, or nil.
+func (r *Row) firstWithKey(db *gorm.DB) (*Row, error) {
+	if r.IdempotencyKey == nil {
+		return nil, nil
+	}
+	var found []*Row
+	err := db.Select("id, input_digest").Where("poster = ? AND idempotency_key = ? AND poster_guest = ?", r.Poster, r.IdempotencyKey, r.PosterGuest).Find(&found).Error
+	if len(found) == 0 {
+		return nil, err
+	}
+	return found[0], err
+}
+
+func (s *Service) repeat(ctx context.Context, actor *identity.Caller, post, first *Row) (*Article, error) {
+	if !reflect.DeepEqual(post.InputDigest, first.InputDigest) {
+		return nil, feature.ErrKeyReused
+	}
+	article, err := s.get(ctx, actor, first.Key())
+	if article == nil && err == nil {
+		err = fault.Refuse(fault.NotFound, "the article that this idempotencyKey created has been removed").At("idempotencyKey")
+	}
+	return article, err
 }

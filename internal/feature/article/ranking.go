@@ -5,12 +5,15 @@ import (
 	_ "embed"
 	"encoding/json"
 	"fmt"
+	"strconv"
 
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/page"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
@@ -61,6 +64,12 @@ func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request 
 	if filter.Group != nil {
 		filter.Group = new(groupKey(&check, *filter.Group))
 	}
+	if len(filter.Keys) > MaxKeys {
+		return nil, fault.New(fault.LimitExceeded, "keys has %d; the limit is %d", len(filter.Keys), MaxKeys)
+	}
+	for i, key := range filter.Keys {
+		check.Exact("keys."+strconv.Itoa(i), key, maxItemKey)
+	}
 	if err := check.Err(); err != nil {
 		return nil, err
 	}
@@ -68,8 +77,12 @@ func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request 
 	if err != nil {
 		return nil, err
 	}
+	on, err := s.boards.Get(ctx, filter.Board)
+	if on == nil || on.Anonymous && filter.Poster != nil && !filter.WithAnonymous {
+		return page.New[*Article](string(order), request, nil, nil, func(context.Context) (int, error) { return 0, nil }), err
+	}
 	read := func(ctx context.Context, _ []struct{}) (*rankedPage, error) {
-		if filter == (Filter{}) && s.ranksInRedis() {
+		if filter.Board == board.Main && filter.isWhole() && s.ranksInRedis() {
 			if ranked, err := s.rankFromRedis(ctx, order, request, after); ranked != nil || err != nil {
 				return ranked, err
 			}
@@ -90,7 +103,8 @@ func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request 
 	if err != nil {
 		return nil, err
 	}
-	return page.Map(ranked.rows, sharingLookups(ranked.at)), nil
+	article := sharingLookups(ranked.at)
+	return page.Map(ranked.rows, func(row *Row) *Article { return article(row, on) }), nil
 }
 
 // rankedPage holds nothing that depends on the caller, so all who ask for the same page at once share one.
@@ -105,7 +119,7 @@ func (s *Service) rankFromSQL(ctx context.Context, order Order, filter Filter, r
 		return nil, err
 	}
 	if counted := filter.counted(); counted != nil {
-		rows.CountedBy(func(ctx context.Context) (int, error) { return s.total(ctx, *counted) })
+		rows.CountedBy(func(ctx context.Context) (int, error) { return s.total(ctx, filter.Board, *counted) })
 	}
 	now := s.partition.Now(ctx)
 	return &rankedPage{rows: rows, at: now}, s.partition.Settle(ctx, now, rows.Nodes...)
@@ -128,8 +142,8 @@ func (s *Service) rankFromRedis(ctx context.Context, order Order, request page.R
 	}
 	rows, places := make([]*Row, len(reading.Heads)), make([]page.Place, len(reading.Heads))
 	for i, head := range reading.Heads {
-		if rows[i] = found.Entities[head.Entity]; gone(rows[i]) {
-			// It is being removed, and the page would be short.
+		if rows[i] = found.Entities[head.Entity]; !inRedisRankings(rows[i]) {
+			// It is being removed or sent to review, and the page would be short.
 			return nil, nil
 		}
 		places[i] = page.Place{Key: scores.Int(head.Entity), ID: rows[i].ID}

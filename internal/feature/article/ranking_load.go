@@ -50,7 +50,7 @@ func (s *Service) loadRankings(ctx context.Context) error {
 			return err
 		}
 		if err := s.sql.Read(ctx, func(db *gorm.DB) error {
-			return present(db).Select("id, posted_at, votes").Where("id > ?", lastID).Order("id").Limit(articlesPerChunk).Find(&chunk).Error
+			return rankedInRedis(db).Select("id, posted_at, votes").Where("id > ?", lastID).Order("id").Limit(articlesPerChunk).Find(&chunk).Error
 		}); err != nil {
 			return err
 		}

@@ -35,7 +35,7 @@ func (s *Service) Remove(ctx context.Context, actor *identity.Caller, id string,
 	_, err := s.edit(ctx, auditAction(actor, "articleRemove", id, detail), (*Row).refuseRemoval, func(hold *ledger.Hold[Row]) error {
 		row := hold.Entity
 		row.RemovedAt, row.RemovedBy, row.RemovalReason = &hold.At, new(capacityOf(actor)), detail.Reason
-		row.RemovalReasonShown = detail.ShowReason || (detail.Reason != nil && row.Poster == actor.ID)
+		row.RemovalReasonShown = detail.ShowReason || (detail.Reason != nil && row.isBy(actor))
 		row.RestoredBy = nil
 		return row.saveRemoval(hold)
 	})
@@ -44,7 +44,7 @@ func (s *Service) Remove(ctx context.Context, actor *identity.Caller, id string,
 
 // refuseRemoval never refuses the poster, whose article it is.
 func (r *Row) refuseRemoval(actor *identity.Caller) error {
-	if r.Poster != actor.ID && !mayUndo(actor, r.RestoredBy) {
+	if !r.isBy(actor) && !mayUndo(actor, r.RestoredBy) {
 		return onlyAnAdmin("restored")
 	}
 	return nil
@@ -53,8 +53,9 @@ func (r *Row) refuseRemoval(actor *identity.Caller) error {
 // Restore undoes a removal. The actor is a moderator or an admin. If the link has been posted again, it is
 // refused with the article that has it.
 func (s *Service) Restore(ctx context.Context, actor *identity.Caller, id string) (*Article, error) {
-	if !isID(id) {
-		return nil, errNotFound
+	on, err := s.boardOf(ctx, id)
+	if err != nil {
+		return nil, err
 	}
 	var again *Row
 	check := func(row *Row) error { return row.refuseRestore(actor) }
@@ -72,7 +73,7 @@ func (s *Service) Restore(ctx context.Context, actor *identity.Caller, id string
 	if fault.AsRefusal(err) == errNotRemoved {
 		err = nil
 	}
-	return s.withDuplicate(ctx, again, seen, err)
+	return s.withDuplicate(ctx, actor, again, articleOf(seen, on, actor), err)
 }
 
 func (r *Row) refuseRestore(actor *identity.Caller) error {

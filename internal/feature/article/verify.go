@@ -63,7 +63,7 @@ func compareRankings(ctx context.Context, p *verify.Partition[Row]) error {
 		}
 	}
 	return p.EachInSQL(ctx, func(db *gorm.DB, add func(string) error) error {
-		return verify.Each(present(db).Select("id"), func(row Row) error { return add(row.Key()) })
+		return verify.Each(rankedInRedis(db).Select("id"), func(row Row) error { return add(row.Key()) })
 	}, compare)
 }
 
@@ -75,7 +75,7 @@ func compareScores(row *Row, scores journal.Reply) (found []verify.Difference) {
 			// Redis may write a round number with an exponent.
 			has = strconv.FormatFloat(score, 'f', -1, 64)
 		}
-		if !gone(row) {
+		if inRedisRankings(row) {
 			want = strconv.FormatInt(rankings[order].Place(row).Key, 10)
 		}
 		if has != want {

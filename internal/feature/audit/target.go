@@ -38,8 +38,9 @@ func FindTargets(ctx context.Context, sql *store.SQL, ids []string) (map[string]
 		return db.Raw(`SELECT id, question AS name, 'POLL' AS type FROM polls WHERE id IN ?
 			UNION ALL SELECT id, name, 'COUPON' FROM coupons WHERE id IN ?
 			UNION ALL SELECT id, name, 'ROLL' FROM rolls WHERE id IN ?
+			UNION ALL SELECT id, title, 'BOARD' FROM boards WHERE id IN ?
 			UNION ALL SELECT id, title, 'SHOW' FROM shows WHERE id IN ?
-			UNION ALL SELECT CAST(id AS TEXT), title, 'ARTICLE' FROM articles WHERE id IN ?`, ids, ids, ids, ids, articleIDs).Scan(&found).Error
+			UNION ALL SELECT CAST(id AS TEXT), title, 'ARTICLE' FROM articles WHERE id IN ?`, ids, ids, ids, ids, ids, articleIDs).Scan(&found).Error
 	})
 	targets := make(map[string]*Target, len(found))
 	for _, target := range found {

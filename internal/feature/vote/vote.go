@@ -7,6 +7,7 @@ import (
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/feature/roll"
+	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger/journal"
 )
 
@@ -66,6 +67,11 @@ func Of(applied *journal.Effect, slot int64, choices string) Vote {
 		TargetID: applied.Entity, ID: applied.ID, VoterID: applied.Voter.ID, Guest: applied.Voter.Guest, Slot: &slot, Choices: choices,
 		IdempotencyKey: applied.Key, Address: addressBytes(applied.Address), CastAt: applied.At, Status: Counted,
 	}
+}
+
+// VoterOf gives a provider's anonymous user the voter that they will be once signed up, so that signing up brings no new vote.
+func VoterOf(caller *identity.Caller) journal.Voter {
+	return journal.Voter{ID: caller.ID, Guest: caller.Guest && !caller.Anonymous}
 }
 
 // Voter returns who cast the vote.

@@ -71,6 +71,10 @@ local function save_head(entity, head)
   elseif head.closed then
     redis.call('ZADD', HEADS, digits(now + COOL_DOWN_AFTER_MS), entity)
   end
+  if head.stored.last_effect and not head.closed then
+    if head.changed then redis.call('HSET', head_key(entity), 'last_effect', digits(state.position + 1)) end
+    redis.call('ZADD', HEADS, digits(math.min(tonumber(head.stored.closes), now + IDLE_AFTER_MS)), entity)
+  end
   return named({ entity = entity, row = head.stored.row, counts = head.stored.counts })
 end
 

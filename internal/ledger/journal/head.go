@@ -21,6 +21,8 @@ type Schedule struct {
 	Closes int64 `json:"closes"`
 	// Settled says that its close is on record in SQL. From then on no clock can open it.
 	Settled bool `json:"settled"`
+	// Idles lets the sweep drop its head while it is open, once no command has come for a while. The next one then waits for a load.
+	Idles bool `json:"idles,omitzero"`
 }
 
 // Head is an entity as Redis holds it. Each text is JSON.

@@ -50,6 +50,8 @@ type Name struct {
 	Text string
 	// Digit, from 0 to 9, ends the id of each of the partition's records, so that no two partitions share one.
 	Digit int64
+	// Family, if it is set, returns the topic of the list that an entity is in. A hint then has that in place of Text.
+	Family func(entity string) string
 }
 
 // Topic names one entity in a hint. The partition's own Text is the topic of all its entities.
@@ -118,8 +120,15 @@ func (j *Journal) hint(entities []string) string {
 	if len(entities) == 0 {
 		return ""
 	}
-	topics := []string{j.name.Text}
+	var topics []string
 	for _, entity := range slices.Compact(slices.Sorted(slices.Values(entities))) {
+		family := j.name.Text
+		if j.name.Family != nil {
+			family = j.name.Family(entity)
+		}
+		if !slices.Contains(topics, family) {
+			topics = append(topics, family)
+		}
 		topics = append(topics, j.name.Topic(entity))
 	}
 	return strings.Join(topics, " ")

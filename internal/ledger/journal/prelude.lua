@@ -21,6 +21,8 @@ local HEADS = key('heads')     -- sorted set: the entities that have a head, by 
 local HOLD_LEASE_MS = 1000
 -- A closed entity keeps its head for this long after its last command. The sweep then cools it down: it drops the head.
 local COOL_DOWN_AFTER_MS = 3000
+-- So does an open entity that idles, after this long.
+local IDLE_AFTER_MS = 30000
 
 -- A feature's Lua fills this in. `changed` hears of every new count, with no head for an entity that does not exist.
 local rules = { changed = function() end }
@@ -84,6 +86,7 @@ local function hold_of(entity)
 end
 
 -- Returns an entity's head as it is stored, if it has one: {row, terms, counts, closes, settled}.
+-- One that idles also has `last_effect`, the position of the last entry that changed it.
 local function head_of(entity)
   local head = fields_of(redis.call('HGETALL', head_key(entity)))
   return head.row and head

@@ -2,7 +2,7 @@
 --   args.token            the hold's token; an entity that another hold has taken since is left alone
 --   args.entities         {entity, head, has_no_records, altered}, with no head for one that does not exist
 --   args.channel, .hint   what to publish
--- A head is {row, terms, counts, opens, closes, settled}, and `altered` has the names of participants.
+-- A head is {row, terms, counts, opens, closes, settled, idles}, and `altered` has the names of participants.
 -- From the prelude: usable, now, guarded, even_if_full, hold_of, rules. From participants.lua: participants_of, UNKNOWN.
 
 if not usable then return false end
@@ -11,6 +11,10 @@ local function install(entity, head)
   redis.call('HSET', head_key(entity), 'row', head.row, 'terms', head.terms, 'counts', head.counts,
     'closes', digits(head.closes), 'settled', head.settled and '1' or '0')
   local sweep_at = head.settled and now + COOL_DOWN_AFTER_MS or head.opens > now and head.opens or head.closes
+  if head.idles then
+    redis.call('HSET', head_key(entity), 'last_effect', '0')
+    sweep_at = math.min(sweep_at, now + IDLE_AFTER_MS)
+  end
   redis.call('ZADD', HEADS, digits(sweep_at), entity)
   rules.changed(entity, { terms = cjson.decode(head.terms), counts = cjson.decode(head.counts) })
 end

@@ -2,7 +2,7 @@
 --   args.limit  how many entities to look at, at most
 -- Returns {at, to_load, opened, more}: the entities that need a load because their hold is abandoned or
 -- they need settling, those that have opened, and whether there is more to do at once.
--- From the prelude: root, key, usable, state, now, even_if_full, head_of, hold_of, needs_settling.
+-- From the prelude: root, key, usable, state, now, even_if_full, head_of, hold_of, is_pending, needs_settling.
 
 local SENDER_MEMORY_MS, KEYS_SCANNED = 3600000, 1000
 
@@ -18,12 +18,15 @@ end
 local due, opened = redis.call('ZRANGEBYSCORE', HEADS, '-inf', digits(now), 'LIMIT', 0, args.limit), {}
 for _, entity in ipairs(due) do
   local head = head_of(entity)
-  if not head or head.settled == '1' then
-    -- A settled entity has no effect that SQL lacks, so it can be cooled down with no hold.
+  local idle = head and head.last_effect and not needs_settling(head)
+  if not head or head.settled == '1' or idle and not is_pending(head.last_effect) then
+    -- It has no effect that SQL lacks, so it can be cooled down with no hold.
     redis.call('UNLINK', head_key(entity), participants_key(entity))
     redis.call('ZREM', HEADS, entity)
   elseif needs_settling(head) then
     to_load[#to_load + 1] = entity
+  elseif idle then
+    redis.call('ZADD', HEADS, digits(now + COOL_DOWN_AFTER_MS), entity)
   else
     opened[#opened + 1] = entity
     redis.call('ZADD', HEADS, head.closes, entity)

@@ -1,0 +1,107 @@
+package article
+
+import (
+	"cmp"
+
+	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/base/input"
+	"github.com/ovation/ovation/internal/base/link"
+	"github.com/ovation/ovation/internal/feature"
+	"github.com/ovation/ovation/internal/feature/board"
+	"github.com/ovation/ovation/internal/feature/vote"
+	"github.com/ovation/ovation/internal/identity"
+)
+
+const (
+	maxTitle      = 300
+	maxBody       = 10000
+	maxPosterName = 255
+	// maxImportedVotes leaves room below the limit of GraphQL's Int for the votes that follow.
+	maxImportedVotes = 1_000_000_000
+)
+
+// PostInput is the schema's ArticlePostInput.
+type PostInput struct {
+	Board      string      `json:"board,omitzero"`
+	Title      string      `json:"title"`
+	Link       string      `json:"link,omitzero"`
+	Body       *string     `json:"body,omitzero"`
+	Groups     []string    `json:"groups,omitzero"`
+	PostedAt   *clock.Time `json:"postedAt,omitzero"`
+	Poster     *string     `json:"poster,omitzero"`
+	PosterName *string     `json:"posterName,omitzero"`
+	Votes      *int        `json:"votes,omitzero"`
+}
+
+// hasImportFields reports whether the input has any of the fields with which an admin brings in another site's article.
+func (in *PostInput) hasImportFields() bool {
+	return in.PostedAt != nil || in.Poster != nil || in.PosterName != nil || in.Votes != nil
+}
+
+// clean tidies the input, and returns its article with no id and no times. A refusal names a field after prefix.
+func (in *PostInput) clean(check *input.Check, prefix string) *Row {
+	in.Title = check.Text(prefix+"title", in.Title, maxTitle)
+	in.Link, in.Body = cleanLink(check, prefix+"link", in.Link), cleanBody(check, prefix+"body", in.Body)
+	in.Groups = cleanGroups(check, prefix+"groups", in.Groups)
+	row := &Row{BoardID: cmp.Or(in.Board, board.Main), Status: Open, Title: in.Title, Link: in.Link, Body: in.Body, Groups: in.Groups, Counts: Counts{Votes: 1}}
+	if in.Poster != nil {
+		row.Poster = check.Exact(prefix+"poster", *in.Poster, input.MaxUserID)
+	}
+	if in.PosterName != nil {
+		in.PosterName = new(check.Text(prefix+"posterName", *in.PosterName, maxPosterName))
+		row.PosterName = in.PosterName
+	}
+	if in.Votes != nil {
+		check.Between(prefix+"votes", *in.Votes, 1, maxImportedVotes)
+		row.Votes, row.ImportedVotes = *in.Votes, *in.Votes-1
+	}
+	if check.Err() == nil && in.Link != "" {
+		row.LinkDigest = link.Digest(in.Link)
+	}
+	return row
+}
+
+// cleanLink and cleanBody take a blank text for none, which is what a form sends.
+func cleanLink(check *input.Check, path, typed string) string {
+	if input.Blank(typed) {
+		return ""
+	}
+	return link.Read(check, path, typed)
+}
+
+func cleanBody(check *input.Check, path string, typed *string) *string {
+	if typed == nil || input.Blank(*typed) {
+		return nil
+	}
+	return new(check.Text(path, *typed, maxBody))
+}
+
+// toRow checks a post against everything but the other articles.
+func (in *PostInput) toRow(actor *identity.Caller, on *board.Board, key *string) (*Row, error) {
+	if in.hasImportFields() && !actor.Has(identity.Admin) {
+		return nil, fault.New(fault.Forbidden, "only an admin may set postedAt, poster, posterName or votes")
+	}
+	if err := on.Admit(actor, on.WhoPosts, "post"); err != nil {
+		return nil, err
+	}
+	var check input.Check
+	row := in.clean(&check, "input.")
+	if check.Key(key); row.Link == "" && on.RequireLink {
+		check.Fail("input.link", "must not be blank")
+	} else if row.Link == "" && key == nil {
+		check.Fail("idempotencyKey", "is required for an article with no link, since nothing else would tell a repeat")
+	}
+	if in.Poster == nil {
+		if row.Poster, row.PosterGuest = actor.ID, vote.VoterOf(actor).Guest; in.PosterName == nil {
+			row.PosterName = actor.Name
+		}
+	}
+	if in.Board == board.Main {
+		in.Board = ""
+	}
+	if key != nil {
+		row.IdempotencyKey, row.InputDigest = key, new(feature.Digest(in))
+	}
+	return row, check.Err()
+}

@@ -1,0 +1,114 @@
+package board
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/base/field"
+	"github.com/ovation/ovation/internal/base/input"
+	"github.com/ovation/ovation/internal/base/random"
+	"github.com/ovation/ovation/internal/feature"
+	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/store"
+)
+
+var errCreatedAndRemoved = fault.Refuse(fault.NotFound, "the board that this idempotencyKey created has been removed").At("idempotencyKey")
+
+// Add creates a board, or returns the one that the same request has created.
+func (s *Service) Add(ctx context.Context, actor *identity.Caller, in field.Input, key *string) (*Board, error) {
+	var check input.Check
+	board := &Board{ID: random.ID(), Creation: feature.Creation{IdempotencyKey: key}}
+	Fields.Create(&check, in, board)
+	check.Key(key)
+	if err := check.Err(); err != nil {
+		return nil, err
+	}
+	action := audit.Action{Actor: actor, Name: "boardCreate", TargetID: board.ID, Detail: Fields.LogCreate(in)}
+	return s.write(ctx, func(tx *gorm.DB, now clock.Time, revision int64) (*Board, error) {
+		board.Revision = revision
+		earlier, err := feature.Insert(tx, now, action, board, &board.Creation, func() error { return board.takeFreeRange(tx) })
+		if earlier == "" || err != nil {
+			return board, err
+		}
+		first, err := Find(tx, earlier, s.cache.serverWindow)
+		if fault.AsRefusal(err) != nil {
+			err = errCreatedAndRemoved
+		}
+		return first, err
+	})
+}
+
+func (b *Board) takeFreeRange(tx *gorm.DB) error {
+	for taken := int64(1); taken > 0; {
+		b.IDRange = IDRange(lowestRange + randomBelow(rangeCount))
+		if err := tx.Model(&Board{}).Where("id_range = ?", b.IDRange).Count(&taken).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Update edits a board.
+func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string, in field.Input) (*Board, error) {
+	return s.edit(ctx, audit.Action{Actor: actor, Name: "boardUpdate", TargetID: id, Detail: Fields.LogUpdate(in)}, func(board *Board, _ clock.Time) error {
+		var check input.Check
+		Fields.Update(&check, in, board)
+		board.FollowsServer = board.FollowsServer && !in.Has("votingWindowSeconds")
+		return check.Err()
+	})
+}
+
+// Remove takes a board and its articles out of every query. Their rows stay in SQL.
+func (s *Service) Remove(ctx context.Context, actor *identity.Caller, id string) error {
+	if id == Main {
+		return input.Invalid("id", "is the board main, which cannot be removed")
+	}
+	_, err := s.edit(ctx, audit.Action{Actor: actor, Name: "boardRemove", TargetID: id}, func(board *Board, now clock.Time) error {
+		board.RemovedAt = &now
+		return nil
+	})
+	return err
+}
+
+func (s *Service) edit(ctx context.Context, action audit.Action, change func(*Board, clock.Time) error) (*Board, error) {
+	return s.write(ctx, func(tx *gorm.DB, now clock.Time, revision int64) (*Board, error) {
+		board, err := Find(tx, action.TargetID, s.cache.serverWindow)
+		if err != nil {
+			return nil, err
+		}
+		if err := change(board, now); err != nil {
+			return nil, err
+		}
+		board.Revision = revision
+		// An erasure may rewrite the columns of the creation meanwhile.
+		if err := tx.Omit("created_by", "idempotency_key").Save(board).Error; err != nil {
+			return nil, err
+		}
+		return board, action.Record(tx, now)
+	})
+}
+
+// write lets one change of a board commit at a time, so that the revisions are in the order of their commits and no cache skips one.
+func (s *Service) write(ctx context.Context, change func(tx *gorm.DB, now clock.Time, revision int64) (*Board, error)) (board *Board, err error) {
+	if err := s.sql.Write(ctx, func(tx *gorm.DB) error {
+		if err := store.Run(tx, s.sql.Lock("board edits", false)...); err != nil {
+			return err
+		}
+		var revision int64
+		if err := tx.Model(&Board{}).Select("MAX(revision) + 1").Scan(&revision).Error; err != nil {
+			return err
+		}
+		board, err = change(tx, clock.Of(time.Now()), revision)
+		return err
+	}); err != nil {
+		return nil, err
+	}
+	// The change has committed. If this fails, the next refresh brings it.
+	_ = s.cache.refresh(ctx)
+	return board, nil
+}

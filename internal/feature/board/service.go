@@ -1,0 +1,83 @@
+package board
+
+import (
+	"context"
+	"time"
+
+	"gorm.io/gorm"
+
+	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/base/page"
+	"github.com/ovation/ovation/internal/base/random"
+	"github.com/ovation/ovation/internal/feature"
+	"github.com/ovation/ovation/internal/store"
+)
+
+// Feature is boards.
+var Feature = feature.Feature{Start: start}
+
+// ErrNotFound refuses a board that is missing or removed.
+var ErrNotFound = fault.Refuse(fault.NotFound, "there is no such board").At("id")
+
+// Service is one server's access to boards. Its callers have checked the actor's role.
+type Service struct {
+	sql   *store.SQL
+	cache *cache
+}
+
+func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
+	boards := &cache{sql: host.SQL, serverWindow: host.VotingWindow, byID: map[string]*Board{}, byRange: map[IDRange]*Board{}}
+	host.Background(boards.keepFresh)
+	return &Service{sql: host.SQL, cache: boards}, boards.refresh(ctx)
+}
+
+func isID(id string) bool { return id == Main || random.IsID(id) }
+
+// Get returns a board as this server knows it, or nil. Nobody may change it.
+func (s *Service) Get(ctx context.Context, id string) (*Board, error) {
+	if !isID(id) {
+		return nil, nil
+	}
+	found, err := findIn(ctx, s.cache, s.cache.byID, id)
+	return found[0], err
+}
+
+// OfRanges is Get for the boards of some articles.
+func (s *Service) OfRanges(ctx context.Context, ranges ...IDRange) ([]*Board, error) {
+	return findIn(ctx, s.cache, s.cache.byRange, ranges...)
+}
+
+// Find reads a board from SQL, for a write that must go by its latest rules. One that is missing or removed is ErrNotFound.
+func Find(db *gorm.DB, id string, serverWindow time.Duration) (*Board, error) {
+	var found []*Board
+	if isID(id) {
+		if err := notRemoved(db).Where("id = ?", id).Find(&found).Error; err != nil {
+			return nil, err
+		}
+	}
+	if len(found) == 0 {
+		return nil, ErrNotFound
+	}
+	return found[0].follow(serverWindow), nil
+}
+
+func notRemoved(db *gorm.DB) *gorm.DB { return db.Where("removed_at IS NULL") }
+
+var newestFirst = page.List[Board]{
+	Name: "boards", IDColumn: "number",
+	Place: func(board *Board) page.Place { return page.Place{ID: board.Number} },
+}
+
+// List returns a page of boards.
+func (s *Service) List(ctx context.Context, request page.Request) (*page.Connection[*Board], error) {
+	boards, err := newestFirst.Read(ctx, s.sql, request, notRemoved)
+	if err != nil {
+		return nil, err
+	}
+	return page.Map(boards, func(board *Board) *Board { return board.follow(s.cache.serverWindow) }), nil
+}
+
+// Erase takes a user out of the boards that they created.
+func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
+	return e.Rewrite(ctx, s.sql.Write, e.Creations("boards")...)
+}
