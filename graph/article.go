@@ -53,11 +53,14 @@ func (q query) Articles(ctx context.Context, boardID string, keys []string, sear
 func (q query) narrowByCaller(ctx context.Context, filter *article.Filter, poster *string, votedByViewer bool) (err error) {
 	if votedByViewer {
 		caller, err := identity.RequireVoter(ctx)
-		if err == nil && filter.Board == board.Main {
-			_, err = identity.RequireUser(ctx)
-		}
 		if err != nil {
 			return err
+		}
+		// A guest may ask only where guests vote.
+		if on, _ := q.services.Boards.Get(ctx, filter.Board); on != nil && on.WhoVotes != board.Anyone {
+			if _, err := identity.RequireUser(ctx); err != nil {
+				return err
+			}
 		}
 		filter.VotedBy = new(vote.VoterOf(caller))
 	}

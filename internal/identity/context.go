@@ -86,7 +86,7 @@ func RequireUser(ctx context.Context, roles ...Role) (*Caller, error) {
 		return nil, err
 	}
 	if caller.Guest {
-		return nil, fault.New(fault.Forbidden, "a guest token is good only for ballots in polls that allow guests; sign in")
+		return nil, fault.New(fault.Forbidden, "a guest token is good only in polls and on boards that allow guests; sign in")
 	}
 	if len(roles) == 0 {
 		return caller, nil

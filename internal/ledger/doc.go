@@ -48,7 +48,7 @@
 //	 |                 +---+              hold                |
 //	 |         another hold takes over                        |
 //	 +--------------------------------------------------------+
-//	            the sweep, once it is settled and idle
+//	            the sweep, once it is idle and SQL has all of it
 //
 // A hold whose commit is unknown is never released: a second later a load takes it over, and reads SQL afresh.
 // A holder that has been taken over may still be running, so two rules keep it from leaving a stale head:

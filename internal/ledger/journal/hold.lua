@@ -22,7 +22,7 @@ for _, entity in ipairs(args.entities) do
 end
 if #entities == 0 and args.purpose == 'load' then return named({ entities = entities }) end
 
--- Only a settled entity is cooled down, so a full Redis must be able to settle one.
+-- Most entities are cooled down only once they are settled, so a full Redis must be able to settle one.
 if args.purpose ~= 'change' then even_if_full() end
 
 return guarded(function()
