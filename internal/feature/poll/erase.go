@@ -37,7 +37,29 @@ func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
 			}
 		}
 	}
-	return e.Rewrite(ctx, s.partition.Locked, slices.Concat(vote.Columns(e, true), e.Creations("polls"), hashesOfLists())...)
+	if err := e.Rewrite(ctx, s.partition.Locked, slices.Concat(vote.Columns(e, true), e.Creations("polls"), hashesOfLists())...); err != nil {
+		return err
+	}
+	return s.recountAfterErasure(ctx, e.StandIn)
+}
+
+// recountAfterErasure recounts the eligible of the polls that the user has voted in. Their id is replaced among the members before it is
+// in their ballots, and a void or a change of the members in between has taken them for two people.
+func (s *Service) recountAfterErasure(ctx context.Context, standIn string) error {
+	var ids []string
+	err := s.sql.Read(ctx, func(db *gorm.DB) error {
+		return db.Model(&Row{}).Where("voter_list_id IS NOT NULL AND id IN (SELECT target_id FROM votes WHERE voter_id = ?)", standIn).Pluck("id", &ids).Error
+	})
+	for i := 0; err == nil && i < len(ids); i++ {
+		_, err = s.partition.Change(ctx, ids[i], func(hold *ledger.Hold[Row]) error {
+			if hold.Entity.FinalizedAt != nil {
+				return nil
+			}
+			hold.Last = append(hold.Last, hold.Entity.saveMembers)
+			return hold.Entity.recountEligible(hold.Tx)
+		})
+	}
+	return err
 }
 
 // eraseFromVersion replaces a version by one with the stand-in, in its roll and in as many polls as one hold takes, the unclosed first.

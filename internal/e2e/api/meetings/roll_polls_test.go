@@ -178,11 +178,11 @@ func TestNoPollMissesAChangeOfItsRollOnAnotherServer(t *testing.T) {
 	servers := site.TwoServers()
 	roll := api.CreateRoll(servers[0])
 	assert.Equal(t, map[string]int{kit.OK: 60}, api.AtOnce(60, func(i int) *kit.Reply {
-		if admin := servers[i%2].Admin(); i%3 == 0 {
+		admin := servers[i%2].Admin()
+		if i%3 == 0 {
 			return admin.Do(api.PollCreate, api.PollInput(vars{"rollId": roll}))
-		} else {
-			return admin.Do(api.RollUpdate, roll.Put(vars{"userId": fmt.Sprint(i)}))
 		}
+		return admin.Do(api.RollUpdate, roll.Put(vars{"userId": fmt.Sprint(i)}))
 	}))
 	assert.Equal(t, 20, site.Count("polls WHERE eligible_count = 40"))
 	api.AssertVerified(t, site)

@@ -146,6 +146,35 @@ func TestAnErasedMemberAndProxyIsInNoRoll(t *testing.T) {
 	})
 }
 
+func TestAMemberWhoIsHalfErasedWhenTheRollChangesCountsOnce(t *testing.T) {
+	site := kit.Real(t)
+	server := site.Start()
+	admin, roll := server.Admin(), api.CreateRoll(server, api.Member("leaver", "2"))
+	poll := roll.CreatePoll(server)
+	server.As("leaver").Must(api.PollVote, poll.Ballot(0))
+	site.Exec("ALTER TABLE votes ADD CONSTRAINT cuts_off CHECK (voter_id = 'leaver')")
+	require.NotEqual(t, kit.OK, admin.Do(api.UserErase, api.UserID("leaver")).Outcome())
+	admin.Must(api.RollUpdate, roll.Put(vars{"userId": "bob"}))
+	site.Exec("ALTER TABLE votes DROP CONSTRAINT cuts_off")
+	admin.Must(api.UserErase, api.UserID("leaver"))
+	assertEligible(t, server, poll, 2, "3")
+}
+
+func TestARollIsCopiedToPostgreSQL(t *testing.T) {
+	from, to := kit.Embedded(t), kit.Real(t)
+	server := from.Start()
+	roll := api.CreateRoll(server, api.Member("ann", "2.5", vars{"name": "安", "proxyId": "pat"}))
+	poll, members := roll.CreatePoll(server), roll.Fields(server.Admin(), everyMember)
+	server.Stop()
+	copied := from.Run("copy", "--to", to.Settings.DatabaseURL)
+	require.Zero(t, copied.Status, copied.Stderr)
+
+	server = to.Start()
+	assert.Equal(t, members, roll.Fields(server.Admin(), everyMember))
+	server.As("pat").Must(voteForMember, poll.Ballot(0), vars{"member": "ann"})
+	api.AssertVerified(t, to)
+}
+
 func TestVerifyNamesADamagedRoll(t *testing.T) {
 	site := kit.Embedded(t)
 	server := site.Start()
