@@ -3,7 +3,15 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually } from "../../../clients/test/site.js";
 import { merge } from "../assets/admin/merge.js";
-import { logOf, openConsole, option, problemIs, settingIs, writePoll } from "./admin.js";
+import {
+  logOf,
+  openConsole,
+  option,
+  problemIs,
+  settingIs,
+  unfoldSettings,
+  writePoll,
+} from "./admin.js";
 import { button, intercept, openHall, shows } from "./hall.js";
 
 /**
@@ -165,6 +173,7 @@ test("the form and the page say that a draft does not open at its opening time",
   const warning = dialog.getByText("This is a draft, so it will not open at that time.");
   await button(page, "New poll").click();
   await writePoll(dialog, "Later?");
+  await unfoldSettings(dialog);
   await dialog.locator("[name=opensAt]").fill("2099-01-02T08:52");
   assert.equal(await warning.count(), 0);
   await dialog.getByLabel("Draft").check();

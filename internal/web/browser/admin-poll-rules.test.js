@@ -7,6 +7,7 @@ import {
   option,
   problemIs,
   settingIs,
+  unfoldSettings,
   unfoldVoters,
   writePoll,
 } from "./admin.js";
@@ -33,6 +34,7 @@ test("a draft is written with an option that cannot win, edited, and opened", as
   await button(dialog, "Add an option").click();
   await option(dialog, 3).fill("Abstain");
   await dialog.getByLabel("Can win: option 3").uncheck();
+  await unfoldSettings(dialog);
   await dialog.getByLabel("Draft").check();
   await button(dialog, "Create poll").click();
   await shows(page.locator("#status"), "DRAFT");

@@ -8,6 +8,7 @@ import {
   option,
   problemIs,
   settingIs,
+  unfoldSettings,
   writePoll,
 } from "./admin.js";
 import { button, centreOf, intercept, openHall, shows } from "./hall.js";
@@ -17,7 +18,7 @@ test("a new poll is previewed, and a pasted picture's URL becomes no option", as
   const { page, dialog } = await openConsole(hall, "");
   const picture = `${hall.loopback}/assets/logo.svg`;
   await button(page, "New poll").click();
-  await dialog.getByLabel("Question").fill("Best act?");
+  await dialog.getByLabel("Question", { exact: true }).fill("Best act?");
   await option(dialog, 1).evaluate((field, text) => {
     const clipboardData = new DataTransfer();
     clipboardData.setData("text/plain", text);
@@ -56,6 +57,7 @@ test("a poll's times are refused beside their field, in the admin's time zone", 
   const { page, dialog } = await openConsole(hall, "", { timezoneId: "Asia/Shanghai" });
   await button(page, "New poll").click();
   await writePoll(dialog, "When?");
+  await unfoldSettings(dialog);
   await dialog.getByLabel("Opens").fill("20990-01-02T09:00");
   await button(dialog, "Create poll").click();
   await problemIs(
@@ -115,7 +117,7 @@ test("an edit sends only what was changed, and another admin's save wipes nothin
   await button(dialog, "Remove option 3").click();
 
   await hall.change("pollUpdate", poll.id, `input: {question: "Theirs?", listed: true}`);
-  await eventually(() => dialog.getByLabel("Question").inputValue(), "Theirs?");
+  await eventually(() => dialog.getByLabel("Question", { exact: true }).inputValue(), "Theirs?");
   await button(dialog, "Save").click();
   await shows(page.locator(".label"), "Tea", "Cocoa");
   const options = [{ label: "Tea" }, { label: "Cocoa", imageUrl }];
@@ -125,7 +127,7 @@ test("an edit sends only what was changed, and another admin's save wipes nothin
   ]);
 
   await button(page, "Edit poll").click();
-  await dialog.getByLabel("Question").fill("Mine?");
+  await dialog.getByLabel("Question", { exact: true }).fill("Mine?");
   await dialog.locator("[name=closesAt]").fill("");
   await button(dialog, "Save").click();
   await shows(page.locator("#question"), "Mine?");
@@ -140,17 +142,17 @@ test("a ballot that locks the wording during an edit is named as the cause", asy
   const poll = await hall.poll();
   const { page, dialog } = await openConsole(hall, `poll=${poll.id}`);
   await button(page, "Edit poll").click();
-  await dialog.getByLabel("Question").fill("Too late?");
+  await dialog.getByLabel("Question", { exact: true }).fill("Too late?");
   await hall.cast(poll, [0]);
   await dialog.locator("#wording-locked").waitFor();
   await button(dialog, "Save").click();
   await problemIs(
-    dialog.getByLabel("Question"),
+    dialog.getByLabel("Question", { exact: true }),
     "A ballot has been cast, so the question can no longer change.",
   );
   await button(dialog, "Cancel").click();
   await button(page, "Edit poll").click();
-  assert.equal(await dialog.getByLabel("Question").isEditable(), false);
+  assert.equal(await dialog.getByLabel("Question", { exact: true }).isEditable(), false);
   await dialog.getByLabel("Signed-in users only").check();
   await button(dialog, "Save").click();
   await settingIs(page.locator("#poll-settings"), "Guests may vote", "No");

@@ -151,6 +151,7 @@ test("a poll is created, closed and finalized by keyboard alone", async (t) => {
 
   await button(page, "New poll").waitFor();
   await useByKeyboard(button(page, "New poll"));
+  await page.keyboard.press("Tab");
   await page.keyboard.type("Ready?");
   await page.keyboard.press("Tab");
   await page.keyboard.type("Yes\nNo\nLater");

@@ -91,9 +91,19 @@ export function option(dialog, number) {
   return dialog.getByLabel(`Option ${number}`, { exact: true });
 }
 
-/** Fills in a poll of Yes and No that guests may vote in. @param {Locator} dialog @param {string} question */
-export async function writePoll(dialog, question) {
-  await dialog.getByLabel("Question").fill(question);
+/** @param {Locator} dialog */
+export function question(dialog) {
+  return dialog.getByLabel("Question", { exact: true });
+}
+
+/** Unfolds the rest of the form for a new poll. @param {Locator} dialog */
+export function unfoldSettings(dialog) {
+  return dialog.getByText("More settings").click();
+}
+
+/** Fills in a poll of Yes and No that guests may vote in. @param {Locator} dialog @param {string} text */
+export async function writePoll(dialog, text) {
+  await question(dialog).fill(text);
   await option(dialog, 1).fill("Yes");
   await option(dialog, 2).fill("No");
   await dialog.getByLabel("Anyone with the link").check();

@@ -25,6 +25,7 @@ test("an evening of twelve polls runs on one QR code, through a restart of the s
   await writePoll(dialog, JURY);
   await dialog.getByLabel("Only the users on a list").check();
   await dialog.getByLabel("User ids").fill("judy\r\njules\r\n");
+  await dialog.getByText("More settings").click();
   await dialog.getByLabel("Voters see the results").selectOption("HIDDEN");
   await button(dialog, "Create poll").click();
   await shows(desk.locator("#running-order a"), ...questions, JURY);

@@ -71,11 +71,7 @@ export function count(max, start) {
 
 /** One of an enum's values; the first to begin with. @param {Record<string, string>} labels @returns {Control} */
 export function select(labels) {
-  return {
-    draw: (field) => ({
-      element: Object.assign(labelled(field, selectOf(field.name, labels)), { className: "wide" }),
-    }),
-  };
+  return { draw: (field) => ({ element: labelled(field, selectOf(field.name, labels)) }) };
 }
 
 /** A remark on what has been filled in. It has no value. @param {(fields: Fields) => string} textOf @returns {Control} */

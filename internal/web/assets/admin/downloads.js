@@ -32,10 +32,8 @@ export function fileRow(records, of) {
       running = mine;
       status.replaceChildren(t("download.running"), cancel);
       try {
-        await download(
-          `/export/${records}?${new URLSearchParams({ ...of(), format })}`,
-          mine.signal,
-        );
+        const query = new URLSearchParams({ ...of(), format });
+        saveFile(...(await download(`/export/${records}?${query}`, mine.signal)));
       } catch (error) {
         if (!mine.signal.aborted) throw error;
       } finally {
@@ -52,10 +50,20 @@ export function fileRow(records, of) {
   );
 }
 
-/** Saves nothing unless the whole file has come. @param {string} path @param {AbortSignal} signal */
+/** Saves a secret poll's list byte for byte, since a byte order mark would change its digest. @param {string} id */
+export async function saveBallots(id) {
+  const [content, name] = await download(`/polls/${id}/ballots.csv`);
+  saveExactly(content, name || "ballots.csv");
+}
+
+/**
+ * Returns the file and its name, once the whole of it has come.
+ * @param {string} path @param {AbortSignal} [signal] @returns {Promise<[Blob, string]>}
+ */
 async function download(path, signal) {
   const { token } = staff;
-  if (!tokenGuard.allows(token)) return;
+  // The page is about to load anew as someone else.
+  if (!tokenGuard.allows(token)) return new Promise(() => {});
   const cutOff = () => Promise.reject(new ApiError("CUT_OFF", "the file did not arrive"));
   const headers = { Authorization: `Bearer ${token}` };
   const response = await fetch(path, { headers, signal }).catch(cutOff);
@@ -64,7 +72,7 @@ async function download(path, signal) {
     if (extensions.code === "UNAUTHENTICATED") tokenGuard.refused(token);
     throw new ApiError(extensions.code, message, extensions.retryAfterSeconds);
   }
-  saveFile(await response.blob().catch(cutOff), nameIn(response.headers));
+  return [await response.blob().catch(cutOff), nameIn(response.headers)];
 }
 
 /** A name that is not ASCII comes in filename*, and filename then has only a fallback. @param {Headers} headers */
@@ -80,6 +88,11 @@ export function saveFile(content, name) {
   const file = name.endsWith(".csv")
     ? new Blob(["\ufeff", content], { type: "text/csv" })
     : content;
+  saveExactly(file, name);
+}
+
+/** @param {Blob} file @param {string} name */
+function saveExactly(file, name) {
   const href = URL.createObjectURL(file);
   h("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), KEEP_FILE_MS);

@@ -1,4 +1,4 @@
-// The fields that say who may vote in a poll: guests, users, or the users on a list.
+// The fields that say who may vote in a poll: guests, users, the users on a list, or a roll's members.
 /** @import { Field } from "./field-table.js" */
 import { h, setContent } from "../lib/dom.js";
 import { phrase, t } from "../lib/language.js";
@@ -7,11 +7,11 @@ import { idsIn } from "./id-field.js";
 import { formatIds, parseIds } from "./id-list.js";
 import { listOf } from "./settings.js";
 
-/** Its radio buttons, named who, set allowGuests and decide whether the poll has a list. @type {Field} */
+/** Its radio buttons, named who, set allowGuests and decide whether the poll has a list or a roll. @type {Field} */
 export const whoMayVote = {
   control: {
     draw() {
-      const buttons = ["guests", "users", "list"].map((value) =>
+      const buttons = ["guests", "users", "list", "roll"].map((value) =>
         tickBox(t(`pollForm.${value}`), { name: "who", type: "radio", value }),
       );
       buttons[0].querySelector("input")?.setAttribute("required", "");
@@ -19,9 +19,10 @@ export const whoMayVote = {
       return { element: h("fieldset", { class: "wide" }, legend, ...buttons) };
     },
     read: ({ who }) => who === "guests",
-    fill: (allowGuests, _, poll) => ({
-      who: poll.voterIds ? "list" : allowGuests ? "guests" : "users",
-    }),
+    fill(allowGuests, _, { voterIds, voterListId }) {
+      if (voterListId) return { who: voterIds ? "list" : "roll" };
+      return { who: allowGuests ? "guests" : "users" };
+    },
   },
 };
 

@@ -1,10 +1,10 @@
 // Builds the forms that create and edit a poll or a coupon from its field table.
 /** @import { Fields, Values } from "../lib/fields.js" */
 /** @import { Submission } from "../lib/forms.js" */
-/** @import { Field } from "./field-table.js" */
+/** @import { Field, FormField } from "./field-table.js" */
 import { onPress } from "../lib/action.js";
 import { byId } from "../lib/dom.js";
-import { changesOf, fieldsOf } from "../lib/fields.js";
+import { changesOf, controlsOf, enter, fieldsOf } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
 import { t } from "../lib/language.js";
 import { editDialog } from "./dialogs.js";
@@ -33,6 +33,7 @@ function drawFields({ form, table }, mode) {
     };
     const drawn = control.draw(field, form);
     form.querySelector(`[data-fields=${field.place ?? "rest"}]`)?.append(drawn.element);
+    drawn.element.addEventListener("input", () => enter(form, field.sets?.(fieldsOf(form)) ?? {}));
     /** @param {Fields} fields */
     const read = (fields) => (control.read ? control.read(fields, name, form) : fields[name]);
     return [{ ...drawn, field, read, inputName: field.inputName ?? name }];
@@ -66,6 +67,15 @@ export function offerCreate(button, setup, save) {
   });
   onPress(byId(button), () => {
     dialog.open(values, button);
+    // What was typed before a reload must not be sent unseen.
+    const changes = changesOf(form);
+    const typed = controlsOf(form).filter(({ name }) => name in changes);
+    for (const fold of form.querySelectorAll(".fold")) {
+      fold.toggleAttribute(
+        "open",
+        typed.some((control) => fold.contains(control)),
+      );
+    }
     update();
     onFill?.();
   });
@@ -90,24 +100,25 @@ export function offerEdit(button, id, setup, save) {
   /** @type {Values} */
   let saved = {};
 
-  /** A field also counts as changed when it begins or ceases to apply. */
-  function changedParts() {
-    const [changes, fields] = [changesOf(form), fieldsOf(form)];
-    return parts.filter(({ field }) => {
-      if (applies(field, fields) !== applies(field, saved)) return true;
-      const names = Object.keys(formValuesOf(field, field.name, item));
-      return applies(field, fields) && names.some((name) => name in changes);
-    });
+  /** @param {FormField} field @param {Values} changes */
+  function isEdited(field, changes) {
+    return Object.keys(formValuesOf(field, field.name, item)).some((name) => name in changes);
   }
 
   function update() {
-    const [fields, edited] = [fieldsOf(form), changedParts()];
+    const [fields, changes] = [fieldsOf(form), changesOf(form)];
     for (const part of parts) {
       const { field } = part;
-      const [locked, changed] = [field.locked?.(item) ?? false, edited.includes(part)];
+      const [locked, changed] = [field.locked?.(item) ?? false, isEdited(field, changes)];
       // A field that was changed before it locked stays in view, so that its refusal has a place.
       part.element.hidden = !applies(field, fields) || (locked && !changed && !field.showsLocked);
       part.update?.({ fields, locked, changed });
+    }
+    // The keyboard's focus would be lost with a field that has just been hidden.
+    if (document.activeElement?.closest("[hidden]")) {
+      controlsOf(form)
+        .find((control) => !control.closest("[hidden]"))
+        ?.focus();
     }
   }
 
@@ -122,12 +133,16 @@ export function offerEdit(button, id, setup, save) {
 
   /** @param {Fields} fields */
   function saveChanges(fields) {
-    const changes = changedParts().flatMap(({ field, read, inputName }) => {
-      const value = (applies(field, fields) ? read(fields) : null) ?? null;
-      return field.name in item && value !== item[field.name] ? [[inputName, value]] : [];
+    const changes = changesOf(form);
+    const input = parts.flatMap(({ field, read, inputName }) => {
+      const [does, did] = [applies(field, fields), applies(field, saved)];
+      const isChanged = does !== did || (does && isEdited(field, changes));
+      if (!isChanged || !(field.name in item)) return [];
+      const value = (does ? read(fields) : field.otherwise) ?? null;
+      return value === item[field.name] ? [] : [[inputName, value]];
     });
     mergeLists();
-    return save(Object.fromEntries(changes), { fields, mergeLists });
+    return save(Object.fromEntries(input), { fields, mergeLists });
   }
 
   form.addEventListener("input", update);

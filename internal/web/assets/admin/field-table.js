@@ -36,7 +36,9 @@
  * @property {Look | false} [edit] The same, for the form that edits.
  * @property {string} [inputName] Its name in a mutation's input, if that differs.
  * @property {(form: Values) => unknown} [when] Whether it applies, given the other controls' values. If
- *   not, it is in neither the form nor the settings, a create leaves it out, and an edit sends null.
+ *   not, it is in neither the form nor the settings, a create leaves it out, and an edit resets it.
+ * @property {Value} [otherwise] What it is reset to; by default null.
+ * @property {(form: Fields) => Values} [sets] The values that other controls take when the user changes it.
  * @property {(item: Item) => boolean} [locked] Whether it can no longer change. The form then hides it.
  * @property {boolean} [showsLocked] Keeps it in the form, read-only, instead.
  * @property {ListFormat} [list] Merges another admin's changes into a list before it is saved.

@@ -7,7 +7,7 @@ import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { ignorePresses } from "../lib/list.js";
 import { send, update } from "./staff.js";
-import { CLOSE, OPEN } from "./steering.js";
+import { closePoll, OPEN } from "./steering.js";
 
 /** @typedef {{label: string, poll?: {id: string, question: string}, run?: () => Promise<unknown>}} Step */
 
@@ -30,7 +30,7 @@ function nextStepOf(show) {
     return { label: polls.length > 0 ? t("step.over") : t("step.empty") };
   }
   if (current.status === "OPEN") {
-    return { label: t("step.close"), poll: current, run: () => send(CLOSE, { id: current.id }) };
+    return { label: t("step.close"), poll: current, run: () => closePoll(current) };
   }
   if (current.status !== "CLOSED") {
     return { label: t("step.open"), poll: current, run: () => send(OPEN, { id: current.id }) };

@@ -1,9 +1,10 @@
 // The field for a poll's options, with a row of inputs for each. A hidden textarea holds them all as
 // JSON, so that the form compares, keeps and restores them as it does any other value.
 /** @import { PollOptionInput as Option } from "#schema" */
+/** @import { Fields } from "../lib/fields.js" */
 /** @import { Control, Field } from "./field-table.js" */
 import { onPress } from "../lib/action.js";
-import { h } from "../lib/dom.js";
+import { h, setText } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { listOf } from "./settings.js";
 
@@ -14,12 +15,20 @@ const LAST_WORD_IS_URL = /^(.*?)\s*(https?:\/\/\S+)$/i;
 export const optionRows = {
   control: {
     draw: drawRows,
-    read: (fields, name) => unpackOptions(fields[name]),
+    read: (fields, name) =>
+      unpackOptions(fields[name]).map((option) =>
+        isOrdered(fields) ? { ...option, canWin: undefined } : option,
+      ),
     fill: (options, name) => ({ [name]: packOptions(options) }),
   },
   list: { unpack: unpackOptions, pack: packOptions, keyOf: (option) => packOptions([option]) },
   words: (options) => listOf(options.map(optionInWords)),
 };
+
+/** In a motion or a rating, an option's place says what it means, and none of them wins. @param {Fields} fields */
+function isOrdered({ purpose }) {
+  return purpose === "motion" || purpose === "rating";
+}
 
 /** @param {Option} option */
 function optionInWords({ label, imageUrl, canWin }) {
@@ -37,7 +46,7 @@ function wordingOf(packed) {
 }
 
 /** @param {Option[]} options */
-function packOptions(options) {
+export function packOptions(options) {
   return JSON.stringify(
     options.map(({ label, imageUrl, canWin }) => ({
       label,
@@ -73,7 +82,7 @@ function drawRows(field, form) {
   const packed = h("textarea", { name: field.name, hidden: "" });
   const list = h("ol", { class: "option-rows" });
   const add = h("button", { type: "button", class: "small add-option" }, t("options.add"));
-  const hint = h("small", { class: "options-hint" }, t("options.hint"));
+  const hint = h("small", { class: "options-hint" });
   const legend = h("legend", {}, field.label, " ", hint);
   const element = h("fieldset", { class: "stack" }, legend, packed, list, h("p", {}, add));
   const inputsOf = (/** @type {Element} */ row) => [...row.querySelectorAll("input")];
@@ -164,8 +173,10 @@ function drawRows(field, form) {
   onPress(add, () => rowsChanged(inputsOf(list.appendChild(newRow()))[0]));
   form.addEventListener("reset", () => list.replaceChildren());
 
-  /** @param {{locked: boolean}} state */
-  function update({ locked }) {
+  /** @param {{fields: Fields, locked: boolean}} state */
+  function update({ fields, locked }) {
+    element.classList.toggle("options-ordered", isOrdered(fields));
+    setText(hint, isOrdered(fields) ? t(`options.${fields.purpose}Hint`) : t("options.hint"));
     if (!list.hasChildNodes() || readRows() !== packed.value) {
       list.replaceChildren(...unpackOptions(packed.value).map((option) => newRow(option)));
       while (list.children.length < LEAST_ROWS) list.append(newRow());

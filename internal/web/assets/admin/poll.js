@@ -1,18 +1,21 @@
 // One poll: its live result, its settings and its ballots.
 /** @import { ManagedPoll, Poll } from "#graphql" */
-import { perform } from "../lib/action.js";
+import { onPress, perform } from "../lib/action.js";
 import { byId, enable, h, setText, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { showInstead } from "../lib/messages.js";
 import { bars } from "../parts/bars.js";
+import { ruleOf, showOutcome } from "../parts/outcome.js";
 import * as polls from "../parts/poll.js";
 import { showChart } from "./chart.js";
-import { offerDownloads } from "./downloads.js";
+import { offerDownloads, saveBallots } from "./downloads.js";
 import { offerFeeds } from "./feeds.js";
-import { MANAGED_POLL, POLL_TABLE } from "./poll-fields.js";
+import { nonVotersPanel } from "./non-voters.js";
+import { MANAGED_POLL, POLL_TABLE, withInputFields } from "./poll-fields.js";
 import { offerPollEdit } from "./poll-forms.js";
 import { addressOf } from "./records.js";
+import { reportAddress, showPollReport, wantsReport } from "./report.js";
 import { showSettings } from "./settings.js";
 import { followLive, read, setTitle } from "./staff.js";
 import { offerSteering } from "./steering.js";
@@ -29,6 +32,7 @@ const VOTER_IDS = gql("query($id: ID!) { poll(id: $id) { voterListId voterIds } 
 
 /** @param {string} id */
 export async function showPoll(id) {
+  if (wantsReport()) return showPollReport(id);
   /** @type {ManagedPoll} */
   let poll;
   /** @type {NonNullable<import("../lib/operation.js").ResultOf<typeof VOTER_IDS>["poll"]>} */
@@ -39,7 +43,8 @@ export async function showPoll(id) {
   let showCountdown;
   const showSteering = offerSteering(id);
   const showEdit = offerPollEdit(id, readVoters);
-  const showVotes = votesPanel({ pollId: id }, () => showChart(poll));
+  const showVotes = votesPanel({ pollId: id }, async () => poll.secret || showChart(poll));
+  const showNonVoters = nonVotersPanel();
 
   function render() {
     const { question, options, voidedCount } = poll;
@@ -49,17 +54,24 @@ export async function showPoll(id) {
     setText("total", totalOf(poll) + voided);
     setText("turnout", turnoutOf(poll));
     polls.showStatus(byId("status"), poll);
-    polls.showVerdict(byId("verdict"), poll);
-    const edited = { ...poll, voterIds: list.voterIds, draft: poll.status === "DRAFT" };
-    showOnly({ "draft-waits": edited.draft });
+    showOutcome(byId("verdict"), poll);
+    setText("rule", ruleOf(poll));
+    // Until the list has been read, the form would misstate who may vote.
+    const hasList = poll.voterListId === null || poll.roll !== null || list.voterListId !== null;
+    const edited = withInputFields(poll, poll.roll ? null : hasList ? list.voterIds : []);
+    showOnly({
+      "draft-waits": edited.draft,
+      "chart-view": !poll.secret,
+      "secret-note": polls.isSealed(poll),
+      "save-ballots": poll.ballotsDigest,
+    });
     showSettings("poll-settings", edited, POLL_TABLE);
     showCountdown ??= polls.countdownIn("countdown");
-    for (const show of [showBars, showCountdown, showSteering]) show(poll);
+    for (const show of [showBars, showCountdown, showSteering, showNonVoters]) show(poll);
     showEdit(edited, list.voterListId);
-    // Without its list, the form would say that any user may vote.
-    enable(byId("edit-poll"), poll.voterListId === null || list.voterIds !== null);
-    const counts = [poll.voidRevision, ...options.map(({ votes }) => votes)];
-    showVotes({ options, counts, final: !!poll.finalizedAt });
+    enable(byId("edit-poll"), hasList);
+    const counts = [poll.voidRevision, poll.ballotCount, ...options.map(({ votes }) => votes)];
+    showVotes({ options, counts, final: !!poll.finalizedAt, secret: poll.secret });
   }
 
   async function readVoters() {
@@ -80,6 +92,8 @@ export async function showPoll(id) {
   byId("ballot-link", HTMLAnchorElement).href = `/polls/${id}`;
   byId("scoreboard-link", HTMLAnchorElement).href = `/polls/${id}/scoreboard`;
   byId("poll-history", HTMLAnchorElement).href = addressOf("history", id);
+  byId("poll-report", HTMLAnchorElement).href = reportAddress("poll", id);
+  onPress(byId("save-ballots"), () => saveBallots(id));
   showOnly({ "poll-view": true });
   offerFeeds(`/polls/${id}`, `/polls/${id}`);
   offerDownloads(["results", "votes"], { poll: id });

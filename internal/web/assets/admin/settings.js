@@ -48,11 +48,16 @@ export function showSettings(id, item, fields) {
   const state = JSON.stringify(Object.keys(table).map((name) => item[name]));
   if (drawn.get(id) === state) return;
   drawn.set(id, state);
+  byId(id).replaceChildren(...settingsOf(item, table));
+}
+
+/** Returns the dl entries for the fields that apply to an item. @param {Record<string, unknown>} item @param {Record<string, Field>} table */
+export function settingsOf(item, table) {
   const inForm = allFormValuesOf(table, item);
   const names = Object.keys(table).filter(
     (name) => table[name].setting !== false && applies(table[name], inForm),
   );
-  byId(id).replaceChildren(...entriesOf(item, names, table));
+  return entriesOf(item, names, table);
 }
 
 /** Returns settings in a line, to go under a row's sentence. @param {Record<string, unknown>} values @param {Record<string, Field>} [table] */

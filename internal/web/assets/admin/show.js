@@ -10,20 +10,22 @@ import { keyedList } from "../lib/list.js";
 import { watch } from "../lib/live.js";
 import { showInstead } from "../lib/messages.js";
 import { bars } from "../parts/bars.js";
-import { countdownIn, POLL, showStatus, showVerdict } from "../parts/poll.js";
+import { ruleOf, showOutcome } from "../parts/outcome.js";
+import { countdownIn, isSealed, POLL, showStatus } from "../parts/poll.js";
 import { askFirst } from "./dialogs.js";
 import { offerDownloads } from "./downloads.js";
 import { offerFeeds } from "./feeds.js";
 import { offerNextStep, present } from "./next-step.js";
 import { offerNewPoll } from "./poll-forms.js";
 import { addressOf, badge, facts, headline, linkTo, recordRows } from "./records.js";
+import { reportAddress, showShowReport, wantsReport } from "./report.js";
 import { offerShowEdit } from "./show-forms.js";
 import { leaveRemoved, read, remove, setTitle, update } from "./staff.js";
 import { totalOf, turnoutOf } from "./turnout.js";
 
 const MANAGED_SHOW = gql(
   `fragment ManagedShow on Show {
-  id code title current { ...Poll voterCount }
+  id code title current { ...Poll }
   polls { id question status finalizedAt resultsVisibility eligibleCount ballotCount }
 }`,
   POLL,
@@ -36,6 +38,7 @@ const LIVE = gql(
 
 /** @param {string} id */
 export async function showShow(id) {
+  if (wantsReport()) return showShowReport(id);
   const show = (await read(SHOW, { id })).showById;
   if (!show) return showInstead(t("show.missing"));
   const readShow = async () => render((await read(SHOW, { id })).showById);
@@ -60,6 +63,7 @@ export async function showShow(id) {
   byId("show-ballot", HTMLAnchorElement).href = `/s/${code}`;
   byId("show-scoreboard", HTMLAnchorElement).href = `/s/${code}/scoreboard`;
   byId("show-history", HTMLAnchorElement).href = addressOf("history", id);
+  byId("show-report", HTMLAnchorElement).href = reportAddress("show", id);
   render(show);
   watch(LIVE, { code: show.code }, ({ liveShow }) => render(liveShow));
   showOnly({ "show-view": true });
@@ -92,7 +96,8 @@ function currentPoll() {
     setContent(byId("stage-question"), linkTo("poll", current.id, current.question));
     setText("stage-total", totalOf(current));
     setText("stage-turnout", turnoutOf(current));
-    showVerdict(byId("stage-verdict"), current);
+    showOutcome(byId("stage-verdict"), current);
+    setText("stage-rule", ruleOf(current));
     showCountdown(current);
     showBars(current);
   };
@@ -103,6 +108,7 @@ function noteOn(current) {
   if (!current) return t("stage.waiting");
   if (current.status === "DRAFT") return t("stage.draft");
   const { resultsVisibility, status } = current;
+  if (isSealed(current)) return t("results.secret");
   const untilClose = resultsVisibility !== "ALWAYS" && status !== "CLOSED";
   return resultsVisibility === "HIDDEN" || untilClose ? t("stage.hidden") : "";
 }

@@ -14,12 +14,20 @@ import { remove, send, update } from "./staff.js";
 export const OPEN = gql(
   "mutation($id: ID!) { pollOpen(id: $id) { userErrors { code message field } } }",
 );
-export const CLOSE = gql(
+const CLOSE = gql(
   "mutation($id: ID!) { pollClose(id: $id) { userErrors { code message field } } }",
 );
 const FINALIZE = gql(
   "mutation($id: ID!) { pollFinalize(id: $id) { userErrors { code message field } } }",
 );
+
+/** Asks first if closing loses something. @param {Pick<Poll, "id" | "status" | "secret">} poll */
+export async function closePoll({ id, status, secret }) {
+  const close = () => send(CLOSE, { id });
+  if (secret) askFirst("steer.seal", close);
+  else if (status !== "OPEN") askFirst("steer.close", close);
+  else await close();
+}
 
 /** @param {string} id */
 async function removePoll(id) {
@@ -38,10 +46,9 @@ async function removePoll(id) {
 export function offerSteering(id) {
   /** @type {Poll} */
   let poll;
-  const close = () => send(CLOSE, { id });
 
   onPress(byId("open"), () => send(OPEN, { id }));
-  onPress(byId("close"), () => (poll.status === "OPEN" ? close() : askFirst("steer.close", close)));
+  onPress(byId("close"), () => closePoll(poll));
   onPress(byId("finalize"), () => askFirst("steer.finalize", () => send(FINALIZE, { id })));
   onPress(byId("remove-poll"), () => askFirst("steer.remove", () => removePoll(id)));
   onPress(byId("no-deadline"), () => update("Poll", id, { closesAt: null }));

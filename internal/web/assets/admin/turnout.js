@@ -1,18 +1,18 @@
 // How many have voted in a poll, as the console words it.
-import { share } from "../lib/format.js";
+/** @import { Poll } from "#graphql" */
 import { t } from "../lib/language.js";
+import * as outcome from "../parts/outcome.js";
 
-/** @typedef {Pick<import("#schema").Poll, "ballotCount" | "voterCount" | "eligibleCount">} Counts */
-
-/** @param {Counts} poll */
+/** @param {Poll} poll */
 export function totalOf({ ballotCount, voterCount }) {
   const ballots = t("count.ballots", { count: ballotCount });
   return t("results.total", { ballots, count: voterCount });
 }
 
-/** Returns "" for a poll with no list of voters. @param {Counts} poll */
-export function turnoutOf({ voterCount, eligibleCount }) {
-  if (!eligibleCount) return "";
-  const percent = share((100 * voterCount) / eligibleCount);
-  return t("results.turnout", { voted: voterCount, listed: eligibleCount, percent });
+/** Returns "" for a poll with no roll and no list. @param {Poll} poll */
+export function turnoutOf(poll) {
+  if (!poll.eligibleCount) return "";
+  if (outcome.hasWeights(poll)) return outcome.turnoutOf(poll);
+  const percent = outcome.turnoutShareOf(poll);
+  return t("results.turnout", { voted: poll.voterCount, listed: poll.eligibleCount, percent });
 }

@@ -8,23 +8,24 @@ import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { readPlace, savePlace } from "../lib/place.js";
 import { isStaff } from "../parts/account.js";
+import { formatWeight } from "../parts/outcome.js";
 import { filteredList } from "./filter.js";
 import { formatIds } from "./id-list.js";
 import { pastVoids } from "./past-voids.js";
 import { pickableRows } from "./picked-voters.js";
-import { badge, facts, instant, line, linkTo, recordRows } from "./records.js";
+import { badge, facts, instant, line, linkTo, message, recordRows } from "./records.js";
 import { topSources } from "./sources.js";
 import { read, staff } from "./staff.js";
 import { voidDialog } from "./void.js";
 import { labelOf, offerOptions, tally, voteFilter } from "./vote-filter.js";
 import { whenChanged } from "./when-changed.js";
 
-/** @typedef {{options: Option[], counts: unknown[], final: boolean}} TargetState */
+/** @typedef {{options: Option[], counts: unknown[], final: boolean, secret?: boolean}} TargetState */
 
 // The list is read again when a count changes. This timer catches what changes none, such as an erasure.
 const REFRESH_MS = 30_000;
 const VOTE = gql(`fragment ListedVote on Vote {
-  id voterId guest optionIds ip castAt status voidReason replaces
+  id voterId guest optionIds ip castAt status voidReason replaces weight castBy
 }`);
 const VOTES = gql(
   `query($filter: VoteFilter!, $after: String, $counting: Boolean!) {
@@ -79,7 +80,7 @@ export function votesPanel(target, refreshChart) {
       setText("votes-found", t("votes.found", { votes: tally(page.totalCount, inPoll) }));
       const isNew = JSON.stringify(fields) !== JSON.stringify(searched);
       searched = fields;
-      sourcesShown = perform(() => showSources(filter, fields, isNew));
+      if (!state.secret) sourcesShown = perform(() => showSources(filter, fields, isNew));
       return page;
     }
 
@@ -103,15 +104,21 @@ export function votesPanel(target, refreshChart) {
   }
 
   /** @param {ListedVote} vote */
-  function drawVote({ voterId, guest, optionIds, ip, castAt, status, voidReason, replaces }) {
+  function drawVote(vote) {
+    const { voterId, guest, optionIds, ip, castAt, status, voidReason, replaces, castBy } = vote;
+    const showsChoices = inPoll && !state.secret;
     const choices = optionIds.map((id) => labelOf(state.options, id));
     const voter = guest ? voterId : linkTo("person", voterId, voterId);
-    const headline = (inPoll ? choices : [voter]).map((text) => h("strong", { dir: "auto" }, text));
+    const headline = (showsChoices ? choices : [voter]).map((text) =>
+      h("strong", { dir: "auto" }, text),
+    );
     const reason = voidReason && t("vote.reason", { reason: voidReason });
     return [
       line(...headline, status !== "COUNTED" && badge(status, t(`vote.${status}`))),
       facts(
-        inPoll && voter,
+        showsChoices && voter,
+        castBy && message("vote.castBy", { proxy: linkTo("person", castBy, castBy) }),
+        Number(vote.weight) !== 1 && t("vote.weight", { weight: formatWeight(vote.weight) }),
         guest && t("vote.guest"),
         instant(castAt),
         ip,
@@ -128,6 +135,7 @@ export function votesPanel(target, refreshChart) {
     if (isFirst || ids !== optionIds) offerOptions(latest.options);
     optionIds = ids;
     byId("votes-view").classList.toggle("final", latest.final);
+    byId("votes-view").classList.toggle("secret", Boolean(latest.secret));
     showOnly({ "votes-view": true });
     if (isFirst) start();
   };

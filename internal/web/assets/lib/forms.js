@@ -18,6 +18,11 @@ import { tabMemory } from "./storage.js";
  *   are named like a field that the user has changed.
  */
 
+/** @param {Element} control One that may be in a closed details element. */
+function unfold(control) {
+  control.closest("details")?.setAttribute("open", "");
+}
+
 /**
  * Runs action on submit, one at a time. In a dialog, success closes it. Cancel, a reset button, stops
  * the action's repeats and forgets what was typed; Escape stops them and keeps it.
@@ -52,6 +57,8 @@ export function onSubmit(form, action, detail) {
   function showFailure(error) {
     // An earlier attempt used this key with other values. The message says so, and the next try needs a new key.
     if (error instanceof Refusal && error.field.includes("idempotencyKey")) key = newKey();
+    const path = error instanceof Refusal ? error.field : [];
+    for (const control of controlsOf(form)) if (path.includes(control.name)) unfold(control);
     const control = controlAtFault(form, error);
     if (control) showProblem(control, describe(error));
     control?.focus();
@@ -94,8 +101,9 @@ export function onSubmit(form, action, detail) {
     setText(alert, "");
     // A hidden control does not apply, and its user could not correct it.
     const faulty = validate(form).find((control) => !control.closest("[hidden]"));
-    if (faulty) faulty.focus();
-    else submit();
+    if (!faulty) return submit();
+    unfold(faulty);
+    faulty.focus();
   });
   form.addEventListener("input", ({ target }) => {
     clearProblem(/** @type {Element} */ (target));
