@@ -36,13 +36,13 @@ export function loadMeeting() {
 }
 
 async function importUntilLoaded() {
-  const { script, style } = byId("main").dataset;
+  const { script, css } = byId("main").dataset;
   for (let attempt = 1; ; attempt++) {
     // A browser remembers that an address failed to import, so each attempt has its own.
     const loaded = await import(`${script}?${attempt}`).catch(console.error);
     setFresh(services, Boolean(loaded));
     if (loaded) {
-      document.head.append(h("link", { rel: "stylesheet", href: `${style}` }));
+      document.head.append(h("link", { rel: "stylesheet", href: `${css}` }));
       return loaded;
     }
     await backOff(attempt);
