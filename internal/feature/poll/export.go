@@ -19,16 +19,12 @@ func exportBallots(id string) export.Source {
 		if err != nil {
 			return export.Table{}, err
 		}
-		labels := map[string]string{}
-		for _, option := range row.Options {
-			labels[option.ID] = option.Label
-		}
 		// A poll that allows no change now may have allowed some before.
 		withChanges := row.AllowChange
 		if !withChanges {
 			err = db.Raw("SELECT EXISTS (SELECT 1 FROM votes WHERE target_id = ? AND replaces IS NOT NULL)", id).Scan(&withChanges).Error
 		}
-		return vote.Table(db, id, vote.ExportOptions{Labels: labels, Changes: withChanges, Roll: row.RollID != nil}), err
+		return vote.Table(db, id, vote.ExportOptions{Labels: row.labels(), Changes: withChanges, Roll: row.RollID != nil}), err
 	}
 }
 
