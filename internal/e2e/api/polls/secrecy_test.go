@@ -71,10 +71,6 @@ func holdSecretPoll(t *testing.T, site *kit.Site, server *kit.Server, rules vars
 	fields := everyField(t, "Poll", 3)
 	// The staff can make any voter's token, so what a voter can read later is no secret either.
 	readers := []*kit.Client{admin, server.As("overlay", identity.Display), server.Anonymous(), server.As(secretVoters[0]), server.As(secretVoters[1])}
-	watchers := map[string]*kit.Watcher{}
-	for _, reader := range readers {
-		watchers[reader.ID] = reader.Watch(`subscription($id: ID!) { it: livePoll(id: $id) { `+fields+` } }`, vars{"id": p.ID})
-	}
 	look := func(step, status string, ballots int) {
 		note := func(what string, reply *kit.Reply) {
 			require.NoError(t, reply.Err, what)
@@ -90,9 +86,12 @@ func holdSecretPoll(t *testing.T, site *kit.Site, server *kit.Server, rules vars
 			read := reader.Do(`query($id: ID!) { it: poll(id: $id) { `+fields+` } }`, vars{"id": p.ID})
 			require.Equal(t, ballots, read.Int("it.ballotCount"), read)
 			note("poll for "+reader.ID, read)
-			note("livePoll for "+reader.ID, watchers[reader.ID].Until(func(value *kit.Reply) bool {
+			// An older subscription may show a ballot's count before its row, which would be a difference by chance.
+			watcher := reader.Watch(`subscription($id: ID!) { it: livePoll(id: $id) { `+fields+` } }`, vars{"id": p.ID})
+			note("livePoll for "+reader.ID, watcher.Until(func(value *kit.Reply) bool {
 				return value.Int("it.ballotCount") == ballots && value.Text("it.status") == status
 			}))
+			watcher.Close()
 		}
 		for position, option := range append([]any{nil}, p.Options[0], p.Options[1]) {
 			filter := vars{"filter": vars{"pollId": p.ID, "optionId": option}}
