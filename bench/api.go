@@ -55,6 +55,14 @@ func (s *site) admin(query string, variables object) gjson.Result {
 	return reply.Get("data")
 }
 
+// timed is admin, and reports how long the operation took.
+func (s *site) timed(name, query string, variables object) gjson.Result {
+	began := time.Now()
+	data := s.admin(query, variables)
+	s.reportTime(name, time.Since(began))
+	return data
+}
+
 type poll struct {
 	id      string
 	options []string

@@ -68,9 +68,7 @@ func (s *site) producer() func(context.Context) {
 				time.Sleep(scaled(pause))
 				// A new connection is the harder case, since the server must accept it.
 				http.DefaultClient.CloseIdleConnections()
-				began := time.Now()
-				s.admin(step.mutation, variables)
-				s.reportTime("An admin's slowest "+step.name, time.Since(began))
+				s.timed("An admin's slowest "+step.name, step.mutation, variables)
 			}
 		}
 	}

@@ -4,21 +4,15 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/google/uuid"
-
 	"github.com/ovation/ovation/bench/load"
 )
 
 // event runs a whole show: a million voters as fast as they can go, then a steady stream, then the close.
-// Each ballot has a key of 36 characters, which is what takes most room in Redis.
+// Each ballot has a key, which is what takes most room in Redis.
 func event(s *site) {
-	const castKeyed = `mutation($id: ID!, $optionIds: [ID!]!, $key: String) { ` +
-		`pollVote(id: $id, optionIds: $optionIds, idempotencyKey: $key) { poll { ballotCount } userErrors { code } } }`
 	// A smoke run shrinks this twice, since a twentieth would still take many seconds.
 	p, voterCount := s.createPoll(nil), scaled(scaled(1_000_000))
-	voters := &crowd{site: s, records: []string{p.ballotRows()}, body: func(number int) []byte {
-		return operation(castKeyed, object{"id": p.id, "optionIds": []string{p.options[number%pollOptions]}, "key": uuid.NewString()})
-	}}
+	voters := s.keyedBallotsIn(p, "poll { ballotCount }")
 	shared := s.subscribe(livePoll(p, scoreboardFields), users(scaled(4500)))
 	personal := s.subscribe(livePoll(p, "viewerBallotsLeft "+scoreboardFields), users(scaled(500)))
 	cast := func(plan load.Plan) (load.Samples, []load.Sighting) {

@@ -30,7 +30,9 @@ func hall(s *site) {
 		s.admin(presentPoll, object{"show": evening.id, "id": p.id})
 		check(phones.Await(0))
 		p.options = p.options[pollOptions-1:]
-		began, refusals := tapAtOnce(s.ballotsIn(p, bareReply), guests)
+		voters := s.ballotsIn(p, bareReply)
+		voters.token = inTurn(guests)
+		began, refusals := allAtOnce(voters, len(guests))
 		s.reportTime(label+"all are counted after", time.Since(began))
 		check(phones.Await(len(guests)))
 		s.reportTime(label+"all have the results after", time.Since(began))
@@ -38,27 +40,33 @@ func hall(s *site) {
 	}
 }
 
-// tapAtOnce sends a request for each token, and a refused one again after a second, as the pages do. All must count within ten tries.
-func tapAtOnce(c *crowd, tokens []string) (began time.Time, refusals int) {
+// allAtOnce has so many phones each send their request of a crowd, and a refused one again after a second, as the pages do.
+// All must be accepted within ten tries.
+func allAtOnce(c *crowd, phones int) (began time.Time, refusals int) {
 	const tries = 10
+	token, body, waiting := c.token, c.body, make([]int, phones)
+	for phone := range waiting {
+		waiting[phone] = phone
+	}
 	for try := range tries {
-		first, plan := c.sent, load.Plan{Connections: len(tokens), Requests: len(tokens)}
+		first, plan := c.sent, load.Plan{Connections: len(waiting), Requests: len(waiting)}
 		if try == 0 {
 			plan.Before = func() { began = time.Now() }
 		}
-		c.token = func(number int) string { return tokens[number-first] }
-		var refused []string
-		for phone, tap := range c.send(plan, rateLimited) {
-			if tap.Outcome == rateLimited {
-				refused = append(refused, tokens[phone])
+		c.token = func(number int) string { return token(waiting[number-first]) }
+		c.body = func(number int) []byte { return body(waiting[number-first]) }
+		var refused []int
+		for i, sample := range c.send(plan, rateLimited) {
+			if sample.Outcome == rateLimited {
+				refused = append(refused, waiting[i])
 			}
 		}
 		if len(refused) == 0 {
 			return began, refusals
 		}
-		tokens, refusals = refused, refusals+len(refused)
+		waiting, refusals = refused, refusals+len(refused)
 		time.Sleep(time.Second)
 	}
-	failf("%d phones were refused %d times", len(tokens), tries)
+	failf("%d phones were refused %d times", len(waiting), tries)
 	return began, refusals
 }

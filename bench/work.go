@@ -39,6 +39,14 @@ func (s *site) ballotsIn(p poll, reply string) *crowd {
 	return &crowd{site: s, body: inTurn(bodies), records: []string{p.ballotRows()}}
 }
 
+// keyedBallotsIn is ballotsIn with a random key of 36 characters in each.
+func (s *site) keyedBallotsIn(p poll, reply string) *crowd {
+	query := `mutation($id: ID!, $optionIds: [ID!]!, $key: String) { pollVote(id: $id, optionIds: $optionIds, idempotencyKey: $key) { ` + reply + ` userErrors { code } } }`
+	return &crowd{site: s, records: []string{p.ballotRows()}, body: func(number int) []byte {
+		return operation(query, object{"id": p.id, "optionIds": []string{p.options[number%pollOptions]}, "key": uuid.NewString()})
+	}}
+}
+
 func (s *site) postArticles(count int) (ids []string) {
 	for range count {
 		ids = append(ids, s.postArticle())
