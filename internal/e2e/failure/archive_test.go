@@ -16,8 +16,9 @@ import (
 
 type (
 	voteRow struct {
-		ID, VoterID, IdempotencyKey, OptionIDs, Status string
-		Address                                        []byte
+		ID, VoterID, IdempotencyKey, OptionIDs, Status, CastBy string
+		Weight                                                 int
+		Address                                                []byte
 	}
 	claimRow      struct{ ID, UserID, IdempotencyKey string }
 	redemptionRow struct {
@@ -40,11 +41,12 @@ type archive struct {
 	}
 	options []string
 	offer   offerArchive
+	motion  motionArchive
 }
 
 func (r *trial) readArchive() *archive {
 	const votes = "SELECT id, voter_id, idempotency_key, option_ids, status, address FROM votes WHERE target_id = ?"
-	a := &archive{options: r.options, offer: r.readOffer()}
+	a := &archive{options: r.options, offer: r.readOffer(), motion: r.readMotion()}
 	r.site.Scan(&a.votes, votes, r.ids[article])
 	r.site.Scan(&a.ballots, votes, r.ids[poll])
 	r.site.Scan(&a.claims, "SELECT id, user_id, idempotency_key FROM claims WHERE coupon_id = ?", r.ids[coupon])
@@ -79,15 +81,19 @@ func (a *archive) truth() map[entity]string {
 			map[bool]string{false: "OPEN", true: "CLOSED"}[a.terms.Closed], len(ballots), len(voters), chosen[a.options[0]], chosen[a.options[1]]),
 		coupon: fmt.Sprintf(`{"totalCount":%d,"leftCount":%d,"usedCount":%d}`, a.terms.Total, a.terms.Total-len(a.claims), a.used()),
 		offer:  fmt.Sprintf(`{"leftCount":%d,"usedCount":%d}`, offerStock-a.offer.count, a.offer.used),
+		motion: a.motion.truth,
 	}
+}
+
+func (c *call) made(row voteRow) bool {
+	address, _ := netip.AddrFromSlice(row.Address)
+	return address.Unmap() == c.address()
 }
 
 // traces returns what SQL has under a call's own number: for each row, the value that its answer would have had.
 func (a *archive) traces(c *call) (values []string) {
-	for _, row := range slices.Concat(a.votes, a.ballots) {
-		if address, _ := netip.AddrFromSlice(row.Address); address.Unmap() == c.address() {
-			values = append(values, row.ID)
-		}
+	for _, row := range where(slices.Concat(a.votes, a.ballots, a.motion.ballots), c.made) {
+		values = append(values, row.ID)
 	}
 	for _, row := range a.audit {
 		if row.ActorID == c.actorID() {

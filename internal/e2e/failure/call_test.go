@@ -3,6 +3,7 @@
 package failure
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"net/netip"
@@ -21,6 +22,7 @@ const (
 	poll    entity = "poll"
 	coupon  entity = "coupon"
 	offer   entity = "offer"
+	motion  entity = "motion"
 )
 
 var entities = []entity{article, poll, coupon}
@@ -45,6 +47,10 @@ const (
 	applyCode action = "apply"
 	adjust    action = "adjust"
 	cancel    action = "cancel"
+	// These are the motion's.
+	enrol          action = "enrol"
+	strikeOff      action = "strike off"
+	weightedBallot action = "weighted ballot"
 	// expire is no request: it is a release that SQL has on record.
 	expire action = "expire"
 	// tally is no request: it ends a history with the figures in SQL.
@@ -73,6 +79,8 @@ type request struct {
 	claimID          string
 	// ballotID is what a change replaces.
 	ballotID string
+	// shares and proxy are what an enrol gives a member. In a weighted ballot, proxy is who casts it.
+	shares, proxy int
 }
 
 // call is one sending of a request, and its answer.
@@ -113,6 +121,9 @@ func (q request) orderID() string   { return fmt.Sprint(q.claimID, "-", q.order)
 func (r *trial) mutation(c *call) (field, selection string, byStaff bool) {
 	if c.entity == offer {
 		return r.offerMutation(c)
+	}
+	if c.entity == motion {
+		return r.motionMutation(c)
 	}
 	id := "id: " + strconv.Quote(r.ids[c.entity])
 	switch c.action {
@@ -157,7 +168,7 @@ func (r *trial) send(s *server, q request) *call {
 	}
 	c := &call{request: q, number: int(r.numbers.Add(1))}
 	field, selection, byStaff := r.mutation(c)
-	client := process.As(c.userID()).From(c.address().String())
+	client := process.As(cmp.Or(c.proxyID(), c.userID())).From(c.address().String())
 	if byStaff {
 		client = process.As(c.actorID(), identity.Admin)
 	}

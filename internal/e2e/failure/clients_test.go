@@ -46,6 +46,8 @@ func (r *trial) plan(random *rand.Rand, on entity) (plan []request) {
 	switch roll := random.IntN(100); {
 	case on == offer:
 		q, actions = r.planOffer(random, q, roll)
+	case on == motion:
+		q, actions = r.planMotion(random, roll)
 	case roll < 4:
 		actions = []action{edit}
 	case on == coupon:

@@ -20,11 +20,12 @@ const searchTime = time.Minute
 
 // checkHistory has porcupine find one order of an entity's mutations that explains every answer, and ends on SQL's figures.
 func (r *trial) checkHistory(on entity, a *archive) {
-	first, last := map[entity]figures{article: {count: 1}, coupon: {total: firstStock}, offer: {total: offerStock}}[on], map[entity]figures{
+	first, last := map[entity]figures{article: {count: 1}, coupon: {total: firstStock}, offer: {total: offerStock}, motion: {eligibleShares: electors}}[on], map[entity]figures{
 		article: {count: len(where(a.votes, counted))},
 		poll:    {count: len(where(a.ballots, counted)), stopped: a.terms.Closed},
 		coupon:  {count: len(a.claims), used: a.used(), total: a.terms.Total, stopped: a.terms.Paused},
 		offer:   a.offer.figures,
+		motion:  a.motion.figures,
 	}[on]
 	model := porcupine.Model{
 		Init: func() any { return state{figures: first} },

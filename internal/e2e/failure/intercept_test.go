@@ -56,8 +56,8 @@ func redisOf(s *server) *link    { return s.redis }
 func postgresOf(s *server) *link { return s.postgres }
 
 // intercept waits until some server reaches a moment, which for an insert of votes is an archiver. It keeps back that
-// packet, or its end, until deliver passes it on or closes the connection.
-func (r *trial) intercept(linkOf func(*server) *link, when moment, at cutPoint) (caught *server, deliver func(arrives bool)) {
+// packet, or its end, until deliver passes it on or closes the connection. Any causes run once the tripwires are armed.
+func (r *trial) intercept(linkOf func(*server) *link, when moment, at cutPoint, causes ...func()) (caught *server, deliver func(arrives bool)) {
 	var first atomic.Pointer[server]
 	delivered := make(chan bool, 1)
 	for _, s := range r.servers {
@@ -80,6 +80,9 @@ func (r *trial) intercept(linkOf func(*server) *link, when moment, at cutPoint) 
 		}).disarm()
 	}
 	r.unlockCheckpoint()
+	for _, cause := range causes {
+		cause()
+	}
 	kit.Eventually(r.t, fmt.Sprintf("%q is on the wire", when.text), func() bool { return first.Load() != nil })
 	return first.Load(), func(arrives bool) { delivered <- arrives }
 }

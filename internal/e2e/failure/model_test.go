@@ -35,6 +35,7 @@ type state struct {
 	ballots cells
 	orders  cells
 	checkoutState
+	rollState
 	figures
 }
 
@@ -44,6 +45,8 @@ type figures struct {
 	stopped            bool
 	// discountDollars is the dollars that the offer's redemptions take off.
 	discountDollars int
+	// These are the motion's weights.
+	castShares, eligibleShares int
 }
 
 // What an order has done with its claim.
@@ -61,6 +64,9 @@ func (s state) adding(user, records int) state {
 func (s state) apply(c *call) (string, state) {
 	if c.entity == offer {
 		return s.applyToOffer(c)
+	}
+	if c.entity == motion {
+		return s.applyToMotion(c)
 	}
 	switch c.action {
 	case vote, unvote:

@@ -18,7 +18,9 @@ type report struct {
 	// changes has the outcomes of changes of ballots, which outcomes counts too.
 	changes map[string]int
 	// checkouts does the same for the offer, by action and outcome.
-	checkouts          map[string]int
+	checkouts map[string]int
+	// meeting does the same for the motion, and counts what was sealed.
+	meeting            map[string]int
 	lost, doubled      int
 	slowestUnavailable time.Duration
 
@@ -32,12 +34,15 @@ type report struct {
 }
 
 func newReport() *report {
-	return &report{recoveries: map[string][]time.Duration{}, outcomes: map[string]int{}, changes: map[string]int{}, checkouts: map[string]int{}, trials: map[load]int{}}
+	return &report{recoveries: map[string][]time.Duration{}, outcomes: map[string]int{}, changes: map[string]int{}, checkouts: map[string]int{}, meeting: map[string]int{}, trials: map[load]int{}}
 }
 
 func (r *report) count(c *call) {
 	if r.outcomes[c.outcome]++; c.action == change {
 		r.changes[c.outcome]++
+	}
+	if c.entity == motion {
+		r.meeting[fmt.Sprint(c.action, " ", c.outcome)]++
 	}
 	if c.entity == offer {
 		r.checkouts[fmt.Sprint(c.action, " ", c.outcome)]++
@@ -70,6 +75,9 @@ func (r *report) add(trial *report) {
 	}
 	for outcome, calls := range trial.checkouts {
 		r.checkouts[outcome] += calls
+	}
+	for what, count := range trial.meeting {
+		r.meeting[what] += count
 	}
 	for kind, trials := range trial.trials {
 		r.trials[kind] += trials
@@ -110,6 +118,7 @@ func (r *report) printLoad() {
 	}
 	fmt.Printf("changes of ballots: %v\n", r.changes)
 	fmt.Printf("checkouts: %v\n", r.checkouts)
+	fmt.Printf("the meeting: %v\n", r.meeting)
 	full, long := 0, 0
 	for _, burst := range r.bursts {
 		full += burst.fullBatches

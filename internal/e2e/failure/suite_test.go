@@ -66,6 +66,8 @@ func TestFaults(t *testing.T) {
 	total.print()
 	// A single trial that -run has picked may well be a quiet one.
 	if played == len(schedules) {
+		assert.Positive(t, total.meeting["weighted ballot OK"], "the run never met a weighted ballot")
+		assert.Positive(t, total.meeting["sealed ballots"], "the run never sealed a ballot")
 		assert.True(t, slices.ContainsFunc(total.bursts, func(b backlog) bool { return b.fullBatches > 0 }), "the run never met a full batch")
 		assert.True(t, slices.ContainsFunc(total.bursts, func(b backlog) bool { return b.commands > roundCommands }), "the run never met a long journal")
 	}

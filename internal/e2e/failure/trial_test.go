@@ -25,16 +25,20 @@ const (
 	timeBetweenFaults = 300 * time.Millisecond
 )
 
-// trial is one article, poll, coupon and offer on a new testbed, perhaps a crowd on many others, a few faults, and then the checks.
+// trial is one article, poll, coupon, offer and motion on a new testbed, a series of secret polls, perhaps a crowd on many others, a few faults, and then the checks.
 // Short histories keep porcupine's search short.
 type trial struct {
 	*testbed
-	faults  []fault
-	random  *rand.Rand
-	began   time.Time
-	ids     map[entity]string
-	options []string
-	codes   []string
+	faults        []fault
+	random        *rand.Rand
+	began         time.Time
+	ids           map[entity]string
+	options       []string
+	codes         []string
+	rollID        string
+	motionOptions []string
+	// electionCalls are the requests in secret polls that are under way.
+	electionCalls sync.WaitGroup
 	// recoveryTimeout is how long votes may take to flow again before the trial fails.
 	recoveryTimeout time.Duration
 
@@ -59,8 +63,9 @@ type trial struct {
 	// changes are those that could follow the acknowledged ballots.
 	changes []request
 	// sales are the acknowledged applies that no client has set out to cancel.
-	sales  []request
-	report *report
+	sales     []request
+	elections []*election
+	report    *report
 }
 
 func newTrial(t *testing.T, p plan, random *rand.Rand) *trial {
@@ -83,6 +88,7 @@ func newTrial(t *testing.T, p plan, random *rand.Rand) *trial {
 	r.ids = map[entity]string{article: made.Text("articlePost.article.id"), poll: made.Text("pollCreate.poll.id"), coupon: made.Text("couponCreate.coupon.id")}
 	r.options = made.Texts("pollCreate.poll.options.#.id")
 	r.createOffer(r.servers[0].process.Load().Admin())
+	r.createMotion(r.servers[0].process.Load().Admin())
 	for _, s := range r.servers {
 		r.watch(s)
 	}
@@ -95,6 +101,7 @@ var liveFields = map[entity]string{
 	poll:    `livePoll(id: %q) { status ballotCount voterCount options { votes } }`,
 	coupon:  `liveCoupon(id: %q) { totalCount leftCount usedCount }`,
 	offer:   `liveCoupon(id: %q) { leftCount usedCount }`,
+	motion:  `livePoll(id: %q) { ballotCount castWeight eligibleWeight options { weight } }`,
 }
 
 func (r *trial) watch(s *server) {
@@ -127,6 +134,7 @@ func (r *trial) play() {
 		r.unlockCheckpoint()
 		r.finishFault()
 		clients.Wait()
+		r.electionCalls.Wait()
 		if r.crowd != nil {
 			r.crowd.senders.Wait()
 		}
@@ -135,11 +143,13 @@ func (r *trial) play() {
 		r.crowd.start(ctx, rand.New(rand.NewPCG(r.random.Uint64(), 0)), r.servers)
 	}
 	for home := range r.servers {
-		for _, on := range slices.Concat(entities, []entity{offer}) {
+		for _, on := range slices.Concat(entities, []entity{offer, motion}) {
 			random := rand.New(rand.NewPCG(r.random.Uint64(), 0))
 			clients.Go(func() { r.work(ctx, random, home, on) })
 		}
 	}
+	chair := rand.New(rand.NewPCG(r.random.Uint64(), 0))
+	clients.Go(func() { r.holdElections(ctx, chair) })
 	for i, f := range r.faults {
 		time.Sleep(timeBetweenFaults)
 		r.drainWatchers()
@@ -194,6 +204,10 @@ func (r *trial) check() {
 	r.awaitVotes("the trial")
 	found := r.readArchive()
 	r.checkRecords(found)
+	r.checkProxies(found.motion)
+	for _, e := range r.elections {
+		r.checkElection(r.servers[0].process.Load(), e)
+	}
 	if r.crowd != nil {
 		r.checkCrowd()
 	}
@@ -206,6 +220,10 @@ func (r *trial) check() {
 			}
 		}
 	}
+	r.verify()
+}
+
+func (r *trial) verify() {
 	verified := r.site.Run("verify")
 	assert.Zero(r.t, verified.Status, "ovation verify: %s%s", verified.Stdout, verified.Stderr)
 }
