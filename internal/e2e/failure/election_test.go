@@ -117,10 +117,10 @@ func (r *trial) holdElections(ctx context.Context, random *rand.Rand) {
 // checkElection closes a secret poll, unless it has closed, and compares its published list with what the electors were told and with SQL's voters.
 func (r *trial) checkElection(server *kit.Process, e *election) {
 	t := r.t
-	if server.Anonymous().Insist(readElection, e.vars()).Text("poll.status") != "CLOSED" {
-		server.Admin().Insist(closeElection, e.vars())
+	if server.Anonymous().Retry(readElection, e.vars()).Text("poll.status") != "CLOSED" {
+		server.Admin().Retry(closeElection, e.vars())
 	}
-	shown := server.Anonymous().Insist(readElection, e.vars())
+	shown := server.Anonymous().Retry(readElection, e.vars())
 	r.noteShown(e, shown, "poll")
 	require.True(t, r.isSealed(e), "%s is not sealed: %s", e.id, shown)
 	published := server.Fetch("/polls/" + e.id + "/ballots.csv").Body
