@@ -21,8 +21,8 @@ const (
 	maxShares   = 200
 	// A request's proxy is 0 for none, or else one of so many.
 	proxiesPerMember = 2
-	// The clients pick from a window of members that slides more slowly than that of the users, so each member meets several changes.
-	membersAtWork, usersPerMember = 3, 3
+	// The clients pick from a window of members that slides with their own progress, so each member meets several changes.
+	membersAtWork, plansPerMember = 2, 5
 	// electors are on the roll from the start, with one share each, and never change. They vote only in the secret polls.
 	electors = 30
 )
@@ -55,15 +55,18 @@ func (r *trial) createMotion(admin *kit.Client) {
 }
 
 func (r *trial) planMotion(random *rand.Rand, roll int) (request, []action) {
-	q := request{entity: motion, user: r.firstUser()/usersPerMember + random.IntN(membersAtWork), proxy: random.IntN(1 + proxiesPerMember)}
+	firstMember := int(r.motionPlans.Add(1)) / plansPerMember
+	q := request{entity: motion, user: firstMember + random.IntN(membersAtWork), proxy: random.IntN(1 + proxiesPerMember)}
 	switch {
-	case roll < 40:
-		q.shares = 1 + random.IntN(maxShares)
-		return q, []action{enrol}
-	case roll < 50:
+	case roll < 10:
 		return q, []action{strikeOff}
+	case roll < 40:
+		return q, []action{weightedBallot}
 	}
-	return q, []action{weightedBallot}
+	if q.shares = 1 + random.IntN(maxShares); roll < 65 {
+		return q, []action{enrol}
+	}
+	return q, []action{enrol, weightedBallot}
 }
 
 // motionMutation is mutation for the motion.

@@ -49,7 +49,7 @@ type trial struct {
 	// checkpointLock is set while a burst waits for its fault.
 	checkpointLock *pgx.Conn
 
-	numbers atomic.Int64
+	numbers, motionPlans atomic.Int64
 	// mayBeStale is set once there have been two masters.
 	mayBeStale atomic.Bool
 	// afterRecovery is what the last fault leaves until the other servers have recovered.
