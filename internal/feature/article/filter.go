@@ -1,8 +1,9 @@
 package article
 
 import (
-	"gorm.io/gorm"
 	"reflect"
+
+	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/page"
@@ -32,6 +33,8 @@ type Filter struct {
 	Own    *journal.Voter
 	Keys   []string
 	Search *string
+	// startsFromMatches is set by a search that looks its matches up.
+	startsFromMatches bool
 }
 
 // isWhole reports whether nothing but the board narrows the ranking.
@@ -39,7 +42,7 @@ func (f Filter) isWhole() bool { return reflect.DeepEqual(f, Filter{Board: f.Boa
 
 // isSparse reports whether the filter has an index of its own, with fewer rows to read than a ranking's.
 func (f Filter) isSparse() bool {
-	return f.Poster != nil || f.VotedBy != nil || f.Keys != nil || f.Own != nil
+	return f.Poster != nil || f.VotedBy != nil || f.Keys != nil || f.Own != nil || f.startsFromMatches
 }
 
 // byGroup reports whether to read the list from the group's index.

@@ -45,7 +45,7 @@ func nextID(tx *gorm.DB) (int64, error) {
 	return id + 1, err
 }
 
-// insert adds articles with their groups and their posters' votes, in as many statements for a thousand as for one.
+// insert adds articles with their groups, their words and their posters' votes, in as many statements for a thousand as for one.
 func insert(tx *gorm.DB, rows []*Row, address netip.Addr, voteID func(*Row) int64) error {
 	posters := make([]string, len(rows))
 	for i, row := range rows {
@@ -79,6 +79,9 @@ func insert(tx *gorm.DB, rows []*Row, address netip.Addr, voteID func(*Row) int6
 	if err := fileInGroups(tx, rows...); err != nil {
 		return err
 	}
+	if err := indexWords(tx, rows...); err != nil {
+		return err
+	}
 	return store.Insert(votes).Run(tx)
 }
 
@@ -96,5 +99,8 @@ func refile(tx *gorm.DB, rows ...*Row) error {
 	if err := tx.Delete(&articleGroup{}, "article_id IN ?", ids).Error; err != nil {
 		return err
 	}
-	return fileInGroups(tx, rows...)
+	if err := fileInGroups(tx, rows...); err != nil {
+		return err
+	}
+	return indexWords(tx, rows...)
 }

@@ -64,6 +64,7 @@ func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request 
 	if filter.Group != nil {
 		filter.Group = new(groupKey(&check, *filter.Group))
 	}
+	filter.cleanSearch(&check)
 	if len(filter.Keys) > MaxKeys {
 		return nil, fault.New(fault.LimitExceeded, "keys has %d; the limit is %d", len(filter.Keys), MaxKeys)
 	}
@@ -87,14 +88,14 @@ func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request 
 				return ranked, err
 			}
 		}
-		return s.rankFromSQL(ctx, order, filter, request)
+		return s.rankFromSQL(ctx, on, order, filter, request)
 	}
 	key, err := json.Marshal([]any{order, filter, request})
 	if err != nil {
 		return nil, err
 	}
 	var ranked *rankedPage
-	if filter.PostedSince != nil || filter.VotedBy != nil || request.Offset > 0 {
+	if filter.PostedSince != nil || filter.VotedBy != nil || filter.Search != nil || request.Offset > 0 {
 		// These reads may be slow, so they are not shared: a shared read cannot be cancelled when its caller leaves.
 		ranked, err = read(ctx, nil)
 	} else {
@@ -113,8 +114,13 @@ type rankedPage struct {
 	at   clock.Time
 }
 
-func (s *Service) rankFromSQL(ctx context.Context, order Order, filter Filter, request page.Request) (*rankedPage, error) {
-	rows, err := filter.list(order).Read(ctx, s.sql, request, func(query *gorm.DB) *gorm.DB { return filter.narrow(query, order) })
+func (s *Service) rankFromSQL(ctx context.Context, on *board.Board, order Order, filter Filter, request page.Request) (_ *rankedPage, err error) {
+	var rows *page.Connection[*Row]
+	if filter.Search != nil {
+		rows, err = s.search(ctx, on.IDRange, order, filter, request)
+	} else {
+		rows, err = filter.list(order).Read(ctx, s.sql, request, func(query *gorm.DB) *gorm.DB { return filter.narrow(query, order) })
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -49,7 +49,7 @@ func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
 	if s.ranksInRedis() {
 		host.Background(s.keepRankingsLoaded)
 	}
-	return s, nil
+	return s, indexLatePosts(ctx, host.SQL)
 }
 
 func isID(id string) bool {

@@ -28,7 +28,7 @@ func verifyAll(ctx context.Context, run *verify.Run) error {
 		Votes, Recount int
 	}
 	if err := run.InSnapshot(ctx, func(db *gorm.DB) error {
-		if err := verifyCounts(run, db); err != nil {
+		if err := cmp.Or(verifyCounts(run, db), verifyWords(run, db)); err != nil {
 			return err
 		}
 		return verify.Each(db.Raw(`SELECT CAST(id AS TEXT) AS id, votes, imported_votes + (SELECT COUNT(*) FROM votes AS vote

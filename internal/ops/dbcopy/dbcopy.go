@@ -46,9 +46,10 @@ func Copy(ctx context.Context, source, target *store.SQL) (total int64, err erro
 }
 
 // listTables keeps the order of creation, in which no table comes before one that it refers to.
+// It leaves out those of the search's index, of which PostgreSQL has its own.
 func listTables(db *gorm.DB) (tables []copiedTable, err error) {
 	var names []string
-	if err := db.Raw("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN ? ORDER BY rowid", notCopied).
+	if err := db.Raw("SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT LIKE 'article_search%' AND name NOT IN ? ORDER BY rowid", notCopied).
 		Scan(&names).Error; err != nil {
 		return nil, err
 	}
@@ -72,6 +73,9 @@ func listTables(db *gorm.DB) (tables []copiedTable, err error) {
 func copyTables(ctx context.Context, db *gorm.DB, tx pgx.Tx, tables []copiedTable, bar progress.Bar) error {
 	// A server may have started on the target since the caller checked it.
 	if err := checkEmpty(ctx, tx.Conn()); err != nil {
+		return err
+	}
+	if _, err := tx.Exec(ctx, "DELETE FROM boards WHERE "+isSeededBoard); err != nil {
 		return err
 	}
 	for _, table := range tables {

@@ -15,6 +15,9 @@ const (
 	migrationLockTable = "ovation_migration_lock"
 	privateTablesTable = "ovation_private_tables"
 
+	// isSeededBoard matches the board main as its migration has made it.
+	isSeededBoard = "id = 'main' AND revision = 1"
+
 	notEmpty = "the database in --to is not empty: %s; copy into a new one, before any server starts on it"
 )
 
@@ -50,7 +53,11 @@ func checkEmpty(ctx context.Context, conn *pgx.Conn) error {
 			return fmt.Errorf(notEmpty, "it has the table "+table+", which is not Ovation's")
 		}
 		var occupied bool
-		if err := conn.QueryRow(ctx, "SELECT EXISTS (SELECT 1 FROM "+pgx.Identifier{table}.Sanitize()+")").Scan(&occupied); err != nil {
+		rows := pgx.Identifier{table}.Sanitize()
+		if table == "boards" {
+			rows += " WHERE NOT (" + isSeededBoard + ")"
+		}
+		if err := conn.QueryRow(ctx, "SELECT EXISTS (SELECT 1 FROM "+rows+")").Scan(&occupied); err != nil {
 			return fmt.Errorf("cannot tell whether the table %s in --to is empty: %w", table, err)
 		}
 		if occupied {
