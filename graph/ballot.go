@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/ovation/ovation/graph/generated"
+	"github.com/ovation/ovation/internal/feature/ban"
 	"github.com/ovation/ovation/internal/feature/poll"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/identity"
@@ -23,7 +24,8 @@ func (m mutation) PollVote(ctx context.Context, id string, optionIDs []string, k
 	if onBehalfOf != nil {
 		request.Voter, request.Proxy = journal.Voter{ID: *onBehalfOf}, &caller.ID
 		// The caller is left out, since a member's ban holds even if their proxy is an admin.
-		request.VoterIsBanned = m.services.Bans.Check(nil, *onBehalfOf) != nil
+		// An erased member is banned for good, and is on the roll under a stand-in, which no ban names.
+		request.VoterIsBanned = m.services.Bans.Check(nil, *onBehalfOf) != nil || ban.IsStandIn(*onBehalfOf)
 	}
 	ballot, counts, err := m.services.Polls.Vote(ctx, request)
 	refusals, err := userErrors(err)

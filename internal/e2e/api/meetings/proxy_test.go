@@ -114,3 +114,11 @@ func TestTheLargestWeightsAddUpExactlyThroughVoids(t *testing.T) {
 		assert.Contains(t, site.Run("verify").Stdout, "poll "+poll.ID+": weights")
 	})
 }
+
+func TestAProxyCastsNothingForAnErasedMember(t *testing.T) {
+	server := kit.Embedded(t).Start()
+	poll := api.CreateRoll(server, api.Member("leaver", "2", vars{"proxyId": "pat"})).CreatePoll(server)
+	server.Admin().Must(api.UserErase, api.UserID("leaver"))
+	standIn := server.As("pat").Must(`query($id: ID!) { poll(id: $id) { viewerRepresents { userId } } }`, vars{"id": poll.ID}).Text("poll.viewerRepresents.0.userId")
+	api.AssertRefused(t, server.As("pat").Do(castFor, onBehalfOf(standIn, poll.Ballot(0))), "BANNED", "onBehalfOf")
+}
