@@ -70,6 +70,11 @@ func (s *Service) Vote(ctx context.Context, ballot Ballot) (*vote.Vote, *Poll, e
 	switch outcome.Refusal {
 	case "":
 		cast := &vote.Vote{ID: outcome.RecordID, Choices: sent.Choices, CastAt: outcome.At, Status: vote.Counted}
+		if poll.isWeighted() {
+			if cast.Weight = &sent.Weight; sent.Replaces != nil {
+				cast.Weight = sent.Replaces.Weight
+			}
+		}
 		if poll.BallotsPerVoter == 1 && ballot.Proxy == nil {
 			poll.onlyBallot = cast
 		}
