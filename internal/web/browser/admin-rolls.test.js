@@ -80,6 +80,8 @@ test("a pasted sheet is previewed, mended by its lines, and saved once", async (
   await dialog.getByLabel("Weights").selectOption("1. Holding no.");
   await dialog.getByText(/^Line 2: “1,250” could have decimals/).waitFor();
   await dialog.getByLabel("Decimal mark").selectOption(",");
+  // The columns that were chosen stay through an edit of the sheet.
+  await sheet.fill(`${await sheet.inputValue()}\n`);
   await shows(dialog.locator("#import-summary"), "2 members, with a total weight of 3.25");
   await shows(
     dialog.locator("tbody tr"),
@@ -313,4 +315,23 @@ test("the staff get passes and a program a token, and an admin cannot lock herse
   );
   await rowOf(observer.page, "shop").waitFor();
   await shows(observer.page.locator("#passes-view button"));
+});
+
+test("a roll gets its passes after an erasure, and a refusal names its holder", async (t) => {
+  const hall = await openHall(t);
+  const id = await createRoll(hall, [
+    { ...MEMBERS[0], proxyId: "law@example.com" },
+    MEMBERS[1],
+    { userId: "cy", proxyId: "LAW@example.com" },
+  ]);
+  await hall.api('mutation { userErase(userId: "bob@example.com") { userId } }');
+  const { page, dialog } = await openConsole(hall, `roll=${id}`);
+  await button(page, "Make passes").click();
+  await button(dialog, /^Make \d passes/).click();
+  await dialog.getByText(/^LAW@example.com: .* differ only in letter case/).waitFor();
+  await button(dialog, "Cancel").click();
+  await hall.change("rollUpdate", id, 'input: {put: [{userId: "cy", proxyId: null}]}');
+  await button(page, "Make passes").click();
+  await button(dialog, "Make 3 passes").click();
+  await dialog.getByText("3 passes are ready").waitFor();
 });

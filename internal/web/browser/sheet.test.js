@@ -41,6 +41,7 @@ test("the id is an e-mail address, else a number, else the name", () => {
     ["First name;Last name;Address\nAnn;Lee;1 High St", { userId: "Ann Lee", name: "Ann Lee" }],
     ["名,姓\n三,张", { userId: "张三", name: "张三" }],
     ["ann@example.com", { userId: "ann@example.com" }],
+    ["Total,pay@example.com", { userId: "pay@example.com", name: "Total" }],
     ["user_id\n'+4477", { userId: "+4477" }],
     ["Ann Lee,Member,3", { userId: "Ann Lee", name: "Ann Lee", weight: "3" }],
     // A number under an unknown heading is not taken for a weight.

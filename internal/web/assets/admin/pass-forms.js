@@ -3,13 +3,14 @@
 /** @import { PassInput, Role } from "#schema" */
 /** @import { Submission } from "../lib/forms.js" */
 import { onPress } from "../lib/action.js";
-import { ApiError } from "../lib/api.js";
+import { ApiError, Refusal } from "../lib/api.js";
 import { serverNow } from "../lib/clock.js";
 import { byId, setText } from "../lib/dom.js";
 import { Mistake, toInstant } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
+import { describe } from "../lib/problems.js";
 import { inBatches, readAll } from "./batches.js";
 import { agreesTo } from "./dialogs.js";
 import { handOut, NEW_PASS } from "./pass-handout.js";
@@ -53,10 +54,20 @@ export function renewalOf(pass, name) {
 export async function issue(all, { attempt, key }) {
   const batches = [];
   for (const [i, holders] of inBatches(all).entries()) {
-    const { passesCreate } = await sendStep(CREATE, { holders, key: `${key}-${i}` }, attempt);
+    const { passesCreate } = await sendStep(CREATE, { holders, key: `${key}-${i}` }, attempt).catch(
+      (error) => {
+        throw all.length > 1 ? withHolder(error, holders) : error;
+      },
+    );
     batches.push(passesCreate.passes ?? []);
   }
   handOut(batches.flat());
+}
+
+/** Says which of several holders a refusal is about. @param {unknown} error @param {PassInput[]} holders */
+function withHolder(error, holders) {
+  const holder = error instanceof Refusal && holders[Number(error.field[1])];
+  return holder ? new Mistake("holders", `${holder.userId}: ${describe(error)}`) : error;
 }
 
 /** @type {PassInput} */

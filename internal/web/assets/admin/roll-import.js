@@ -1,5 +1,6 @@
 // The form that reads a spreadsheet into a new roll, or into one that exists, after a preview.
 /** @import { Submission } from "../lib/forms.js" */
+/** @import { SheetRow } from "./sheet.js" */
 /** @import { Part } from "./sheet-columns.js" */
 /** @import { Fault, Member } from "./sheet-members.js" */
 import { perform } from "../lib/action.js";
@@ -39,11 +40,15 @@ const selectOf = (/** @type {Part} */ part) => byId(`column-${part}`, HTMLSelect
  */
 export function importDialog(id, afterChange) {
   let rows = rowsOf("");
+  /** @type {string | undefined} The shape of the sheet for which the admin has corrected the guess. */
+  let corrected;
   const reading = () => readMembers(rows, layoutOf(rows));
 
   /** @param {boolean} findsHeader False once the admin has said whether there is one. */
   function guess(findsHeader) {
     rows = rowsOf(sheet.value);
+    // Mending a line must not undo the admin's choice of columns.
+    if (findsHeader && corrected === shapeOf(rows)) return;
     if (findsHeader) enter(form, { hasHeader: findHeader(rows) >= 0 });
     const { header } = layoutOf(rows);
     const body = rows.slice(header + 1);
@@ -63,6 +68,7 @@ export function importDialog(id, afterChange) {
     if (target === form.elements.namedItem("name")) return;
     if (target === sheet || target === form.elements.namedItem("hasHeader"))
       guess(target === sheet);
+    if (target !== sheet && target !== picker) corrected = shapeOf(rows);
     showPreview(reading());
   });
   const picker = byId("import-file", HTMLInputElement);
@@ -85,12 +91,13 @@ export function importDialog(id, afterChange) {
   byId("import-name").toggleAttribute("disabled", Boolean(id));
   return () => {
     dialog.open({}, id);
+    corrected = undefined;
     guess(true);
     showPreview(reading());
   };
 }
 
-/** @param {import("./sheet.js").SheetRow[]} rows @returns {import("./sheet-members.js").Layout} */
+/** @param {SheetRow[]} rows @returns {import("./sheet-members.js").Layout} */
 function layoutOf(rows) {
   const { hasHeader, mark } = fieldsOf(form);
   const chosen = PARTS.filter((part) => selectOf(part).value);
@@ -99,6 +106,11 @@ function layoutOf(rows) {
     columns: Object.fromEntries(chosen.map((part) => [part, Number(selectOf(part).value)])),
     mark: mark === "." || mark === "," ? mark : undefined,
   };
+}
+
+/** Tells one sheet from another by its header, or else by its number of columns. @param {SheetRow[]} rows */
+function shapeOf(rows) {
+  return rows[findHeader(rows)]?.cells.join() ?? String(rows[0]?.cells.length);
 }
 
 /** Puts a file's text in the field, where a bad row can be mended. @param {HTMLInputElement} picker */
@@ -140,11 +152,11 @@ function showPreview({ members, lines, skipped, outsiders, faults }) {
   const isWeighted = selectOf("weight").value !== "";
   const count = members.length;
   const notes = [
-    faults.length > 0 && t("sheet.faults", { count: faults.length }),
     faults.length === 0 &&
       (isWeighted ? t("rolls.size", { count, weight }) : t("sheet.unweighted", { count })),
     skipped.length > 0 && t("sheet.skipped", { lines: someOf(skipped) }),
     outsiders.length > 0 && t("sheet.outsiders", { ids: someOf(outsiders) }),
+    faults.length > 0 && t("sheet.faults", { count: faults.length }),
   ];
   setContent(byId("import-summary"), ...notes.map((note) => (note ? h("p", {}, note) : "")));
   setContent(

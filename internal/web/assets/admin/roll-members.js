@@ -13,7 +13,7 @@ import { readAll } from "./batches.js";
 import { agreesTo } from "./dialogs.js";
 import { onlyPage } from "./filter.js";
 import { replacePass } from "./pass-forms.js";
-import { badge, facts, line, linkTo, recordRows } from "./records.js";
+import { facts, line, linkTo, message, recordRows } from "./records.js";
 import { keyOf } from "./sheet-members.js";
 import { readWeights } from "./sheet-weights.js";
 import { read, send } from "./staff.js";
@@ -82,7 +82,7 @@ function drawMember({ id, name, weight, proxyId }) {
   return [
     line(
       h("strong", {}, linkTo("person", id, name ?? id)),
-      proxyId && badge("active", t("members.proxyIs", { proxy: proxyId })),
+      proxyId && message("members.proxyIs", { proxy: proxyId }),
     ),
     facts(name && name !== id && id, t("members.weight", { weight: weightText(weight) })),
   ];

@@ -9,6 +9,9 @@ import { allPasses, issue, renewalOf } from "./pass-forms.js";
 import { allMembers } from "./roll-members.js";
 import { staff } from "./staff.js";
 
+// An erased member stays on the roll under such an id, which belongs to nobody.
+const ERASED = /^erased-[a-z2-7]{20}$/;
+
 /** @param {string} id The roll's. */
 export function offerPasses(id) {
   const form = byId("roll-passes-form", HTMLFormElement);
@@ -45,6 +48,7 @@ async function holdersOf(id) {
   /** @type {Record<"fresh" | "renewed", PassInput[]>} */
   const holders = { fresh: [], renewed: [] };
   for (const [userId, name] of names) {
+    if (ERASED.test(userId)) continue;
     const pass = passes.get(userId);
     if (!pass) holders.fresh.push({ userId, name });
     // A new pass would sign this admin out before they could read any of the codes.

@@ -33,9 +33,7 @@ export function keyOf(userId) {
 export function readMembers(rows, { header, columns, mark }) {
   const headings = rows[header]?.cells;
   const isMember = (/** @type {SheetRow} */ { cells }, /** @type {number} */ position) =>
-    position > header &&
-    !TOTAL.test(cells.find(Boolean) ?? "") &&
-    cells.join() !== headings?.join();
+    position > header && !isTotal(cells) && cells.join() !== headings?.join();
   const body = rows.filter(isMember);
   const skipped = rows.filter((row, position) => position !== header && !isMember(row, position));
   const width =
@@ -80,6 +78,11 @@ export function readMembers(rows, { header, columns, mark }) {
       faults: [{ line: unreadable.line, kind: "unreadable" }],
     };
   return { members, lines, skipped: skipped.map(({ line }) => line), outsiders, faults };
+}
+
+/** A company may be called Total, but a sum has no e-mail address. @param {string[]} cells */
+function isTotal(cells) {
+  return TOTAL.test(cells.find(Boolean) ?? "") && !cells.some((cell) => EMAIL.test(cell));
 }
 
 /** @param {SheetRow} row @param {number | undefined} position */
