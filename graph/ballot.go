@@ -24,9 +24,10 @@ func (m mutation) PollVote(ctx context.Context, id string, optionIDs []string, k
 	if onBehalfOf != nil {
 		request.Voter, request.Proxy = journal.Voter{ID: *onBehalfOf}, &caller.ID
 		// The caller is left out, since a member's ban holds even if their proxy is an admin.
-		// An erased member is banned for good, and is on the roll under a stand-in, which no ban names.
-		request.VoterIsBanned = m.services.Bans.Check(nil, *onBehalfOf) != nil || ban.IsStandIn(*onBehalfOf)
+		request.VoterIsBanned = m.services.Bans.Check(nil, *onBehalfOf) != nil
 	}
+	// An erased member is banned for good, and is on the roll under a stand-in, which no ban names.
+	request.VoterIsBanned = request.VoterIsBanned || ban.IsStandIn(request.Voter.ID)
 	ballot, counts, err := m.services.Polls.Vote(ctx, request)
 	refusals, err := userErrors(err)
 	return &generated.BallotPayload{Ballot: ballot, Poll: counts, UserErrors: refusals}, err

@@ -43,8 +43,9 @@ type Ballot struct {
 	Replaces *string
 	// ByGuest is set for a provider's anonymous user too, whose Voter is a user.
 	ByGuest bool
-	// Proxy is the sender, if that is not the Voter. VoterIsBanned is then what the server knows of the Voter.
-	Proxy         *string
+	// Proxy is the sender, if that is not the Voter.
+	Proxy *string
+	// VoterIsBanned bars a member although the sender's own token has passed the check for bans.
 	VoterIsBanned bool
 }
 

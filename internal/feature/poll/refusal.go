@@ -28,6 +28,9 @@ func refusal(reason fault.Reason, poll *Poll, ballot Ballot) error {
 	case fault.SignInRequired:
 		return fault.Refuse(reason, "this poll takes no ballots from guests; sign in")
 	case fault.Banned:
+		if ballot.Proxy == nil {
+			return fault.Refuse(reason, "this member has been erased")
+		}
 		return fault.Refuse(reason, "that member is banned").At("onBehalfOf")
 	case fault.NotEligible:
 		if ballot.Proxy != nil {

@@ -115,10 +115,12 @@ func TestTheLargestWeightsAddUpExactlyThroughVoids(t *testing.T) {
 	})
 }
 
-func TestAProxyCastsNothingForAnErasedMember(t *testing.T) {
+func TestNobodyCastsAnErasedMembersBallot(t *testing.T) {
 	server := kit.Embedded(t).Start()
 	poll := api.CreateRoll(server, api.Member("leaver", "2", vars{"proxyId": "pat"})).CreatePoll(server)
 	server.Admin().Must(api.UserErase, api.UserID("leaver"))
 	standIn := server.As("pat").Must(`query($id: ID!) { poll(id: $id) { viewerRepresents { userId } } }`, vars{"id": poll.ID}).Text("poll.viewerRepresents.0.userId")
 	api.AssertRefused(t, server.As("pat").Do(castFor, onBehalfOf(standIn, poll.Ballot(0))), "BANNED", "onBehalfOf")
+	// Passes that are made for a whole roll include one for the stand-in.
+	api.AssertRefused(t, server.As(standIn).Do(castFor, poll.Ballot(0)), "BANNED")
 }
