@@ -20,8 +20,8 @@ test("a proxy votes for several members at once, and for another apart", async (
   const phone = await club.phone(`/polls/${poll.id}`, "ann");
   await shows(
     phone.locator("#weight, #privacy"),
-    "Your ballot has a weight of 2.5.",
     "The organizers can see how you vote.",
+    "Your ballot has a weight of 2.5.",
   );
   await checkAccess(phone, "a proxy's ballot");
   await phone.getByLabel("Bob").uncheck();

@@ -3,8 +3,8 @@ import { byId, h } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 
 export function extendBallot() {
+  byId("privacy").before(h("p", { id: "rule", class: "muted" }));
   byId("guidance").before(
-    h("p", { id: "rule", class: "muted" }),
     h("p", { id: "weight" }),
     h(
       "fieldset",
@@ -14,7 +14,7 @@ export function extendBallot() {
     ),
   );
   byId("withheld").before(h("p", { id: "turnout", class: "muted" }));
-  byId("privacy").before(receiptSection());
+  byId("results").after(receiptSection());
   byId("privacy").after(
     h(
       "details",
