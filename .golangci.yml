@@ -44,8 +44,7 @@ linters:
           files: ['**/internal/feature/show/**', '!$test']
           deny:
             - { pkg: github.com/ovation/ovation/graph, desc: the resolvers build on the features }
-            - { pkg: github.com/ovation/ovation/internal/feature/article, desc: shows build on polls alone }
-            - { pkg: github.com/ovation/ovation/internal/feature/coupon, desc: shows build on polls alone }
+            - { pkg: github.com/ovation/ovation/internal/feature/coupon, desc: shows build on polls and articles alone }
         below-features:
           list-mode: lax
           files: ['**/internal/**', '!**/internal/app/**', '!**/internal/feature/**', '!**/internal/e2e/**', '!$test']

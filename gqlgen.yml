@@ -92,6 +92,7 @@ models:
   # These are read by the tags of their rows; see internal/base/field.
   BoardCreateInput: { model: "map[string]any" }
   BoardUpdateInput: { model: "map[string]any" }
+  SiteInput: { model: "map[string]any" }
   PollCreateInput: { model: "map[string]any" }
   PollUpdateInput: { model: "map[string]any" }
   CouponCreateInput: { model: "map[string]any" }
@@ -128,6 +129,9 @@ models:
     model: github.com/ovation/ovation/internal/feature/show.Show
     fields:
       current: { resolver: true }
+      question: { resolver: true }
+  Site:
+    model: github.com/ovation/ovation/internal/feature/site.Site
   ShowCreateInput:
     model: github.com/ovation/ovation/internal/feature/show.CreateInput
   ShowUpdateInput:

@@ -8,6 +8,8 @@ import (
 	"github.com/ovation/ovation/graph/model"
 	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/base/rate"
+	"github.com/ovation/ovation/internal/feature/article"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/poll"
 	"github.com/ovation/ovation/internal/feature/show"
 	"github.com/ovation/ovation/internal/identity"
@@ -60,6 +62,32 @@ func (s showFields) Polls(ctx context.Context, of *show.Show) ([]*poll.Poll, err
 	return s.services.Polls.GetAll(ctx, of.PollIDs)
 }
 
+func (s showFields) OpenPolls(ctx context.Context, of *show.Show) ([]*poll.Poll, error) {
+	for _, id := range of.PresentedPollIDs {
+		live.Follow(ctx, poll.Topic(id))
+	}
+	return s.services.Shows.OpenPolls(ctx, of)
+}
+
+func (s showFields) Board(ctx context.Context, of *show.Show) (*board.Board, error) {
+	return s.services.Shows.Board(ctx, of)
+}
+
+func (s showFields) Question(ctx context.Context, of *show.Show) (*article.Article, error) {
+	if of.QuestionID != nil {
+		live.Follow(ctx, article.Topic(*of.QuestionID))
+	}
+	return s.services.Shows.Question(ctx, of)
+}
+
+func (s showFields) ParticipantCount(ctx context.Context, of *show.Show) (*int, error) {
+	if err := identity.RequireStaff(ctx); err != nil {
+		return nil, err
+	}
+	count, err := s.services.Shows.ParticipantCount(ctx, of)
+	return &count, err
+}
+
 func showPayload(subject *show.Show, err error) (*generated.ShowPayload, error) {
 	refusals, err := userErrors(err)
 	return &generated.ShowPayload{Show: subject, UserErrors: refusals}, err
@@ -81,12 +109,28 @@ func (m mutation) ShowUpdate(ctx context.Context, id string, in show.UpdateInput
 	return showPayload(m.services.Shows.Update(ctx, admin, id, in))
 }
 
-func (m mutation) ShowPresent(ctx context.Context, id string, pollID *string) (*generated.ShowPayload, error) {
+func (m mutation) ShowPresent(ctx context.Context, id string, pollID, articleID *string) (*generated.ShowPayload, error) {
+	moderator, err := m.requireModerator(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return showPayload(m.services.Shows.Present(ctx, moderator, id, show.Stage{PollID: pollID, ArticleID: articleID}))
+}
+
+func (m mutation) ShowEnd(ctx context.Context, id string) (*generated.ShowPayload, error) {
 	admin, err := identity.RequireUser(ctx, identity.Admin)
 	if err != nil {
 		return nil, err
 	}
-	return showPayload(m.services.Shows.Present(ctx, admin, id, pollID))
+	return showPayload(m.services.Shows.End(ctx, admin, id))
+}
+
+func (m mutation) ShowCopy(ctx context.Context, id string, takeCode bool, key string) (*generated.ShowPayload, error) {
+	admin, err := identity.RequireUser(ctx, identity.Admin)
+	if err != nil {
+		return nil, err
+	}
+	return showPayload(m.services.Shows.Copy(ctx, admin, id, takeCode, key))
 }
 
 func (m mutation) ShowRemove(ctx context.Context, id string) (*generated.RemovePayload, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/ovation/ovation/internal/feature/poll"
 	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/show"
+	"github.com/ovation/ovation/internal/feature/site"
 	"github.com/ovation/ovation/internal/feature/vote"
 )
 
@@ -106,6 +107,11 @@ type RollPayload struct {
 
 type ShowPayload struct {
 	Show       *show.Show       `json:"show,omitempty"`
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+type SitePayload struct {
+	Site       *site.Site       `json:"site,omitempty"`
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }
 

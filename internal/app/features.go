@@ -3,16 +3,17 @@ package app
 import (
 	"context"
 
-	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/article"
 	"github.com/ovation/ovation/internal/feature/ban"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/coupon"
 	"github.com/ovation/ovation/internal/feature/erasure"
 	"github.com/ovation/ovation/internal/feature/pass"
 	"github.com/ovation/ovation/internal/feature/poll"
 	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/show"
+	"github.com/ovation/ovation/internal/feature/site"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ledger"
 )
@@ -23,9 +24,10 @@ var features = []feature.Feature{
 	pass.Feature,
 	roll.Feature,
 	poll.Feature,
-	show.Feature,
 	board.Feature,
 	article.Feature,
+	show.Feature,
+	site.Feature,
 	vote.Feature,
 	coupon.Feature,
 	erasure.Feature,

@@ -11,6 +11,7 @@ import (
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger"
 )
 
@@ -58,17 +59,22 @@ func Insert[T any](tx *gorm.DB, at clock.Time, action audit.Action, row *T, crea
 	if earlier, err = creation.earlier(tx.Model(new(T))); earlier != "" || err != nil {
 		return earlier, err
 	}
-	if err := tx.Model(new(T)).Select("COALESCE(MAX(number), 0) + 1").Scan(&creation.Number).Error; err != nil {
-		return "", err
-	}
-	creation.Number = max(creation.Number, int64(at))
-	if err := prepare(); err != nil {
-		return "", err
-	}
-	if err := tx.Create(row).Error; err != nil {
+	if err := InsertUnlogged(tx, at, action.Actor, row, creation, prepare); err != nil {
 		return "", err
 	}
 	return "", action.Record(tx, at)
+}
+
+// InsertUnlogged is Insert for a row that another row's create makes, whose key and log entry cover both.
+func InsertUnlogged[T any](tx *gorm.DB, at clock.Time, actor *identity.Caller, row *T, creation *Creation, prepare func() error) error {
+	if err := tx.Model(new(T)).Select("COALESCE(MAX(number), 0) + 1").Scan(&creation.Number).Error; err != nil {
+		return err
+	}
+	creation.CreatedBy, creation.Number = actor.ID, max(creation.Number, int64(at))
+	if err := prepare(); err != nil {
+		return err
+	}
+	return tx.Create(row).Error
 }
 
 // Digest is what is stored of a keyed create's clean input, in order to know its repeat.

@@ -169,3 +169,12 @@ func (s Set[T]) FirstLocked(in Input, before, after *T) string {
 	}
 	return ""
 }
+
+// Copy gives a new row all of another's fields that are not custom.
+func (s Set[T]) Copy(from, to *T) {
+	for _, d := range s {
+		if !d.custom {
+			d.in(to).Set(d.in(from))
+		}
+	}
+}

@@ -26,7 +26,7 @@ func exportVotes(id string) export.Source {
 		if row.ID == 0 {
 			return export.Table{}, fault.Refuse(fault.NotFound, "there is no article %q", id)
 		}
-		return vote.Table(db, row.Key(), vote.ExportOptions{}), nil
+		return vote.Table(db, []string{row.Key()}, vote.ExportOptions{}), nil
 	}
 }
 

@@ -43,6 +43,23 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in field.Inpu
 	})
 }
 
+// Copy makes an empty board with another's title and rules, and returns its id, or nil if the other has been removed.
+func (s *Service) Copy(tx *gorm.DB, now clock.Time, actor *identity.Caller, id string) (*string, error) {
+	original, err := Find(tx, id, s.cache.serverWindow)
+	if fault.AsRefusal(err) != nil {
+		return nil, nil
+	}
+	board := &Board{ID: random.ID()}
+	if err == nil {
+		Fields.Copy(original, board)
+		board.Revision, err = s.nextRevision(tx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &board.ID, feature.InsertUnlogged(tx, now, actor, board, &board.Creation, func() error { return board.takeFreeRange(tx) })
+}
+
 func (b *Board) takeFreeRange(tx *gorm.DB) error {
 	for taken := int64(1); taken > 0; {
 		b.IDRange = IDRange(lowestRange + randomBelow(rangeCount))
@@ -93,17 +110,20 @@ func (s *Service) edit(ctx context.Context, action audit.Action, change func(*Bo
 	})
 }
 
-// write lets one change of a board commit at a time, so that the revisions are in the order of their commits and no cache skips one.
+// nextRevision lets one change of a board commit at a time, so that the revisions are in the order of their commits and no cache skips one.
+func (s *Service) nextRevision(tx *gorm.DB) (revision int64, err error) {
+	if err = store.Run(tx, s.sql.Lock("board edits", false)...); err == nil {
+		err = tx.Model(&Board{}).Select("MAX(revision) + 1").Scan(&revision).Error
+	}
+	return revision, err
+}
+
 func (s *Service) write(ctx context.Context, change func(tx *gorm.DB, now clock.Time, revision int64) (*Board, error)) (board *Board, err error) {
 	if err := s.sql.Write(ctx, func(tx *gorm.DB) error {
-		if err := store.Run(tx, s.sql.Lock("board edits", false)...); err != nil {
-			return err
+		revision, err := s.nextRevision(tx)
+		if err == nil {
+			board, err = change(tx, clock.Of(time.Now()), revision)
 		}
-		var revision int64
-		if err := tx.Model(&Board{}).Select("MAX(revision) + 1").Scan(&revision).Error; err != nil {
-			return err
-		}
-		board, err = change(tx, clock.Of(time.Now()), revision)
 		return err
 	}); err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package poll
 
 import (
+	"maps"
 	"slices"
 	"time"
 
@@ -19,13 +20,32 @@ func exportBallots(id string) export.Source {
 		if err != nil {
 			return export.Table{}, err
 		}
-		// A poll that allows no change now may have allowed some before.
-		withChanges := row.AllowChange
-		if !withChanges {
-			err = db.Raw("SELECT EXISTS (SELECT 1 FROM votes WHERE target_id = ? AND replaces IS NOT NULL)", id).Scan(&withChanges).Error
-		}
-		return vote.Table(db, id, vote.ExportOptions{Labels: row.labels(), Changes: withChanges, Roll: row.RollID != nil}), err
+		with, err := ballotColumns(db, row)
+		return vote.Table(db, []string{id}, with), err
 	}
+}
+
+// ExportBallots returns all the votes on some targets, which a query selects. Those that are polls are also given by their ids.
+func ExportBallots(db, targets *gorm.DB, ids []string) (export.Table, error) {
+	rows, err := findPresent(db, ids)
+	if err != nil {
+		return export.Table{}, err
+	}
+	with, err := ballotColumns(db, rows...)
+	return vote.Table(db, targets, with), err
+}
+
+func ballotColumns(db *gorm.DB, rows ...*Row) (with vote.ExportOptions, err error) {
+	with.Labels = map[string]string{}
+	for _, row := range rows {
+		maps.Copy(with.Labels, row.labels())
+		with.Roll = with.Roll || row.RollID != nil
+		// A poll that allows no change now may have allowed some before.
+		if with.Changes = with.Changes || row.AllowChange; !with.Changes && err == nil {
+			err = db.Raw("SELECT EXISTS (SELECT 1 FROM votes WHERE target_id = ? AND replaces IS NOT NULL)", row.ID).Scan(&with.Changes).Error
+		}
+	}
+	return with, err
 }
 
 // exportResults is the source of a poll's counts, with a record for each option.
@@ -41,17 +61,22 @@ func exportResults(id string) export.Source {
 
 // ExportResults returns the counts of those of some polls that have not been removed, in the order given.
 func ExportResults(db *gorm.DB, ids []string) (export.Table, error) {
-	found, err := kind.Find(db, ids)
+	rows, err := findPresent(db, ids)
 	if err != nil {
 		return export.Table{}, err
 	}
-	var rows []*Row
+	return resultsTable(db, rows...)
+}
+
+// findPresent reads those of some polls that have not been removed, in the order given.
+func findPresent(db *gorm.DB, ids []string) (rows []*Row, err error) {
+	found, err := kind.Find(db, ids)
 	for _, id := range ids {
 		if row := found[id]; row != nil && row.RemovedAt == nil {
 			rows = append(rows, row)
 		}
 	}
-	return resultsTable(db, rows...)
+	return rows, err
 }
 
 // resultsTable adds any new column last, since a spreadsheet finds the others by their place.

@@ -24,6 +24,9 @@ import (
 // maxUnclosedPolls is how many polls one change of a roll can hold.
 const maxUnclosedPolls = 500
 
+// placeholder is for a hold that may have no poll to hold, since a hold needs an entity. No poll has this id.
+const placeholder = "roll"
+
 func unclosedOn(db *gorm.DB, rollID string) *gorm.DB {
 	return db.Model(&Row{}).Where("roll_id = ? AND NOT settled", rollID)
 }
@@ -70,8 +73,6 @@ func (r *Row) useVersion(tx *gorm.DB, id *string) error {
 
 // holdSome runs a change under a hold of the polls that a query selects, and under the lock on edits.
 func (s *Service) holdSome(ctx context.Context, polls func(*gorm.DB) *gorm.DB, change func(*ledger.Holds[Row]) error) error {
-	// A hold needs an entity, and the query may select none. This one does not exist.
-	const placeholder = "roll"
 	_, err := s.partition.Create(ctx, func(db *gorm.DB) (ids []string, err error) {
 		err = polls(db).Order("id").Pluck("id", &ids).Error
 		return append(ids, placeholder), err

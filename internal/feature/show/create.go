@@ -1,15 +1,18 @@
 package show
 
 import (
+	"cmp"
 	"context"
 
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/store"
 )
@@ -28,6 +31,7 @@ type CreateInput struct {
 	Title   string   `json:"title"`
 	Code    *string  `json:"code,omitzero"`
 	PollIDs []string `json:"pollIds,omitempty"`
+	BoardID *string  `json:"boardId,omitzero"`
 }
 
 // Add creates a show, or returns the one that the same request has created.
@@ -45,23 +49,10 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in CreateInpu
 	row.IdempotencyKey = key
 	action, now := audit.Action{Actor: actor, Name: "showCreate", TargetID: row.ID, Detail: in}, s.polls.Now(ctx)
 	err = s.installation.SQL.Write(ctx, func(tx *gorm.DB) error {
-		// Creates take turns, since a new show has no row to lock.
-		if err := store.Run(tx, s.installation.SQL.Lock("show creates", false)...); err != nil {
-			return err
-		}
 		// The polls are judged only now, so that a repeat is still known after one of them has been removed.
-		earlier, err := feature.Insert(tx, now, action, row, &row.Creation, func() error {
-			if err := checkFound(in.PollIDs, polls); err != nil {
-				return err
-			}
-			return checkFree(tx, row.Code)
+		row, err = s.insert(tx, now, action, row, func() error {
+			return cmp.Or(checkFound(in.PollIDs, polls), checkBoard(tx, in.BoardID), checkFree(tx, row.Code))
 		})
-		if earlier == "" || err != nil {
-			return err
-		}
-		if row, err = find(tx, "id", earlier); row == nil && err == nil {
-			return errCreatedAndRemoved
-		}
 		return err
 	})
 	if err != nil {
@@ -71,10 +62,32 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in CreateInpu
 	return showOf(row), nil
 }
 
+// insert stores a new show once prepare has completed it, and returns that show or the one that the same request has made before.
+func (s *Service) insert(tx *gorm.DB, now clock.Time, action audit.Action, row *Row, prepare func() error) (*Row, error) {
+	// Creates take turns, since a new show has no row to lock.
+	if err := store.Run(tx, s.installation.SQL.Lock("show creates", false)...); err != nil {
+		return row, err
+	}
+	earlier, err := feature.Insert(tx, now, action, row, &row.Creation, prepare)
+	if earlier == "" || err != nil {
+		return row, err
+	}
+	first, err := find(tx, "id", earlier)
+	if first == nil {
+		return row, cmp.Or[error](err, errCreatedAndRemoved)
+	}
+	return first, nil
+}
+
+func newRow() *Row {
+	return &Row{ID: random.ID(), Code: random.Code(generatedCodeLength), PollIDs: []string{}, PresentedPollIDs: []string{}}
+}
+
 // clean returns the new show, and rewrites the input in its clean form, so that a repeat is known however it is spelled.
 func (in *CreateInput) clean(check *input.Check) *Row {
 	in.Title = check.Text("input.title", in.Title, maxTitle)
-	row := &Row{ID: random.ID(), Code: random.Code(generatedCodeLength), Title: in.Title, PollIDs: append([]string{}, in.PollIDs...)}
+	row := newRow()
+	row.Title, row.PollIDs, row.BoardID = in.Title, append(row.PollIDs, in.PollIDs...), in.BoardID
 	if in.Code != nil {
 		row.Code = check.Code("input.code", *in.Code)
 		in.Code = &row.Code
@@ -87,6 +100,16 @@ func checkFree(tx *gorm.DB, code string) error {
 	other, err := find(tx, "code", code)
 	if other != nil {
 		return fault.Refuse(fault.CodeTaken, "another show has the code %s", code).At("input", "code")
+	}
+	return err
+}
+
+func checkBoard(tx *gorm.DB, id *string) (err error) {
+	if id != nil {
+		_, err = board.Find(tx, *id, 0)
+	}
+	if fault.AsRefusal(err) != nil {
+		return board.ErrNotFound.At("input", "boardId")
 	}
 	return err
 }

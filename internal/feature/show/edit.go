@@ -2,8 +2,9 @@ package show
 
 import (
 	"context"
-	"errors"
+	"reflect"
 
+	"github.com/99designs/gqlgen/graphql"
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
@@ -19,9 +20,10 @@ var errNotFound = fault.Refuse(fault.NotFound, "there is no such show").At("id")
 
 // UpdateInput is the schema's ShowUpdateInput.
 type UpdateInput struct {
-	Title     *string  `json:"title,omitzero"`
-	PollIDs   []string `json:"pollIds,omitzero"`
-	IfPollIDs []string `json:"-"`
+	Title     *string                    `json:"title,omitzero"`
+	PollIDs   []string                   `json:"pollIds,omitzero"`
+	IfPollIDs []string                   `json:"-"`
+	BoardID   graphql.Omittable[*string] `json:"boardId,omitzero"`
 }
 
 // Update edits a show. If the current poll leaves the running order, the show presents none.
@@ -47,43 +49,27 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 			return nil, err
 		}
 	}
-	return s.edit(ctx, audit.Action{Actor: actor, Name: "showUpdate", TargetID: id, Detail: in}, func(row *Row, _ clock.Time) error {
+	return s.edit(ctx, audit.Action{Actor: actor, Name: "showUpdate", TargetID: id, Detail: in}, func(tx *gorm.DB, row *Row, _ clock.Time) error {
 		if err := in.checkUnchanged(row.PollIDs, removed); err != nil {
 			return err
 		}
 		input.Set(&row.Title, in.Title)
 		if in.PollIDs != nil {
-			row.PollIDs = in.PollIDs
+			row.setOrder(in.PollIDs)
 		}
-		if !row.presentsItsOwn() {
-			row.CurrentPollID = nil
+		if boardID, given := in.BoardID.ValueOK(); given && !reflect.DeepEqual(boardID, row.BoardID) {
+			row.BoardID, row.QuestionID = boardID, nil
+			if err := checkBoard(tx, boardID); err != nil {
+				return err
+			}
 		}
 		return checkFound(in.PollIDs, polls)
 	})
 }
 
-// Present puts one of a show's polls before the audience, or none.
-func (s *Service) Present(ctx context.Context, actor *identity.Caller, id string, pollID *string) (*Show, error) {
-	if pollID != nil {
-		switch presented, err := s.polls.Get(ctx, *pollID); {
-		case err != nil:
-			return nil, err
-		case presented == nil:
-			return nil, fault.Refuse(fault.NotFound, "there is no such poll").At("pollId")
-		}
-	}
-	action := audit.Action{Actor: actor, Name: "showPresent", TargetID: id, Detail: map[string]*string{"pollId": pollID}}
-	return s.edit(ctx, action, func(row *Row, _ clock.Time) error {
-		if row.CurrentPollID = pollID; !row.presentsItsOwn() {
-			return input.Invalid("pollId", "is not one of this show's polls; add it to the running order first")
-		}
-		return nil
-	})
-}
-
 // Remove takes a show out of every query and frees its code. Its polls stay as they are.
 func (s *Service) Remove(ctx context.Context, actor *identity.Caller, id string) error {
-	_, err := s.edit(ctx, audit.Action{Actor: actor, Name: "showRemove", TargetID: id}, func(row *Row, now clock.Time) error {
+	_, err := s.edit(ctx, audit.Action{Actor: actor, Name: "showRemove", TargetID: id}, func(_ *gorm.DB, row *Row, now clock.Time) error {
 		row.RemovedAt = &now
 		return nil
 	})
@@ -91,31 +77,34 @@ func (s *Service) Remove(ctx context.Context, actor *identity.Caller, id string)
 }
 
 // edit has change alter the show in memory under the lock on its row, then saves it and logs the action.
-func (s *Service) edit(ctx context.Context, action audit.Action, change func(*Row, clock.Time) error) (*Show, error) {
-	if !random.IsID(action.TargetID) {
-		return nil, errNotFound
-	}
-	row, now := &Row{}, s.polls.Now(ctx)
-	err := s.installation.SQL.Write(ctx, func(tx *gorm.DB) error {
-		if err := tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}).Take(row, "id = ?", action.TargetID).Error; err != nil {
+func (s *Service) edit(ctx context.Context, action audit.Action, change func(*gorm.DB, *Row, clock.Time) error) (*Show, error) {
+	var row *Row
+	now := s.polls.Now(ctx)
+	if err := s.installation.SQL.Write(ctx, func(tx *gorm.DB) (err error) {
+		if row, err = lock(tx, action.TargetID); err != nil {
 			return err
 		}
-		if row.RemovedAt != nil {
-			return errNotFound
-		}
-		if err := change(row, now); err != nil {
+		if err := change(tx, row, now); err != nil {
 			return err
 		}
 		if err := tx.Save(row).Error; err != nil {
 			return err
 		}
 		return action.Record(tx, now)
-	})
-	if errors.Is(err, gorm.ErrRecordNotFound) {
-		return nil, errNotFound
-	} else if err != nil {
+	}); err != nil {
 		return nil, err
 	}
 	s.hint(ctx, row)
 	return showOf(row), nil
+}
+
+// lock reads a show and keeps it from changing until the transaction ends.
+func lock(tx *gorm.DB, id string) (row *Row, err error) {
+	if random.IsID(id) {
+		row, err = find(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), "id", id)
+	}
+	if row == nil && err == nil {
+		err = errNotFound
+	}
+	return row, err
 }

@@ -61,3 +61,12 @@ func (in UpdateInput) checkUnchanged(stored, removed []string) error {
 func (r *Row) presentsItsOwn() bool {
 	return r.CurrentPollID == nil || slices.Contains(r.PollIDs, *r.CurrentPollID)
 }
+
+// setOrder replaces the running order. A poll that has left it is off the stage, and must be presented anew if it comes back.
+func (r *Row) setOrder(pollIDs []string) {
+	r.PollIDs = pollIDs
+	r.PresentedPollIDs = slices.DeleteFunc(r.PresentedPollIDs, func(id string) bool { return !slices.Contains(pollIDs, id) })
+	if !r.presentsItsOwn() {
+		r.CurrentPollID = nil
+	}
+}

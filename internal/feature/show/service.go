@@ -12,6 +12,8 @@ import (
 	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/feature"
+	"github.com/ovation/ovation/internal/feature/article"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/poll"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/ledger/journal"
@@ -19,11 +21,16 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-// Feature is shows. It needs polls.
+// Feature is shows. It needs polls and articles.
 var Feature = feature.Feature{
 	Start: start, Verify: verifyAll,
-	Exports: []export.Kind{{Records: "results", Flag: "show", Help: "The id or the code of the show whose polls' results to write.", Source: exportResults}},
+	Exports: []export.Kind{
+		{Records: "results", Flag: "show", Help: exportHelp, Source: exportResults},
+		{Records: "votes", Flag: "show", Help: exportHelp, Source: exportVotes},
+	},
 }
+
+const exportHelp = "The id or the code of the show whose results or votes to write."
 
 // hintWithin keeps a Redis that has gone silent from holding up the reply to a change that is in SQL already.
 const hintWithin = time.Second
@@ -32,11 +39,16 @@ const hintWithin = time.Second
 type Service struct {
 	installation ledger.Installation
 	polls        *poll.Service
+	boards       *board.Service
+	articles     *article.Service
 	codes        coalesce.Group[string, map[string]*Row]
 }
 
 func start(_ context.Context, host *feature.Host) (feature.Service, error) {
-	return &Service{installation: host.Installation, polls: feature.Find[*poll.Service](host)}, nil
+	return &Service{
+		installation: host.Installation,
+		polls:        feature.Find[*poll.Service](host), boards: feature.Find[*board.Service](host), articles: feature.Find[*article.Service](host),
+	}, nil
 }
 
 func notRemoved(db *gorm.DB) *gorm.DB { return db.Where("removed_at IS NULL") }

@@ -18,8 +18,8 @@ type ExportOptions struct {
 	Changes, Roll bool
 }
 
-// Table is all of a target's votes, oldest first. It never reads a secret ballot's choices.
-func Table(db *gorm.DB, targetID string, with ExportOptions) export.Table {
+// Table is all the votes on some targets, oldest first. Those are a list of ids, or a query for them. It never reads a secret ballot's choices.
+func Table(db *gorm.DB, targets any, with ExportOptions) export.Table {
 	columns := []string{"id", "target_id", "voter_id", "guest", "option_ids", "option_labels", "ip", "cast_at", "status", "void_reason"}
 	if with.Changes || with.Roll {
 		columns = append(columns, "replaces")
@@ -29,19 +29,19 @@ func Table(db *gorm.DB, targetID string, with ExportOptions) export.Table {
 	}
 	return export.Table{
 		Columns: columns, InPeriod: export.In("cast_at"),
-		Query: db.Model(&Vote{}).Select("id, voter_id, guest, option_ids, address, cast_at, status, void_reason, replaces, weight, cast_by").
-			Where("target_id = ?", targetID).Order("id"),
+		Query: db.Model(&Vote{}).Select("id, target_id, voter_id, guest, option_ids, address, cast_at, status, void_reason, replaces, weight, cast_by").
+			Where("target_id IN (?)", targets).Order("id"),
 		Cells: func(rows *sql.Rows) ([]any, error) {
 			var v Vote
 			var replaces *string
-			err := rows.Scan(&v.ID, &v.VoterID, &v.Guest, &v.Choices, &v.Address, (*int64)(&v.CastAt), (*string)(&v.Status), &v.VoidReason, &replaces,
+			err := rows.Scan(&v.ID, &v.TargetID, &v.VoterID, &v.Guest, &v.Choices, &v.Address, (*int64)(&v.CastAt), (*string)(&v.Status), &v.VoidReason, &replaces,
 				&v.Weight, &v.CastBy)
 			ids, chosen := v.OptionIDs(), []string{}
 			for _, id := range ids {
 				chosen = append(chosen, with.Labels[id])
 			}
 			return []any{
-				strconv.FormatInt(v.ID, 10), targetID, v.VoterID, v.Guest, ids, chosen, v.IP(), v.CastAt, string(v.Status), v.VoidReason, replaces,
+				strconv.FormatInt(v.ID, 10), v.TargetID, v.VoterID, v.Guest, ids, chosen, v.IP(), v.CastAt, string(v.Status), v.VoidReason, replaces,
 				v.CountsFor().Decimal(), v.CastBy,
 			}[:len(columns)], err
 		},
