@@ -48,8 +48,8 @@ func TestAResetGivesTheCodeToAFreshCopyAndKeepsTheRehearsal(t *testing.T) {
 		phone.UntilIs("liveShow.id", strconv.Quote(id))
 		assert.Equal(t, byID(server, show.ID, rules).Body, byID(server, id, rules).Body)
 		assert.Zero(t, byID(server, id, "participantCount").Int("showById.participantCount"))
-		for _, poll := range byID(server, id, "polls { status closesAt final ballotCount ballotsDigest }").Get("showById.polls").Array() {
-			assert.JSONEq(t, `{"status":"DRAFT","closesAt":null,"final":false,"ballotCount":0,"ballotsDigest":null}`, poll.Raw)
+		for _, poll := range byID(server, id, "polls { status closesAt finalizedAt ballotCount ballotsDigest }").Get("showById.polls").Array() {
+			assert.JSONEq(t, `{"status":"DRAFT","closesAt":null,"finalizedAt":null,"ballotCount":0,"ballotsDigest":null}`, poll.Raw)
 		}
 		rehearsal := byID(server, show.ID, "code polls { ballotCount } board { id }")
 		assert.NotEqual(t, show.Code, rehearsal.Text("showById.code"))

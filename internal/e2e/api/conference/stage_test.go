@@ -139,6 +139,6 @@ func TestAShowsRecordsTakeInItsPollsAndQuestions(t *testing.T) {
 		assert.ElementsMatch(t, []string{first.ID, second.ID, question, question, waiting}, votes["target_id"])
 		assert.Subset(t, votes["option_labels"], []string{"Tea", "Down"})
 		assert.Contains(t, votes, "replaces")
-		assert.Equal(t, votes, api.Columns(t, api.Download(t, server, server.Admin(), "/export/votes?show="+show.ID).Body))
+		assert.Equal(t, votes, api.Columns(t, api.Download(t, server, server.Admin(), "votes?show="+show.ID).Body))
 	})
 }
