@@ -3,10 +3,10 @@ package app
 import (
 	"context"
 
-	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/article"
 	"github.com/ovation/ovation/internal/feature/ban"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/coupon"
 	"github.com/ovation/ovation/internal/feature/erasure"
 	"github.com/ovation/ovation/internal/feature/pass"

@@ -29,6 +29,7 @@ func BeginDownload(t *testing.T, server *kit.Server, caller *kit.Client, path st
 func Download(t *testing.T, server *kit.Server, caller *kit.Client, path string) *kit.Reply {
 	t.Helper()
 	response := BeginDownload(t, server, caller, path)
+	defer response.Body.Close()
 	body, err := io.ReadAll(response.Body)
 	require.NoError(t, err)
 	return &kit.Reply{Status: response.StatusCode, Header: response.Header, Body: string(body)}

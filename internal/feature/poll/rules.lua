@@ -1,11 +1,13 @@
 -- Decides one ballot, which may replace another. Weights are whole ten-thousandths, which stay within Lua's 14 digits.
 --   head.terms               opens, draft, removed, allow_guests, max_choices, ballots_per_voter, max_changes, weighted, secret,
---                            voter_list: the id of its roll's version or its list, if it has one, positions: each option's, by its id, from 0,
+--                            voter_list: the id of its roll's version or its list, if it has one,
+--                            positions: each option's, by its id, from 0,
 --                            and alone: the set of options that share a ballot with no other, if it has any
 --   head.counts              ballots, voters, option_votes; if it is weighted, also weight and option_weights
 --   command.detail.choices   the ids of the options, each once and separated by spaces
 --   command.detail.proxy     who sends it, if that is not the voter
---   command.detail.list      the id of the list that the server has looked the voter up in. It found their `weight`, or the refusal `barred`.
+--   command.detail.list      the id of the list that the server has looked the voter up in.
+--                            It found their `weight`, or the refusal `barred`.
 --   command.detail.receipt   for a secret poll. The server gives none to a ballot whose key could be guessed.
 --   command.detail.replaces  the old ballot's {id, slot, digest, choices, weight}, with no id if the sender may replace no such ballot
 -- The effect is {slot, choices, positions, proxy, weight, receipt} and either new_voter, which says that the voter had no counted ballot,
