@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { checkAccess, useByKeyboard } from "./access.js";
-import { apply, claim, logOf, openConsole, voidVotes } from "./admin.js";
+import { apply, claim, createBoard, logOf, openConsole, voidVotes } from "./admin.js";
 import { button, openHall, PHONE, PROJECTOR, shows } from "./hall.js";
 
 const MARKUP = `<img src=x onerror="alert(1)"><b>&amp;</b>`;
@@ -49,7 +49,16 @@ async function fillViews(hall, text) {
   });
   const show = await hall.show([poll, jury], { title: text, code: "W".repeat(64) });
   await hall.present(show, poll);
+  const board = await createBoard(hall, { title: text, reviewFirst: true });
+  await hall.article(text, { board, body: text.repeat(9) }, hall.site.token(`${text}3`));
+  await hall.article(text, { board, body: text, link: "https://example.com/" });
   return [
+    { query: "view=boards", ready: ["#boards li"], openers: ["#new-board"] },
+    {
+      query: `board=${board}`,
+      ready: ["#queue li", "#articles li"],
+      openers: ["#add-item", "#paste-items"],
+    },
     { query: "view=shows", ready: ["#shows li"], openers: ["#new-show"] },
     {
       query: `show=${show.id}`,

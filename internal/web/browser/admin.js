@@ -86,6 +86,13 @@ export async function voidVotes(hall, filter, reason, token = hall.admin) {
   assert((await hall.api(query, { filter, reason }, token)).votesVoid.count > 0);
 }
 
+/** Returns its id. @param {Hall} hall @param {object} input @returns {Promise<string>} */
+export async function createBoard(hall, input) {
+  const query =
+    "mutation($input: BoardCreateInput!) { boardCreate(input: $input) { board { id } } }";
+  return (await hall.api(query, { input })).boardCreate.board.id;
+}
+
 /** @param {Locator} dialog @param {number} number */
 export function option(dialog, number) {
   return dialog.getByLabel(`Option ${number}`, { exact: true });

@@ -38,7 +38,7 @@ test("a moderator edits, unlocks and removes an article, and undoes the removal"
   await button(dialog, "Remove").click();
   await shows(poster.locator(".title"));
   await follow(page, "Console");
-  await shows(page.locator("#views a"), "Articles", "Removed", "Users");
+  await shows(page.locator("#views a"), "Articles", "Boards", "Removed", "Users");
   await follow(page, "Removed");
   await page.getByText("Reason: Looks like spam").waitFor();
   await button(page, "Restore").click();
@@ -128,7 +128,7 @@ test("a moderator is offered nothing that only the staff may see or undo", async
   const offered = page.locator("main :is(button, .button), #toast, .bad");
 
   await shows(page.locator("#articles .headline"), "Story");
-  await shows(offered, "Find");
+  await shows(offered, "Find", "Mark done", "Remove");
   await follow(page, "Story");
   await page.locator("#voids > li").waitFor();
   await shows(page.locator("#votes strong"), "producer", "bob");

@@ -8,22 +8,34 @@ import { watch } from "../lib/live.js";
 import { showInstead } from "../lib/messages.js";
 import { isStaff, moderates } from "../parts/account.js";
 import { offerDownloads } from "./downloads.js";
-import { addressOf } from "./records.js";
+import { addressOf, MAIN, onBoard } from "./records.js";
 import { showSettings } from "./settings.js";
 import { read, setTitle, staff } from "./staff.js";
 import { votesPanel } from "./votes.js";
 
+const ENDLESS_YEAR = "9999";
 const DETAILS = gql(
-  "fragment ArticleDetails on Article { title link poster: posterId groups postedAt votingEndsAt votes locked }",
+  "fragment ArticleDetails on Article { board { id title } status key title link body poster: posterId groups postedAt votingEndsAt votes locked }",
 );
 /** @type {(keyof ArticleDetails)[]} */
-const SETTINGS = ["link", "poster", "groups", "postedAt", "votingEndsAt", "votes", "locked"];
+const SETTINGS = [
+  "link",
+  "board",
+  "status",
+  "key",
+  "poster",
+  "groups",
+  "postedAt",
+  "votingEndsAt",
+  "votes",
+  "locked",
+];
 const LIVE = gql(
   "subscription($id: ID!) { liveArticles(ids: [$id]) { ...ArticleDetails } }",
   DETAILS,
 );
 const ARTICLE = gql("query($id: ID!) { article(id: $id) { ...ArticleDetails } }", DETAILS);
-// A removed article is no longer returned, but its votes are, and every article has at least its poster's.
+// A removed article is no longer returned, but its votes are, and they have its title.
 const FIRST_VOTE = gql(`query($id: ID!) {
   votes(filter: {articleId: $id}, first: 1) { nodes { targetName } }
 }`);
@@ -40,17 +52,17 @@ export async function showArticle(id) {
     title = latest?.title ?? title;
     setTitle(title);
     setText("article-title", latest ? title : t("ranked.removed", { title }));
-    if (latest) showSettings("article-settings", latest, SETTINGS);
+    if (latest) showDetails(id, latest);
     showOnly({
       "article-view": true,
       "article-settings": latest,
+      "article-body": latest?.body,
       "article-link": latest,
       "article-removed": !latest,
     });
     showVotes({ options: [], counts: [latest?.votes], final: !latest });
   }
 
-  byId("article-link", HTMLAnchorElement).href = `/?${new URLSearchParams({ article: id })}`;
   setText("article-link", moderates(staff) ? t("ranked.change") : t("ranked.see"));
   byId("article-history", HTMLAnchorElement).href = addressOf("history", id);
   show(article);
@@ -58,9 +70,24 @@ export async function showArticle(id) {
   if (isStaff(staff)) offerDownloads(["votes"], { article: id });
 }
 
+/** @param {string} id @param {ArticleDetails} article */
+function showDetails(id, article) {
+  const { board, body, key, votingEndsAt } = article;
+  const shown = {
+    ...article,
+    key: key ?? undefined,
+    votingEndsAt: votingEndsAt.startsWith(ENDLESS_YEAR) ? null : votingEndsAt,
+  };
+  showSettings("article-settings", shown, SETTINGS);
+  setText("article-body", body ?? "");
+  const page = board.id === MAIN ? "/" : `/b/${board.id}`;
+  byId("article-link", HTMLAnchorElement).href = `${page}?${new URLSearchParams({ article: id })}`;
+  byId("article-removed", HTMLAnchorElement).href = onBoard("/admin?view=removed", board.id);
+}
+
 /** Returns "" if there has never been such an article. @param {string} id */
 async function titleOfRemoved(id) {
-  if (!/^\d{1,15}$/.test(id)) return "";
+  if (!/^\d{1,19}$/.test(id)) return "";
   const [vote] = (await read(FIRST_VOTE, { id })).votes.nodes;
   return vote ? (vote.targetName ?? `#${id}`) : "";
 }

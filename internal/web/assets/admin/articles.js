@@ -1,59 +1,53 @@
-// The list of articles, and the form that adds one with an earlier date.
-/** @import { ListedArticle } from "#graphql" */
+// The list of a board's articles, and the form that adds one with an earlier date.
 
 import { onPress } from "../lib/action.js";
 import { Refusal } from "../lib/api.js";
 import { byId, showOnly } from "../lib/dom.js";
 import { namesIn, toCount, toInstant } from "../lib/fields.js";
-import { moment } from "../lib/format.js";
 import { onSubmit } from "../lib/forms.js";
 import { gql } from "../lib/gql.js";
-import { t } from "../lib/language.js";
 import { isStaff } from "../parts/account.js";
 import { POST } from "../parts/article.js";
+import { LISTED_ARTICLE } from "./article-row.js";
 import { offerDownloads } from "./downloads.js";
 import { filteredList } from "./filter.js";
-import { addressOf, facts, headline, linkTo, recordRows } from "./records.js";
+import { addressOf, linkTo, MAIN } from "./records.js";
+import { reviewRows } from "./review.js";
 import { read, send, staff } from "./staff.js";
-
-export const LISTED_ARTICLE = gql(
-  "fragment ListedArticle on Article { id title posterId postedAt votes locked }",
-);
 
 const REFRESH_MS = 10_000;
 const ARTICLES = gql(
-  `query($order: ArticleOrder! = NEW, $group: String, $poster: ID, $postedSince: Time, $after: String) {
-  articles(order: $order, group: $group, poster: $poster, postedSince: $postedSince, after: $after) {
-    nodes { ...ListedArticle } pageInfo { hasNextPage endCursor }
-  }
+  `query(
+  $board: ID!, $search: String, $status: ArticleStatus, $order: ArticleOrder! = NEW, $group: String, $poster: ID,
+  $postedSince: Time, $after: String
+) {
+  articles(
+    board: $board, search: $search, status: $status, order: $order, group: $group, poster: $poster,
+    postedSince: $postedSince, after: $after
+  ) { nodes { ...ListedArticle } pageInfo { hasNextPage endCursor } }
 }`,
   LISTED_ARTICLE,
 );
 
 export function showArticles() {
-  showOnly({ "articles-view": true });
+  showOnly({ "older-article": true });
   offerOlderArticle();
   if (isStaff(staff)) offerDownloads(["articles"]);
-  filteredList(
-    byId("articles-filter", HTMLFormElement),
-    async (fields, after) =>
-      (await read(ARTICLES, { ...fields, postedSince: toInstant(fields.postedSince), after }))
-        .articles,
-    { list: byId("articles"), createRow: recordRows(drawArticle), everyMs: REFRESH_MS },
-  );
+  /** @type {{refresh: () => Promise<unknown>}} */
+  const list = articleList(MAIN, () => list.refresh());
 }
 
-/** @param {ListedArticle} article */
-export function drawArticle({ id, title, posterId, postedAt, votes, locked }) {
-  return [
-    headline("article", id, title),
-    facts(
-      t("count.votes", { count: votes }),
-      posterId && linkTo("person", posterId, posterId),
-      moment(postedAt),
-      locked && t("setting.locked"),
-    ),
-  ];
+/** @param {string} board Its id. @param {() => Promise<unknown>} afterChange */
+export function articleList(board, afterChange) {
+  showOnly({ "articles-view": true });
+  return filteredList(
+    byId("articles-filter", HTMLFormElement),
+    async (fields, after) => {
+      const postedSince = toInstant(fields.postedSince);
+      return (await read(ARTICLES, { ...fields, board, postedSince, after })).articles;
+    },
+    { list: byId("articles"), createRow: reviewRows(afterChange), everyMs: REFRESH_MS },
+  );
 }
 
 function offerOlderArticle() {

@@ -5,6 +5,7 @@ import { byId, h, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { hasMessage, phrase, t } from "../lib/language.js";
 import { pagedList } from "../lib/pages.js";
+import { BOARD_TABLE } from "./board-fields.js";
 import { COUPON_TABLE } from "./coupon-fields.js";
 import { POLL_TABLE } from "./poll-fields.js";
 import { actorOf, facts, instant, linkTo, recordRows } from "./records.js";
@@ -18,7 +19,7 @@ import { describeChange, tally } from "./vote-filter.js";
 const REFRESH_MS = 10_000;
 const FORGET_NAMES_MS = 60_000;
 /** @type {Record<string, Record<string, Field>>} By the type of an entry's target. */
-const TABLES = { POLL: POLL_TABLE, COUPON: COUPON_TABLE };
+const TABLES = { BOARD: BOARD_TABLE, POLL: POLL_TABLE, COUPON: COUPON_TABLE };
 const AUDIT_LOG = gql(
   `query($targetId: ID, $after: String) {
     auditLog(targetId: $targetId, after: $after) { nodes { ...LogEntry } pageInfo { hasNextPage endCursor } }
@@ -134,6 +135,7 @@ function sentenceOf(entry) {
   if (action === "pollUpdate" && detail.reopen) return "audit.pollReopen";
   if (action === "votesRestore" && detail.filter.voidId) return "audit.voidUndo";
   if (action === "orderRefund" && entry.targetType !== "COUPON") return "audit.orderBar";
+  if (action === "articleSetStatus") return `audit.article${detail.status}`;
   if (action === "showPresent" && !detail.pollId) return "audit.showClear";
   return hasMessage(`audit.${action}`) ? `audit.${action}` : "audit.other";
 }
@@ -142,7 +144,7 @@ function sentenceOf(entry) {
 function detailsOf(entry) {
   // A claim's id means nothing to a reader, who has the order's id beside it.
   const { claimId: _, reopen: __, requiresPollId, filter, ...values } = entry.detail;
-  if (onlyPauses(entry) || entry.action === "showPresent") return "";
+  if (onlyPauses(entry) || ["showPresent", "articleSetStatus"].includes(entry.action)) return "";
   if (filter) return describeChange({ reason: values.reason, filter }, entry.poll?.options ?? []);
   for (const name of removalsOf(entry)) delete values[name];
   if (requiresPollId) values.requiresPoll = entry.poll;
@@ -150,6 +152,6 @@ function detailsOf(entry) {
   if (entry.targetType === "SHOW")
     Object.assign(values, { showCode: values.code, code: undefined });
   const line = settingsLine(values, TABLES[entry.targetType ?? ""] ?? LIST_WORDINGS);
-  if (!/^(poll|show|coupon)Create$/.test(entry.action)) return line;
+  if (!/^(board|poll|show|coupon)Create$/.test(entry.action)) return line;
   return h("details", {}, h("summary", {}, t("settings.title")), line);
 }

@@ -6,12 +6,12 @@ const MAX_BATCH_BYTES = 1_000_000;
 const MAX_BATCH_ITEMS = 10_000;
 
 /** Halves a list until each batch fits a request. @template Item @param {Item[]} items @returns {Item[][]} */
-export function inBatches(items) {
+export function inBatches(items, maxItems = MAX_BATCH_ITEMS) {
   const fits =
-    items.length <= MAX_BATCH_ITEMS && new Blob([JSON.stringify(items)]).size <= MAX_BATCH_BYTES;
+    items.length <= maxItems && new Blob([JSON.stringify(items)]).size <= MAX_BATCH_BYTES;
   if (fits || items.length === 1) return [items];
   const half = Math.ceil(items.length / 2);
-  return [...inBatches(items.slice(0, half)), ...inBatches(items.slice(half))];
+  return [...inBatches(items.slice(0, half), maxItems), ...inBatches(items.slice(half), maxItems)];
 }
 
 /** Reads a connection to its end. @template Item @param {(after: string | null) => Promise<Page<Item>>} read */

@@ -3,6 +3,7 @@
 /** @import { Control, FormField } from "./field-table.js" */
 import { h, setText } from "../lib/dom.js";
 import { toCount, toInstant, toLocal } from "../lib/fields.js";
+import { t } from "../lib/language.js";
 
 /** @param {Pick<FormField, "label" | "hint">} field @param {HTMLElement} control */
 export function labelled({ label, hint }, control) {
@@ -72,6 +73,13 @@ export function count(max, start) {
 /** One of an enum's values; the first to begin with. @param {Record<string, string>} labels @returns {Control} */
 export function select(labels) {
   return { draw: (field) => ({ element: labelled(field, selectOf(field.name, labels)) }) };
+}
+
+/** The control and the words of an enum. @param {string} prefix Of their messages. @param {string[]} values An enum's. */
+export function oneOf(prefix, values) {
+  const wordsOf = (/** @type {string} */ value) => t(`${prefix}.${value}`);
+  const labels = Object.fromEntries(values.map((value) => [value, wordsOf(value)]));
+  return { control: select(labels), words: wordsOf };
 }
 
 /** A remark on what has been filled in. It has no value. @param {(fields: Fields) => string} textOf @returns {Control} */

@@ -6,10 +6,10 @@ import { price } from "../lib/format.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { timeLimit } from "../parts/coupon.js";
-import { claimTimeLimit } from "./claim-time-limit.js";
 import { checkbox, count, decimal, line, note, time, word } from "./controls.js";
 import { meaningOfPercent } from "./coupon-preview.js";
 import { STOCKED_COUPON } from "./coupon-row.js";
+import { duration } from "./duration.js";
 import { pollPicker } from "./poll-picker.js";
 import { linkTo } from "./records.js";
 
@@ -67,7 +67,12 @@ export const COUPON_TABLE = {
   createdAt: {},
   startsAt: { control: time, create: { hint: t("hint.now") }, edit: { required: true } },
   endsAt: { control: time, required: true },
-  claimTtlSeconds: { control: claimTimeLimit, edit: false, words: timeLimit },
+  claimTtlSeconds: {
+    control: duration(["minute", "hour", "day"], t("couponForm.timeLimit")),
+    attributes: { max: "9999" },
+    edit: false,
+    words: timeLimit,
+  },
   requiresPoll: {
     control: pollPicker,
     inputName: "requiresPollId",

@@ -5,7 +5,7 @@ import { byId, setText } from "../lib/dom.js";
 import { fieldsOf } from "../lib/fields.js";
 import { t } from "../lib/language.js";
 import { ticket } from "../parts/coupon.js";
-import { claimSecondsOf } from "./claim-time-limit.js";
+import { secondsOf } from "./duration.js";
 
 /** Returns a function that draws it. @param {HTMLFormElement} form */
 export function couponPreview(form) {
@@ -55,6 +55,6 @@ function couponOf(fields) {
   const limits = { minSubtotal: money(fields.minSubtotal), maxDiscount: money(fields.maxDiscount) };
   const status = Number.isNaN(Date.parse(startsAt)) ? "ACTIVE" : "SCHEDULED";
   const unshown = { id: "", code, totalCount: 0, leftCount: 0, singleUseCodes: false };
-  const terms = { amountOff, percentOff, claimTtlSeconds: claimSecondsOf(fields) };
+  const terms = { amountOff, percentOff, claimTtlSeconds: secondsOf(fields, "claimTtlSeconds") };
   return { ...unshown, ...limits, ...terms, name, startsAt, endsAt, status };
 }

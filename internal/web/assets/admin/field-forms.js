@@ -1,4 +1,4 @@
-// Builds the forms that create and edit a poll or a coupon from its field table.
+// Builds the forms that create and edit a poll, a coupon or a board from its field table.
 /** @import { Fields, Values } from "../lib/fields.js" */
 /** @import { Submission } from "../lib/forms.js" */
 /** @import { Field, FormField } from "./field-table.js" */

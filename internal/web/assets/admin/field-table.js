@@ -1,4 +1,4 @@
-// A field table declares each field of a poll or a coupon once, by its name in the API and in the order
+// A field table declares each field of a poll, a coupon or a board once, by its name in the API and in the order
 // in which it is shown. The forms, the settings list and the audit log all follow from it.
 /** @import { Fields, Values } from "../lib/fields.js" */
 
@@ -29,7 +29,7 @@
 
 /**
  * @template [Value=any] The field's value in a query.
- * @template [Item=any] The poll or the coupon.
+ * @template [Item=any] What the table describes, such as a poll.
  * @typedef {object} Rules
  * @property {Control} [control] Without one, the field is in neither form.
  * @property {Look | false} [create] What differs in the form that creates; false leaves the field out.

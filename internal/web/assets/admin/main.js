@@ -15,6 +15,8 @@ import {
 import { showArticle } from "./article.js";
 import { showArticles } from "./articles.js";
 import { showAuditLog } from "./audit.js";
+import { showBoard } from "./board.js";
+import { showBoards } from "./boards.js";
 import { showAllClaims } from "./claims.js";
 import { showCoupon } from "./coupon.js";
 import { showCoupons } from "./coupons.js";
@@ -42,11 +44,12 @@ const TABS = [
   { name: "coupons", show: showCoupons, item: "coupon", showItem: showCoupon },
   { name: "claims", show: showAllClaims, item: "user", showItem: showAllClaims },
   { name: "articles", show: showArticles, item: "article", showItem: showArticle },
+  { name: "boards", show: showBoards, item: "board", showItem: showBoard },
   { name: "removed", show: showRemoved },
   { name: "users", show: showUsers, item: "person", showItem: showPerson },
   { name: "audit", show: showAuditLog, item: "history", showItem: showAuditLog },
 ];
-const MODERATORS_TABS = ["articles", "removed", "users"];
+const MODERATORS_TABS = ["articles", "boards", "removed", "users"];
 /** A page that removes its own subject leads to a list, with a parameter that names the toast to show. */
 const NOTICES = { removed: "console.removed", erased: "erase.done" };
 

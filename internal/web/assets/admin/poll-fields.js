@@ -6,7 +6,7 @@ import { h } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { POLL } from "../parts/poll.js";
-import { checkbox, count, line, note, select, time } from "./controls.js";
+import { checkbox, count, line, note, oneOf, time } from "./controls.js";
 import { voterList, whoMayVote } from "./electorate.js";
 import { optionRows } from "./option-rows.js";
 import { isFor, pollKind, seatCount } from "./poll-kinds.js";
@@ -50,13 +50,6 @@ const isSecret = (form) => knowsVoters(form) && form.secret;
 /** @param {Values} form */
 const countsAbsent = (form) => form.purpose === "motion" && form.majorityOf === "ELIGIBLE";
 const decides = isFor("question", "motion", "election");
-
-/** @param {string} prefix Of their messages. @param {string[]} values An enum's. */
-function oneOf(prefix, values) {
-  const wordsOf = (/** @type {string} */ value) => t(`${prefix}.${value}`);
-  const labels = Object.fromEntries(values.map((value) => [value, wordsOf(value)]));
-  return { control: select(labels), words: wordsOf };
-}
 
 /** What the first ballot fixes, in the part of the form that is never folded. */
 const RULE = { place: "rules", locked: rulesAreFixed };

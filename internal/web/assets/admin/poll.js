@@ -17,6 +17,7 @@ import { offerPollEdit } from "./poll-forms.js";
 import { addressOf } from "./records.js";
 import { reportAddress, showPollReport, wantsReport } from "./report.js";
 import { showSettings } from "./settings.js";
+import { offerSnippets } from "./snippets.js";
 import { followLive, read, setTitle } from "./staff.js";
 import { offerSteering } from "./steering.js";
 import { totalOf, turnoutOf } from "./turnout.js";
@@ -95,6 +96,7 @@ export async function showPoll(id) {
   byId("poll-report", HTMLAnchorElement).href = reportAddress("poll", id);
   onPress(byId("save-ballots"), () => saveBallots(id));
   showOnly({ "poll-view": true });
+  offerSnippets({ poll: `<ovation-poll poll="${id}"></ovation-poll>` });
   offerFeeds(`/polls/${id}`, `/polls/${id}`);
   offerDownloads(["results", "votes"], { poll: id });
 }

@@ -1,4 +1,4 @@
-// One poster's articles, a button that removes all of a spammer's at once, and its undo.
+// One poster's articles on a board, a button that removes all of a spammer's at once, and its undo.
 
 import { onPress } from "../lib/action.js";
 import { hasCode } from "../lib/api.js";
@@ -10,23 +10,24 @@ import { toast } from "../lib/messages.js";
 import { pagedList } from "../lib/pages.js";
 import { readPlace, savePlace } from "../lib/place.js";
 import { REMOVE } from "../parts/article.js";
-import { drawArticle, LISTED_ARTICLE } from "./articles.js";
+import { drawArticle, LISTED_ARTICLE } from "./article-row.js";
 import { readAll } from "./batches.js";
-import { recordRows } from "./records.js";
+import { nameBoard } from "./board-name.js";
+import { boardInAddress, recordRows } from "./records.js";
 import { RESTORE } from "./removed.js";
 import { read, sendStep } from "./staff.js";
 
 const REFRESH_MS = 10_000;
 const POSTS = gql(
-  `query($poster: ID!, $after: String) {
-  articles(order: NEW, poster: $poster, first: 10, after: $after) {
+  `query($board: ID!, $poster: ID!, $after: String) {
+  articles(board: $board, order: NEW, poster: $poster, first: 10, after: $after) {
     totalCount nodes { ...ListedArticle } pageInfo { hasNextPage endCursor }
   }
 }`,
   LISTED_ARTICLE,
 );
-const IDS = gql(`query($poster: ID!, $after: String) {
-  articles(order: NEW, poster: $poster, first: 100, after: $after) { nodes { id } pageInfo { hasNextPage endCursor } }
+const IDS = gql(`query($board: ID!, $poster: ID!, $after: String) {
+  articles(board: $board, order: NEW, poster: $poster, first: 100, after: $after) { nodes { id } pageInfo { hasNextPage endCursor } }
 }`);
 
 /** @param {string} poster */
@@ -34,7 +35,7 @@ export function showPosts(poster) {
   const list = pagedList({
     list: byId("posts"),
     async read(after) {
-      const { articles } = await read(POSTS, { poster, after });
+      const { articles } = await read(POSTS, { board: boardInAddress(), poster, after });
       setText("posts-found", t("posts.count", { count: articles.totalCount }));
       return articles;
     },
@@ -42,6 +43,7 @@ export function showPosts(poster) {
     everyMs: REFRESH_MS,
     onShow: (shown) => showOnly({ "remove-posts": shown.length > 0 }),
   });
+  nameBoard("posts-board");
   offerRemoval(poster, list.refresh);
 }
 
@@ -126,6 +128,9 @@ function offerUndo(afterChange) {
 
 /** @param {string} poster */
 async function idsOfPosts(poster) {
-  const articles = await readAll(async (after) => (await read(IDS, { poster, after })).articles);
+  const board = boardInAddress();
+  const articles = await readAll(
+    async (after) => (await read(IDS, { board, poster, after })).articles,
+  );
   return articles.map(({ id }) => id);
 }

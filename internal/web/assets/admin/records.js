@@ -4,6 +4,8 @@ import { onPress } from "../lib/action.js";
 import { h, setContent } from "../lib/dom.js";
 import { locale, phrase } from "../lib/language.js";
 
+export const MAIN = "main";
+
 const instants = new Intl.DateTimeFormat(locale, { dateStyle: "medium", timeStyle: "medium" });
 
 /** @typedef {Node | string | null | undefined | false} Part */
@@ -47,6 +49,16 @@ export function recordRows(draw, ...rowActions) {
 /** The address of one thing's page in the console. @param {string} item Its kind, such as poll. @param {string} id */
 export function addressOf(item, id) {
   return `/admin?${new URLSearchParams({ [item]: id })}`;
+}
+
+/** Turns a page that lists articles to those of a board. @param {string} address One with a query. @param {string} board Its id. */
+export function onBoard(address, board) {
+  return board === MAIN ? address : `${address}&${new URLSearchParams({ on: board })}`;
+}
+
+/** The reverse of onBoard, for this page. */
+export function boardInAddress() {
+  return new URLSearchParams(location.search).get("on") ?? MAIN;
 }
 
 /** @param {string} item @param {string} id @param {string} name */

@@ -5,21 +5,22 @@ import { byId, h, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
-import { drawArticle, LISTED_ARTICLE } from "./articles.js";
+import { drawArticle, LISTED_ARTICLE } from "./article-row.js";
+import { nameBoard } from "./board-name.js";
 import { filteredList } from "./filter.js";
-import { facts, instant, message, recordRows } from "./records.js";
+import { boardInAddress, instant, message, recordRows } from "./records.js";
 import { mayUndo, read, send } from "./staff.js";
 
 const REFRESH_MS = 10_000;
 const ARTICLE = gql(
   `fragment RemovedArticle on Article {
-  ...ListedArticle link removedAt removalReason removalReasonShown removedBy
+  ...ListedArticle removedAt removalReason removalReasonShown removedBy
 }`,
   LISTED_ARTICLE,
 );
 const REMOVED = gql(
-  `query($poster: ID, $group: String, $after: String) {
-  articles(removed: true, order: REMOVED, poster: $poster, group: $group, after: $after) {
+  `query($board: ID!, $poster: ID, $group: String, $after: String) {
+  articles(board: $board, removed: true, order: REMOVED, poster: $poster, group: $group, after: $after) {
     nodes { ...RemovedArticle } pageInfo { hasNextPage endCursor }
   }
 }`,
@@ -31,6 +32,8 @@ export const RESTORE = gql(
 
 export function showRemoved() {
   showOnly({ "removed-view": true });
+  const board = boardInAddress();
+  nameBoard("removed-board");
 
   /** @param {RemovedArticle} article */
   async function restore({ id, title }) {
@@ -41,7 +44,7 @@ export function showRemoved() {
 
   const list = filteredList(
     byId("removed-filter", HTMLFormElement),
-    async (fields, after) => (await read(REMOVED, { ...fields, after })).articles,
+    async (fields, after) => (await read(REMOVED, { ...fields, board, after })).articles,
     {
       list: byId("removed"),
       createRow: recordRows(draw, { label: t("restore.verb"), isOffered, run: restore }),
@@ -57,12 +60,10 @@ function isOffered({ removedBy }) {
 
 /** @param {RemovedArticle} article */
 function draw(article) {
-  const { link, removedAt, removalReason: reason, removalReasonShown, removedBy } = article;
+  const { removedAt, removalReason: reason, removalReasonShown, removedBy } = article;
   const why = removalReasonShown ? "removed.shownReason" : "vote.reason";
   return [
     ...drawArticle(article),
-    // The link cannot be followed, since it may well be spam.
-    facts(link),
     removedAt ? h("p", {}, message(`removed.${removedBy}`, { time: instant(removedAt) })) : "",
     reason ? h("p", {}, message(why, { reason })) : "",
   ];

@@ -20,6 +20,7 @@ import { offerNewPoll } from "./poll-forms.js";
 import { addressOf, badge, facts, headline, linkTo, recordRows } from "./records.js";
 import { reportAddress, showShowReport, wantsReport } from "./report.js";
 import { offerShowEdit } from "./show-forms.js";
+import { offerSnippets } from "./snippets.js";
 import { leaveRemoved, read, remove, setTitle, update } from "./staff.js";
 import { totalOf, turnoutOf } from "./turnout.js";
 
@@ -67,6 +68,7 @@ export async function showShow(id) {
   render(show);
   watch(LIVE, { code: show.code }, ({ liveShow }) => render(liveShow));
   showOnly({ "show-view": true });
+  offerSnippets({ show: `<ovation-show code="${show.code}"></ovation-show>` });
   offerFeeds(`/s/${code}`, `/shows/${code}`);
   offerDownloads(["results"], { show: id });
 }

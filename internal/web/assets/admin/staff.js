@@ -13,6 +13,9 @@ import { isAdmin } from "../parts/account.js";
 /** @typedef {keyof typeof CREATE} Type */
 
 const CREATE = {
+  Board: gql(`mutation($input: BoardCreateInput!, $key: String) {
+    payload: boardCreate(input: $input, idempotencyKey: $key) { created: board { id } userErrors { code message field } }
+  }`),
   Poll: gql(`mutation($input: PollCreateInput!, $key: String) {
     payload: pollCreate(input: $input, idempotencyKey: $key) { created: poll { id } userErrors { code message field } }
   }`),
@@ -24,6 +27,9 @@ const CREATE = {
   }`),
 };
 const UPDATE = {
+  Board: gql(`mutation($id: ID!, $input: BoardUpdateInput!) {
+    payload: boardUpdate(id: $id, input: $input) { userErrors { code message field } }
+  }`),
   Poll: gql(`mutation($id: ID!, $input: PollUpdateInput!) {
     payload: pollUpdate(id: $id, input: $input) { userErrors { code message field } }
   }`),
@@ -35,6 +41,9 @@ const UPDATE = {
   }`),
 };
 const REMOVE = {
+  Board: gql(
+    "mutation($id: ID!) { payload: boardRemove(id: $id) { userErrors { code message field } } }",
+  ),
   Poll: gql(
     "mutation($id: ID!) { payload: pollRemove(id: $id) { userErrors { code message field } } }",
   ),
