@@ -1,6 +1,7 @@
 package app
 
 import (
+	"cmp"
 	"context"
 	"net/http"
 	"net/url"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/article"
+	"github.com/ovation/ovation/internal/feature/board"
 )
 
 // routeAtom serves a feed of each ranking, such as /feeds/hot.atom?group=go.
@@ -15,7 +17,7 @@ func (s *Server) routeAtom(mux *http.ServeMux) {
 	articles := feature.Find[*article.Service](s.host)
 	for _, order := range article.Orders {
 		mux.Handle("/feeds/"+order.FeedFile(), s.API.ResultsFeed("application/atom+xml; charset=utf-8", func(ctx context.Context, r *http.Request) ([]byte, error) {
-			return articles.Atom(ctx, siteOf(r), order, parameter(r, "group"), parameter(r, "poster"))
+			return articles.Atom(ctx, siteOf(r), cmp.Or(tidy(r.URL.Query().Get("board")), board.Main), order, parameter(r, "group"), parameter(r, "poster"))
 		}))
 	}
 }

@@ -20,6 +20,7 @@ import (
 type importCommand struct {
 	Records  string            `arg:"" enum:"articles" help:"Only articles can be imported."`
 	File     string            `arg:"" help:"CSV or JSON Lines with title, link, poster and posted_at, and perhaps poster_name, votes and groups. - is standard input."`
+	Board    *string           `placeholder:"ID" help:"The board to add to, by default main. With it the file may have body, key, status and anonymous, and need not have link."`
 	DryRun   bool              `help:"Say what would be added and refused, and change nothing."`
 	Column   map[string]string `placeholder:"COLUMN=NAME" mapsep:"none" help:"What the file calls a column, like votes=likes. It can be repeated. With no NAME, the column is left out."`
 	Poster   string            `placeholder:"ID" help:"The poster of the rows that have none."`
@@ -49,6 +50,9 @@ func (c *importCommand) Run(ctx context.Context, settings *Settings, log *slog.L
 	if err != nil {
 		return err
 	}
+	if err := job.CheckBoard(ctx, to); err != nil {
+		return fmt.Errorf("nothing was imported: %w", causeOf(err))
+	}
 	if err := job.Run(ctx, to); err != nil {
 		return fmt.Errorf("stopped after %d rows; run it again to go on, which doubles nothing: %w", job.Added+job.Known+job.Refused, causeOf(err))
 	}
@@ -63,9 +67,14 @@ func (c *importCommand) Run(ctx context.Context, settings *Settings, log *slog.L
 }
 
 func (c *importCommand) job(settings *Settings) (job *article.Import, err error) {
-	poster := input.Trim(c.Poster)
+	poster, board := input.Trim(c.Poster), ""
+	if c.Board != nil {
+		if board = tidy(*c.Board); board == "" {
+			return nil, errors.New("--board is empty")
+		}
+	}
 	job = &article.Import{
-		File: article.ImportFile(poster), Poster: poster, Times: records.Times{Order: records.DateOrder(tidy(c.Dates))}, VotingWindow: settings.VotingWindow,
+		File: article.ImportFile(poster, board), Board: board, Poster: poster, Times: records.Times{Order: records.DateOrder(tidy(c.Dates))}, VotingWindow: settings.VotingWindow,
 		Refuse: func(line int, cause error) error {
 			_, err := fmt.Printf("line %d: %v\n", line, cause)
 			return err

@@ -34,7 +34,7 @@ type Row struct {
 	Status  Status
 	Title   string
 	Body    *string `json:",omitzero"`
-	// Link is empty for an article that has none. LinkDigest is empty too for an item, whose link is never a duplicate.
+	// Link is empty for an article that has none. LinkDigest is then that of its first text. An item has none, since its link is never a duplicate.
 	Link       string
 	LinkDigest string `json:"-"`
 	// ItemKey is set for a site's own item. Its Poster is whoever put it there, and has no vote on it.

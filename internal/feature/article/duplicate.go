@@ -57,6 +57,9 @@ func (index linkIndex) add(row *Row) {
 // duplicateOf returns the article that keeps a post's link from being posted, or nil. That is an open article or, failing
 // that, one that was removed after a moderator's act and whose voting has not ended.
 func (index linkIndex) duplicateOf(post *Row, now clock.Time) (removed *Row) {
+	if post.Link == "" {
+		return nil
+	}
 	for _, other := range index[post.LinkDigest] {
 		// The same link at the same time is the same article, so an admin can safely repeat the post of an old one.
 		if !gone(other) && (other.isOpen(now) || other.PostedAt == post.PostedAt) {
@@ -74,7 +77,7 @@ func (r *Row) isOpen(now clock.Time) bool { return !r.Settled && r.VotingEndsAt 
 // postedAgain returns the article that keeps this removed one from being restored, or nil: another with its link.
 // A moderator is also stopped by one that an admin has removed, since the restore would undo the admin's act.
 func (r *Row) postedAgain(db *gorm.DB, now clock.Time, actor *identity.Caller) (*Row, error) {
-	if r.LinkDigest == "" {
+	if r.Link == "" || r.LinkDigest == "" {
 		return nil, nil
 	}
 	var found []*Row

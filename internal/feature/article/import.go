@@ -4,19 +4,25 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
+	"gorm.io/gorm"
+
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/ops/progress"
 	"github.com/ovation/ovation/internal/ops/records"
 )
 
 // Import brings in another site's articles from a file. Each batch of rows is one transaction, and a row is skipped if an
-// article has its link, time and poster, so an import that was cut off can be run again.
+// article has its link, time and poster, or its key, so an import that was cut off can be run again.
 type Import struct {
 	File         *records.File
 	Times        records.Times
 	VotingWindow time.Duration
+	// Board is empty for an import that names none. That goes to main, and reads only the columns of links.
+	Board string
 	// Poster is for the rows that have none.
 	Poster string
 	// Refuse is told of each row that is left out, in the file's order.
@@ -25,6 +31,7 @@ type Import struct {
 	// Added, Known and Refused count the rows so far.
 	Added, Known, Refused int
 
+	ids   board.IDRange
 	rows  int64
 	votes records.Counts
 }
@@ -55,7 +62,28 @@ func (i *Import) Ignored() []string {
 	return slices.DeleteFunc(slices.Clone(i.File.Ignored), func(name string) bool { return name == idColumn })
 }
 
-// Run sends the rows to a destination. Call it after Survey.
+func (i *Import) findBoard(db *gorm.DB) (*board.Board, error) {
+	on, err := board.Find(db, cmp.Or(i.Board, board.Main), i.VotingWindow)
+	if errors.Is(err, board.ErrNotFound) {
+		err = fmt.Errorf("there is no board %.40q", i.Board)
+	}
+	return on, err
+}
+
+// CheckBoard fails if the destination lacks the board.
+func (i *Import) CheckBoard(ctx context.Context, to Destination) error {
+	var on *board.Board
+	err := to.sql.Read(ctx, func(db *gorm.DB) (err error) {
+		on, err = i.findBoard(db)
+		return err
+	})
+	if err == nil {
+		i.ids = on.IDRange
+	}
+	return err
+}
+
+// Run sends the rows to a destination. Call it after Survey and CheckBoard.
 func (i *Import) Run(ctx context.Context, to Destination) error {
 	bar := progress.Start("importing", i.rows)
 	defer bar.Close()
@@ -63,7 +91,10 @@ func (i *Import) Run(ctx context.Context, to Destination) error {
 	if err != nil {
 		return err
 	}
-	batch := &importBatch{votingWindow: i.VotingWindow, earlier: earlier}
+	newBatch := func() *importBatch {
+		return &importBatch{findBoard: i.findBoard, newIDs: i.ids.NewIDs(to.rowsAtOnce), earlier: earlier}
+	}
+	batch := newBatch()
 	for record, err := range i.File.All() {
 		if err != nil {
 			return err
@@ -72,7 +103,7 @@ func (i *Import) Run(ctx context.Context, to Destination) error {
 			if err := i.send(ctx, to, batch, bar); err != nil {
 				return err
 			}
-			batch = &importBatch{votingWindow: i.VotingWindow, earlier: earlier}
+			batch = newBatch()
 		}
 	}
 	return i.send(ctx, to, batch, bar)

@@ -25,8 +25,8 @@ var inAnotherZone = fmt.Sprintf(`found.link_digest = wanted.digest AND found.pos
 // earlierRuns recognises the rows that an earlier import read with another --zone or --dates, and so stored with another
 // time. Without it, importing a file again with the right flags would double its articles.
 type earlierRuns struct {
-	// firstID is the first id that was free when this run began. The run's own articles must not match, or the file's reposts would be skipped.
-	firstID int64
+	// The board's articles had these ids when this run began. The run's own must not match, or the file's reposts would be skipped.
+	lowestID, highestID int64
 	// inFile has the hash of each row's reading. An article that equals a row exactly came from that row, and is no misreading of another.
 	inFile map[uint64]bool
 }
@@ -45,16 +45,17 @@ func (r reading) hash() uint64 {
 	return maphash.Comparable(readingSeed, r)
 }
 
-// earlierRuns returns nil if there is nothing to recognise: the run has no --zone or --dates, or the database has no articles.
+// earlierRuns returns nil if there is nothing to recognise: the run has no --zone or --dates, or the board has no articles.
 func (i *Import) earlierRuns(ctx context.Context, sql *store.SQL) (*earlierRuns, error) {
 	if i.Times.Zone == nil && i.Times.Order == "" {
 		return nil, nil
 	}
 	runs := &earlierRuns{inFile: map[uint64]bool{}}
+	runs.lowestID, _ = i.ids.Bounds()
 	if err := sql.Read(ctx, func(db *gorm.DB) (err error) {
-		runs.firstID, err = nextID(db)
+		runs.highestID, err = highestID(db, i.ids)
 		return err
-	}); err != nil || runs.firstID == 1 {
+	}); err != nil || runs.highestID == 0 {
 		return nil, err
 	}
 	for record, err := range i.File.All() {
@@ -79,7 +80,8 @@ func (e *earlierRuns) find(db *gorm.DB, rows []importedRow) (map[int]bool, error
 			wanted = append(wanted, reading{int64(row.line), row.article.LinkDigest, row.article.Poster, at})
 		}
 	}
-	err := store.Lookup(db, wanted, "articles", inAnotherZone).Where("found.id < ?", e.firstID).
+	// The + 0 keeps the planner from reading the whole board by its ids.
+	err := store.Lookup(db, wanted, "articles", inAnotherZone).Where("found.id + 0 BETWEEN ? AND ?", e.lowestID, e.highestID).
 		Select("wanted.line, wanted.digest, wanted.poster, found.posted_at AS at").Scan(&found).Error
 	lines := map[int]bool{}
 	for _, match := range found {

@@ -6,45 +6,56 @@ import (
 	"fmt"
 	"net/netip"
 	"slices"
-	"time"
 
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/feature/ban"
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/identity/pseudonym"
 )
 
 var (
 	errFuture       = errors.New("posted_at is in the future")
+	errNoLink       = errors.New("link must not be blank")
 	errErasedPoster = errors.New("poster is a user who was erased")
 )
 
 // importBatch is the rows that one transaction takes.
 type importBatch struct {
-	rows         []importedRow
-	votingWindow time.Duration
-	earlier      *earlierRuns
+	rows      []importedRow
+	findBoard func(*gorm.DB) (*board.Board, error)
+	newIDs    func(highest int64) []int64
+	earlier   *earlierRuns
 	// readable has the articles of the rows that could be read, and admitted those of them that are to be added.
 	readable, admitted []*Row
 }
 
 func (b *importBatch) add(row importedRow) {
 	if b.rows = append(b.rows, row); row.article != nil {
-		row.article.VotingEndsAt = row.article.PostedAt.Add(b.votingWindow)
 		b.readable = append(b.readable, row.article)
 	}
 }
 
 // judge decides each row, and gives ids to those that it admits. It may be called again, if its transaction is.
-// known starts with any articles that count although db lacks them, as in a dry run.
-func (b *importBatch) judge(db *gorm.DB, now clock.Time, known linkIndex, firstID int64) error {
+// known starts with any articles that count although db lacks them, as in a dry run, and highest is the last of their ids.
+func (b *importBatch) judge(db *gorm.DB, now clock.Time, known linkIndex, highest int64) error {
 	b.admitted = nil
+	// The rules are read for each batch, since the board may be made anonymous during a long import.
+	on, err := b.findBoard(db)
+	if err != nil {
+		return err
+	}
+	stored, err := highestID(db, on.IDRange)
+	if err != nil {
+		return err
+	}
+	ids := b.newIDs(max(highest, stored))
 	erased, err := b.resolvePosters(db)
 	if err != nil {
 		return err
 	}
-	if err := known.load(db, now, b.readable...); err != nil {
+	if err := b.loadKnown(db, now, known); err != nil {
 		return err
 	}
 	misread, err := b.earlier.find(db, b.rows)
@@ -56,24 +67,58 @@ func (b *importBatch) judge(db *gorm.DB, now clock.Time, known linkIndex, firstI
 		if row.article == nil {
 			continue
 		}
-		if row.known, row.refusal = judgeOne(row.article, known, erased, now); misread[row.line] {
+		row.article.VotingEndsAt, row.article.Anonymous = on.VotingEnd(row.article.PostedAt), row.article.Anonymous || on.Anonymous
+		if row.known, row.refusal = judgeOne(row.article, on, known, erased, now); misread[row.line] {
 			row.known, row.refusal = true, nil
 		} else if !row.known && row.refusal == nil {
 			// An article whose voting has ended is stored as settled. Otherwise the sweep would take a hold to settle each one.
-			row.article.ID, row.article.Settled = firstID+int64(len(b.admitted)), row.article.VotingEndsAt <= now
+			row.article.ID, row.article.Settled = ids[len(b.admitted)], row.article.VotingEndsAt <= now
 			b.admitted = append(b.admitted, row.article)
-			known.add(row.article)
+			known.addImported(row.article)
 		}
 	}
 	return nil
 }
 
-func judgeOne(article *Row, known linkIndex, erased map[string]bool, now clock.Time) (there bool, refusal error) {
+// loadKnown adds the articles that have one of the batch's links or keys.
+func (b *importBatch) loadKnown(db *gorm.DB, now clock.Time, known linkIndex) error {
+	var keys []string
+	for _, article := range b.readable {
+		if article.ItemKey != nil {
+			keys = append(keys, *article.ItemKey)
+		}
+	}
+	var items []*Row
+	if len(keys) > 0 {
+		if err := db.Select("id, item_key").Where("board_id = ? AND item_key IN ?", b.readable[0].BoardID, keys).Find(&items).Error; err != nil {
+			return err
+		}
+	}
+	for _, item := range items {
+		known.addImported(item)
+	}
+	return known.load(db, now, b.readable...)
+}
+
+// itemPrefix keeps items' keys apart from the digests in a linkIndex.
+const itemPrefix = "key "
+
+func (index linkIndex) addImported(row *Row) {
+	if index.add(row); row.ItemKey != nil {
+		index[itemPrefix+*row.ItemKey] = []*Row{row}
+	}
+}
+
+func judgeOne(article *Row, on *board.Board, known linkIndex, erased map[string]bool, now clock.Time) (there bool, refusal error) {
 	switch {
 	case erased[article.Poster]:
 		return false, errErasedPoster
 	case article.PostedAt > now:
 		return false, errFuture
+	case article.ItemKey != nil:
+		return known[itemPrefix+*article.ItemKey] != nil, nil
+	case article.Link == "" && on.RequireLink:
+		return false, errNoLink
 	}
 	for _, other := range known[article.LinkDigest] {
 		// A removed one counts too, or a second run would bring back what was removed since the first.
@@ -111,10 +156,7 @@ func (b *importBatch) resolvePosters(db *gorm.DB) (map[string]bool, error) {
 
 // pick judges the batch under the lock that every post takes, and returns the new ids.
 func (b *importBatch) pick(tx *gorm.DB, now clock.Time) (ids []string, err error) {
-	firstID, err := nextID(tx)
-	if err == nil {
-		err = b.judge(tx, now, linkIndex{}, firstID)
-	}
+	err = b.judge(tx, now, linkIndex{}, 0)
 	for _, article := range b.admitted {
 		ids = append(ids, article.Key())
 	}
@@ -126,5 +168,11 @@ func (b *importBatch) insert(tx *gorm.DB) error {
 }
 
 // importedVoteID makes a vote's id without the journal, which an import beside an embedded server cannot reach.
-// It is unique because the journal's ids end in their partition's digit, which is never 0.
-func importedVoteID(article *Row) int64 { return article.ID * 10 }
+// It is unique because the journal's ids are positive, and end in their partition's digit, which is never 0.
+func importedVoteID(article *Row) int64 {
+	if article.BoardID == board.Main {
+		return article.ID * 10
+	}
+	// Another board's ids have no room for one more digit.
+	return -article.ID
+}

@@ -3,8 +3,11 @@ package article
 import (
 	"cmp"
 	"errors"
+	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/input"
@@ -21,6 +24,11 @@ const (
 	postedAtCell
 	votesCell
 	groupsCell
+	// The rest are in boardColumns.
+	bodyCell
+	keyCell
+	statusCell
+	anonymousCell
 )
 
 // importedColumns are what an import reads and an export writes. The time is required, since a second run recognises a row by it.
@@ -34,9 +42,20 @@ var importedColumns = []records.Column{
 	groupsCell:     {Names: []string{"groups", "group", "tags", "category"}},
 }
 
+// boardColumns are read and written only where a board is named, so that a command which names none works as it did before boards.
+var boardColumns = []records.Column{
+	{Names: []string{"body", "text", "selftext", "content", "description"}}, {Names: []string{"key"}}, {Names: []string{"status"}}, {Names: []string{"anonymous"}},
+}
+
+var allColumns = slices.Concat(importedColumns, boardColumns)
+
 // ImportFile returns a file with the columns of articles, and no source yet. If poster is set, the file need not have that column.
-func ImportFile(poster string) *records.File {
+func ImportFile(poster, boardID string) *records.File {
 	file := &records.File{Columns: slices.Clone(importedColumns), Exported: exportedColumns()}
+	if boardID != "" {
+		file.Columns = slices.Clone(allColumns)
+		file.Columns[linkCell].Required, file.Columns[linkCell].Resembles = false, regexp.MustCompile(`link|url|href`)
+	}
 	file.Columns[posterCell].Required = poster == ""
 	return file
 }
@@ -57,17 +76,18 @@ func (i *Import) readRow(record records.Record) importedRow {
 	if record.Err != nil {
 		return importedRow{line: record.Line, refusal: record.Err}
 	}
-	cells := record.Cells
+	cells := make([]string, len(allColumns))
+	copy(cells, record.Cells)
 	var check input.Check
 	failIf := func(column int, err error) {
 		if err != nil {
-			check.Fail(importedColumns[column].Names[0], "%v", err)
+			check.Fail(allColumns[column].Names[0], "%v", err)
 		}
 	}
 	poster, err := record.ID(posterCell)
 	failIf(posterCell, err)
 	poster = cmp.Or(poster, i.Poster)
-	in := PostInput{Title: cells[titleCell], Link: cells[linkCell], Poster: &poster, Groups: export.ReadList(cells[groupsCell])}
+	in := PostInput{Board: i.Board, Title: cells[titleCell], Link: cells[linkCell], Body: &cells[bodyCell], Poster: &poster, Groups: export.ReadList(cells[groupsCell])}
 	if !input.Blank(cells[posterNameCell]) {
 		in.PosterName = &cells[posterNameCell]
 	}
@@ -76,9 +96,23 @@ func (i *Import) readRow(record records.Record) importedRow {
 		*in.Votes, err = i.votes.Read(record, votesCell)
 		failIf(votesCell, err)
 	}
-	article := in.clean(&check, "")
-	if article.Link == "" {
-		check.Fail("link", "must not be blank")
+	var article *Row
+	if input.Blank(cells[keyCell]) {
+		article = in.clean(&check, "")
+	} else {
+		key, err := record.ID(keyCell)
+		failIf(keyCell, err)
+		article = in.cleanItem(&check, key)
+	}
+	if article.Link == "" && i.Board == "" {
+		failIf(linkCell, errors.New("must not be blank"))
+	}
+	article.Status = cmp.Or(Status(strings.ToUpper(input.Trim(cells[statusCell]))), Open)
+	if !slices.Contains([]Status{Pending, Open, Done}, article.Status) {
+		failIf(statusCell, fmt.Errorf("must be PENDING, OPEN or DONE, not %.40q; --column status= leaves the column out", cells[statusCell]))
+	}
+	if article.Anonymous, err = strconv.ParseBool(cmp.Or(strings.ToLower(input.Trim(cells[anonymousCell])), "false")); err != nil {
+		failIf(anonymousCell, fmt.Errorf("must be true or false, not %.40q", cells[anonymousCell]))
 	}
 	if input.Blank(cells[postedAtCell]) {
 		failIf(postedAtCell, errors.New("must not be blank"))
@@ -88,5 +122,20 @@ func (i *Import) readRow(record records.Record) importedRow {
 	if err := check.Err(); err != nil {
 		return importedRow{line: record.Line, refusal: err}
 	}
-	return importedRow{line: record.Line, article: article, readings: append(i.Times.Readings(cells[postedAtCell]), article.PostedAt)}
+	row := importedRow{line: record.Line, article: article}
+	if article.ItemKey == nil {
+		row.readings = append(i.Times.Readings(cells[postedAtCell]), article.PostedAt)
+	}
+	return row
+}
+
+// cleanItem is clean for a row with a key. An item has no poster's vote, so it may have none at all.
+func (in PostInput) cleanItem(check *input.Check, key string) *Row {
+	var votes int
+	input.Set(&votes, in.Votes)
+	check.Between("votes", votes, 0, maxImportedVotes)
+	in.Votes = nil
+	item := in.clean(check, "")
+	item.ItemKey, item.LinkDigest, item.Votes, item.ImportedVotes = new(check.Exact("key", key, maxItemKey)), "", votes, votes
+	return item
 }

@@ -2,7 +2,6 @@ package article
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
@@ -75,21 +74,21 @@ func ToEmbedded(sql *store.SQL, besideServer bool) Destination {
 // ToDryRun only reads sql. What it would have added goes into scratch, an empty embedded database, so that it
 // finds the duplicates within a file of any length.
 func ToDryRun(sql, scratch *store.SQL) Destination {
-	var nextFree int64
+	var highest int64
 	return Destination{rowsAtOnce: rowsAlone, sql: sql, write: func(ctx context.Context, batch *importBatch) error {
 		return writeInBulk(ctx, scratch, func(tx *gorm.DB) error {
 			now, earlier := clock.Of(time.Now()), linkIndex{}
-			if err := earlier.load(tx, now, batch.readable...); err != nil {
+			if err := batch.loadKnown(tx, now, earlier); err != nil {
 				return err
 			}
 			if err := sql.Read(store.WithoutTimeout(ctx), func(db *gorm.DB) error {
-				firstID, err := nextID(db)
-				nextFree = max(nextFree, firstID)
-				return errors.Join(err, batch.judge(db, now, earlier, nextFree))
+				return batch.judge(db, now, earlier, highest)
 			}); err != nil {
 				return err
 			}
-			nextFree += int64(len(batch.admitted))
+			for _, article := range batch.admitted {
+				highest = article.ID
+			}
 			return batch.insert(tx)
 		})
 	}}

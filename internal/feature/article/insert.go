@@ -39,12 +39,6 @@ func highestID(tx *gorm.DB, ids board.IDRange) (id int64, err error) {
 	return id, err
 }
 
-// nextID returns the id of the next article on main.
-func nextID(tx *gorm.DB) (int64, error) {
-	id, err := highestID(tx, 0)
-	return id + 1, err
-}
-
 // insert adds articles with their groups, their words and their posters' votes, in as many statements for a thousand as for one.
 func insert(tx *gorm.DB, rows []*Row, address netip.Addr, voteID func(*Row) int64) error {
 	posters := make([]string, len(rows))

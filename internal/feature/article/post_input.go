@@ -2,6 +2,7 @@ package article
 
 import (
 	"cmp"
+	"strings"
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
@@ -58,8 +59,18 @@ func (in *PostInput) clean(check *input.Check, prefix string) *Row {
 	}
 	if check.Err() == nil && in.Link != "" {
 		row.LinkDigest = link.Digest(in.Link)
+	} else if in.Link == "" {
+		row.LinkDigest = row.textDigest()
 	}
 	return row
+}
+
+// textDigest stands in for the digest of a link, so that an import recognises an article that has none. White space does not count,
+// since a spreadsheet changes line ends.
+func (r *Row) textDigest() string {
+	var body string
+	input.Set(&body, r.Body)
+	return feature.Digest([][]string{strings.Fields(r.Title), strings.Fields(body)})
 }
 
 // cleanLink and cleanBody take a blank text for none, which is what a form sends.

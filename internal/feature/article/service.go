@@ -22,7 +22,8 @@ var Feature = feature.Feature{
 	Start: start, Verify: verifyAll,
 	Exports: []export.Kind{
 		{Records: "votes", Flag: "article", Help: "The article whose votes to write.", Source: exportVotes},
-		{Records: "articles", Flag: "group", Help: "The group whose articles to write. By default, all articles.", Optional: true, Source: exportArticles},
+		{Records: "articles", Flag: "group", Help: "The group whose articles to write. By default, all of the board main.", Optional: true, Source: exportArticles},
+		{Records: "articles", Flag: "board", Help: "The board whose articles to write, with their bodies, keys and statuses.", Source: exportBoard},
 	},
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ledger/journal"
 	"github.com/ovation/ovation/internal/ops/verify"
@@ -28,7 +29,7 @@ func verifyAll(ctx context.Context, run *verify.Run) error {
 		Votes, Recount int
 	}
 	if err := run.InSnapshot(ctx, func(db *gorm.DB) error {
-		if err := cmp.Or(verifyCounts(run, db), verifyWords(run, db)); err != nil {
+		if err := cmp.Or(verifyBoards(run, db), verifyCounts(run, db), verifyWords(run, db)); err != nil {
 			return err
 		}
 		return verify.Each(db.Raw(`SELECT CAST(id AS TEXT) AS id, votes, imported_votes + (SELECT COUNT(*) FROM votes AS vote
@@ -41,6 +42,16 @@ func verifyAll(ctx context.Context, run *verify.Run) error {
 		return err
 	}
 	return verify.CompareRedis(ctx, run, verify.Kind[Row]{Kind: kind, Advance: advance, Voters: vote.Voters}, compareRankings)
+}
+
+// verifyBoards finds the articles whose id is not in their board's range. A vote goes by the id and a list by the board, so the two must agree.
+func verifyBoards(run *verify.Run, db *gorm.DB) error {
+	_, highest := board.IDRange(0).Bounds()
+	return verify.Each(db.Raw(`SELECT id, board_id FROM articles
+		WHERE NOT EXISTS (SELECT 1 FROM boards WHERE boards.id = board_id AND id_range = articles.id / ?)`, highest+1), func(row Row) error {
+		run.Differ(verify.Difference{Subject: "article " + row.Key(), Detail: fmt.Sprintf("its board %q is missing, or has other ids", row.BoardID)})
+		return nil
+	})
 }
 
 // compareRankings looks at each article that SQL has, and at each that a ranking has.

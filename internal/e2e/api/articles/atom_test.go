@@ -34,6 +34,7 @@ type atomFeed struct {
 		ID      string     `xml:"id"`
 		Title   atomText   `xml:"title"`
 		Summary atomText   `xml:"summary"`
+		Content atomText   `xml:"content"`
 		Author  string     `xml:"author>name"`
 		Updated string     `xml:"updated"`
 		Posted  string     `xml:"published"`

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -114,6 +115,9 @@ func startUpgraded(site *kit.Site, release storedAnswers) upgraded {
 func (u upgraded) assertReadsAsTheRelease(t *testing.T, site *kit.Site) {
 	t.Helper()
 	require.NotEmpty(t, u.release)
+	onMain := u.Admin().Must(`{ board(id: "main") { requireLink whoVotes anonymous } articles { nodes { board { id } status body key } } }`)
+	assert.JSONEq(t, `{"requireLink":true,"whoVotes":"USERS","anonymous":false}`, onMain.Get("board").Raw)
+	assert.Equal(t, []string{`{"board":{"id":"main"},"status":"OPEN","body":null,"key":null}`}, slices.Compact(onMain.Texts("articles.nodes")))
 	for name, was := range u.release {
 		now := storedAnswer(t, u.Endpoint, site.Run, name)
 		for part, value := range gjson.ParseBytes(was).Map() {
