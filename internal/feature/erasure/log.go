@@ -38,14 +38,15 @@ func eraseFromLog(ctx context.Context, e *feature.Erasure) error {
 	return e.Rewrite(ctx, e.SQL.Write, ids, targets, e.IDs("audit_entries", "id", "actor_id", ", actor_name = NULL"))
 }
 
-// eraseReasons blanks the reasons that are about the user. It comes last, and finds them by the stand-in.
+// eraseReasons blanks the reasons that are about the user, and the log's copies of their articles' bodies.
+// It comes last, and finds them by the stand-in.
 func eraseReasons(ctx context.Context, e *feature.Erasure) error {
 	// A void by voter has an entry for each of its targets, and the same reason in all of them.
 	const naming = "detail LIKE '%' || @standIn || '%'"
 	const about = naming + " OR target_id = @standIn OR first_id IN (SELECT first_id FROM audit_entries WHERE " + naming + `)
 		OR action LIKE 'article%' AND target_id IN (SELECT CAST(id AS TEXT) FROM articles WHERE poster = @standIn)`
 	logged := details(about, func(field, text string) string {
-		if field == "reason" || field == "posterName" {
+		if field == "reason" || field == "posterName" || field == "body" {
 			return ""
 		}
 		return text

@@ -47,6 +47,7 @@ type activeUser struct {
 func useEveryFeature(server *kit.Server) activeUser {
 	l := activeUser{Server: server}
 	l.postAndVote()
+	l.useABoard()
 	l.castBallots()
 	l.goShopping()
 	l.serveAsStaff()
@@ -73,6 +74,24 @@ func (l *activeUser) postAndVote() {
 	moderator.Must(api.VoidVotes, api.ByVoters([]string{leaverID, "bob"}, vars{"articleId": l.voted}), vars{"reason": leaverName + " and friend"})
 	moderator.Must(api.UserBan, api.UserID(leaverID), vars{"reason": "Sorry, " + leaverName})
 	moderator.Must(api.UserUnban, api.UserID(leaverID))
+}
+
+// useABoard has the leaver make a board, put an item there, and post and vote on it as a user and as a guest.
+func (l *activeUser) useABoard() {
+	const post = `mutation($input: ArticlePostInput!, $key: String) { articlePost(input: $input, idempotencyKey: $key) { article { id } ` + api.RefusalFields + ` } }`
+	admin, guest, key := l.leaver(identity.Admin), l.AsCaller(identity.Caller{ID: leaverID, Guest: true}).From(leaverIPv4), vars{"key": "by-" + leaverID}
+	board := admin.Must(`mutation($key: String) { boardCreate(input: {title: "Ideas", whoPosts: ANYONE, whoVotes: ANYONE, anonymous: true, reviewFirst: true},
+		idempotencyKey: $key) { board { id } } }`, key).Text("boardCreate.board.id")
+	item := admin.Must(`mutation($board: ID!) { articlesPut(board: $board, items: [{key: "k", title: "An item"}]) { articles { id } } }`,
+		vars{"board": board}).Text("articlesPut.articles.0.id")
+	guest.Must(api.ArticleVote, vars{"id": item})
+	for _, poster := range []*kit.Client{l.leaver(), guest} {
+		id := poster.Must(post, vars{"input": vars{"board": board, "title": "An idea"}}, key).Text("articlePost.article.id")
+		// The log keeps a body that the article no longer has.
+		for _, body := range []string{"Signed, " + leaverName, "Unsigned"} {
+			l.As("mod", identity.Moderator).Must(api.ArticleUpdate, vars{"id": id, "input": vars{"body": body}})
+		}
+	}
 }
 
 func (l *activeUser) castBallots() {
