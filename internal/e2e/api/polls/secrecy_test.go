@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -15,8 +13,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"github.com/tidwall/gjson"
-	"github.com/vektah/gqlparser/v2"
-	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/ovation/ovation/internal/e2e/api"
 	"github.com/ovation/ovation/internal/e2e/kit"
@@ -32,7 +28,7 @@ var secretVoters = []string{"voter-ann", "voter-bob", "voter-cy"}
 func TestNothingLinksAVoterToTheirChoice(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		site.Settings.MetricsAddr = "127.0.0.1:0"
-		server := api.BehindProxy(site).Start()
+		server, schema := api.BehindProxy(site).Start(), api.Schema(t)
 		members := createRoll(server, vars{"userId": secretVoters[0], "weight": "7"}, vars{"userId": secretVoters[1]},
 			vars{"userId": secretVoters[2], "proxyId": secretVoters[0]}, vars{"userId": "voter-absent"})
 		for _, kind := range []string{"CHOICE", "RATING"} {
@@ -45,8 +41,8 @@ func TestNothingLinksAVoterToTheirChoice(t *testing.T) {
 
 			common := slices.Concat(strings.Split(server.Log(), "\n"), scrapeMetrics(t, server), site.DumpRedis(), site.DumpSQL())
 			for _, operation := range []string{
-				`{ auditLog(first: 100) { nodes { ` + everyField(t, "AuditEntry", 1) + ` } } }`,
-				`{ votes(filter: {voterIds: ["` + strings.Join(secretVoters, `","`) + `"]}) { nodes { ` + everyField(t, "Vote", 1) + ` } } }`,
+				`{ auditLog(first: 100) { nodes { ` + api.EveryField(schema, "AuditEntry", 1) + ` } } }`,
+				`{ votes(filter: {voterIds: ["` + strings.Join(secretVoters, `","`) + `"]}) { nodes { ` + api.EveryField(schema, "Vote", 1) + ` } } }`,
 			} {
 				common = append(common, server.Admin().Must(operation).Texts("*.nodes")...)
 			}
@@ -68,7 +64,8 @@ func holdSecretPoll(t *testing.T, site *kit.Site, server *kit.Server, rules vars
 	p := &secretPoll{Poll: api.CreatePoll(server, rules), seen: map[string]string{}}
 	admin, show := server.Admin(), api.CreateShow(server, p.Poll)
 	show.Present(p.Poll)
-	fields := everyField(t, "Poll", 3)
+	schema := api.Schema(t)
+	fields := api.EveryField(schema, "Poll", 3)
 	// The staff can make any voter's token, so what a voter can read later is no secret either.
 	readers := []*kit.Client{admin, server.As("overlay", identity.Display), server.Anonymous(), server.As(secretVoters[0]), server.As(secretVoters[1])}
 	look := func(step, status string, ballots int) {
@@ -96,7 +93,7 @@ func holdSecretPoll(t *testing.T, site *kit.Site, server *kit.Server, rules vars
 		for position, option := range append([]any{nil}, p.Options[0], p.Options[1]) {
 			filter := vars{"filter": vars{"pollId": p.ID, "optionId": option}}
 			note(fmt.Sprint("votes by option ", position), admin.Do(`query($filter: VoteFilter!) { votes(filter: $filter) { totalCount nodes { `+
-				everyField(t, "Vote", 1)+` } } voteSources(filter: $filter) { network votes voters } }`, filter))
+				api.EveryField(schema, "Vote", 1)+` } } voteSources(filter: $filter) { network votes voters } }`, filter))
 			note(fmt.Sprint("a void by option ", position), admin.Do(api.VoidVotes, filter, vars{"atMost": 1}))
 		}
 		for _, file := range []string{"results.json", "rows.json", "results.csv"} {
@@ -173,31 +170,6 @@ func (p *secretPoll) assertUnlinked(t *testing.T, texts []string) {
 		assert.False(t, has("203.0.113.") || has("ffffcb0071"), "a voter's address is in %s", text)
 	}
 	assert.Equal(t, 1, sealed, "the search reaches the stores")
-}
-
-// everyField selects all of a type that needs no argument, so that a field which the schema gains later is searched too.
-func everyField(t *testing.T, typeName string, depth int) string {
-	text, err := os.ReadFile(filepath.Join("..", "..", "..", "..", "schema.graphqls"))
-	require.NoError(t, err)
-	return selectAll(gqlparser.MustLoadSchema(&ast.Source{Input: string(text)}), typeName, depth)
-}
-
-func selectAll(schema *ast.Schema, typeName string, depth int) (selection string) {
-	for _, field := range schema.Types[typeName].Fields {
-		needsArgument := slices.ContainsFunc(field.Arguments, func(a *ast.ArgumentDefinition) bool { return a.Type.NonNull && a.DefaultValue == nil })
-		// Edges and pages repeat the nodes with cursors, and the coupons that a poll unlocks cost more than one query may.
-		if needsArgument || slices.Contains([]string{"edges", "pageInfo", "unlocks"}, field.Name) {
-			continue
-		}
-		if inner := schema.Types[field.Type.Name()]; inner.IsLeafType() {
-			selection += field.Name + " "
-		} else if depth > 1 {
-			if fields := selectAll(schema, inner.Name, depth-1); fields != "" {
-				selection += field.Name + " { " + fields + "} "
-			}
-		}
-	}
-	return selection
 }
 
 func scrapeMetrics(t *testing.T, server *kit.Server) []string {

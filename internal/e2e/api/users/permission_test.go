@@ -2,15 +2,11 @@ package users
 
 import (
 	"maps"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"github.com/vektah/gqlparser/v2"
-	"github.com/vektah/gqlparser/v2/ast"
 
 	"github.com/ovation/ovation/internal/e2e/api"
 	"github.com/ovation/ovation/internal/e2e/kit"
@@ -48,6 +44,8 @@ var permissions = map[string]map[string]string{
 	"Query.article":          {`(id: 1)`: everyone},
 	"Query.articles":         {``: everyone, `(removed: true)`: overseers, `(removed: true, poster: "owner")`: overseers, `(votedByViewer: true)`: signedIn},
 	"Query.groups":           {``: everyone},
+	"Query.board":            {`(id: "main")`: everyone},
+	"Query.boards":           {``: overseers},
 	"Query.bans":             {``: overseers},
 	"Query.usersLike":        {`(userId: "owner")`: overseers},
 	"Query.passes":           {``: staffOnly},
@@ -82,35 +80,40 @@ var permissions = map[string]map[string]string{
 		`(input: {title: "t", link: "https://example.com", posterName: "Ann"})`:                adminOnly,
 		`(input: {title: "t", link: "https://example.com", votes: 2})`:                         adminOnly,
 	},
-	"Mutation.articleVote":    {`(id: 1)`: participants},
-	"Mutation.articleUnvote":  {`(id: 1)`: participants},
-	"Mutation.articleUpdate":  {`(id: 1, input: {})`: moderators, `(id: 99, input: {})`: participants},
-	"Mutation.articleRemove":  {`(id: 2)`: moderators},
-	"Mutation.articleUnlock":  {`(id: 99)`: moderators},
-	"Mutation.articleRestore": {`(id: 99)`: moderators},
-	"Mutation.userBan":        {`(userId: "", reason: "r")`: moderators},
-	"Mutation.userUnban":      {`(userId: "")`: moderators},
-	"Mutation.userErase":      {`(userId: "")`: adminOnly},
-	"Mutation.tokensRevoke":   {`(userId: "")`: adminOnly},
-	"Mutation.passesCreate":   {`(holders: [], idempotencyKey: "k")`: adminOnly},
-	"Mutation.passSignIn":     {`(code: "x")`: everyone},
-	"Mutation.pollCreate":     {`(input: {question: "q", options: []})`: adminOnly},
-	"Mutation.pollUpdate":     {`(id: "POLL", input: {})`: adminOnly},
-	"Mutation.pollOpen":       {`(id: "POLL")`: adminOnly},
-	"Mutation.pollClose":      {`(id: "POLL")`: adminOnly},
-	"Mutation.pollFinalize":   {`(id: "POLL")`: adminOnly},
-	"Mutation.pollRemove":     {`(id: "none")`: adminOnly},
-	"Mutation.pollVote":       {`(id: "POLL", optionIds: [])`: voters},
-	"Mutation.rollCreate":     {`(input: {name: "n", members: []})`: adminOnly},
-	"Mutation.rollUpdate":     {`(id: "x", input: {})`: adminOnly},
-	"Mutation.rollRemove":     {`(id: "x")`: adminOnly},
-	"Mutation.showCreate":     {`(input: {title: "t"})`: adminOnly},
-	"Mutation.showUpdate":     {`(id: "x", input: {})`: adminOnly},
-	"Mutation.showPresent":    {`(id: "x")`: adminOnly},
-	"Mutation.showRemove":     {`(id: "x")`: adminOnly},
-	"Mutation.couponCreate":   {`(input: {name: "n", currency: "USD", endsAt: "2040-01-01T00:00:00Z", totalCount: 1})`: adminOnly},
-	"Mutation.couponUpdate":   {`(id: "COUPON", input: {})`: adminOnly},
-	"Mutation.couponClaim":    {`(id: "COUPON")`: participants},
+	"Mutation.articleVote":      {`(id: 1)`: participants},
+	"Mutation.articleUnvote":    {`(id: 1)`: participants},
+	"Mutation.articleUpdate":    {`(id: 1, input: {})`: moderators, `(id: 99, input: {})`: participants},
+	"Mutation.articleRemove":    {`(id: 2)`: moderators},
+	"Mutation.articleUnlock":    {`(id: 99)`: moderators},
+	"Mutation.articleRestore":   {`(id: 99)`: moderators},
+	"Mutation.articleSetStatus": {`(id: 99, status: DONE)`: moderators},
+	"Mutation.articlesPut":      {`(board: "main", items: [])`: moderators},
+	"Mutation.boardCreate":      {`(input: {title: "t"})`: adminOnly},
+	"Mutation.boardUpdate":      {`(id: "x", input: {})`: adminOnly},
+	"Mutation.boardRemove":      {`(id: "x")`: adminOnly},
+	"Mutation.userBan":          {`(userId: "", reason: "r")`: moderators},
+	"Mutation.userUnban":        {`(userId: "")`: moderators},
+	"Mutation.userErase":        {`(userId: "")`: adminOnly},
+	"Mutation.tokensRevoke":     {`(userId: "")`: adminOnly},
+	"Mutation.passesCreate":     {`(holders: [], idempotencyKey: "k")`: adminOnly},
+	"Mutation.passSignIn":       {`(code: "x")`: everyone},
+	"Mutation.pollCreate":       {`(input: {question: "q", options: []})`: adminOnly},
+	"Mutation.pollUpdate":       {`(id: "POLL", input: {})`: adminOnly},
+	"Mutation.pollOpen":         {`(id: "POLL")`: adminOnly},
+	"Mutation.pollClose":        {`(id: "POLL")`: adminOnly},
+	"Mutation.pollFinalize":     {`(id: "POLL")`: adminOnly},
+	"Mutation.pollRemove":       {`(id: "none")`: adminOnly},
+	"Mutation.pollVote":         {`(id: "POLL", optionIds: [])`: voters},
+	"Mutation.rollCreate":       {`(input: {name: "n", members: []})`: adminOnly},
+	"Mutation.rollUpdate":       {`(id: "x", input: {})`: adminOnly},
+	"Mutation.rollRemove":       {`(id: "x")`: adminOnly},
+	"Mutation.showCreate":       {`(input: {title: "t"})`: adminOnly},
+	"Mutation.showUpdate":       {`(id: "x", input: {})`: adminOnly},
+	"Mutation.showPresent":      {`(id: "x")`: adminOnly},
+	"Mutation.showRemove":       {`(id: "x")`: adminOnly},
+	"Mutation.couponCreate":     {`(input: {name: "n", currency: "USD", endsAt: "2040-01-01T00:00:00Z", totalCount: 1})`: adminOnly},
+	"Mutation.couponUpdate":     {`(id: "COUPON", input: {})`: adminOnly},
+	"Mutation.couponClaim":      {`(id: "COUPON")`: participants},
 	"Mutation.couponRedeem": {
 		`(claimId: 1, orderId: "o", ` + anySubtotal + `)`:                  participants,
 		`(claimId: 1, orderId: "o", userId: "owner", ` + anySubtotal + `)`: shopAndAdmin,
@@ -151,9 +154,7 @@ var waysIn = map[string][]string{
 }
 
 func TestThePermissionTableHasEveryRootAndStaffField(t *testing.T) {
-	text, err := os.ReadFile("../../../../schema.graphqls")
-	require.NoError(t, err)
-	schema := gqlparser.MustLoadSchema(&ast.Source{Input: string(text)})
+	schema := api.Schema(t)
 	var guarded []string
 	for _, object := range schema.Types {
 		for _, field := range object.Fields {
