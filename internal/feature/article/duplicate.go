@@ -26,16 +26,20 @@ func (index linkIndex) load(db *gorm.DB, now clock.Time, posts ...*Row) error {
 	var posted, current []linkAt
 	for _, row := range posts {
 		if row.LinkDigest != "" {
-			posted, current = append(posted, linkAt{row.BoardID, row.LinkDigest, row.PostedAt}), append(current, linkAt{row.BoardID, row.LinkDigest, now})
+			posted = append(posted, linkAt{row.BoardID, row.LinkDigest, row.PostedAt})
 		}
-	}
-	if len(posted) == 0 {
-		return nil
+		// A text is never a duplicate, so the open articles that have the same one are not read.
+		if row.LinkDigest != "" && row.Link != "" {
+			current = append(current, linkAt{row.BoardID, row.LinkDigest, now})
+		}
 	}
 	for _, search := range []struct {
 		wanted    []linkAt
 		condition string
 	}{{posted, "found.posted_at = wanted.at"}, {current, "found.voting_ends_at > wanted.at"}} {
+		if len(search.wanted) == 0 {
+			continue
+		}
 		var found []*Row
 		if err := store.Lookup(db, ledger.Distinct(search.wanted), "articles", "found.link_digest = wanted.digest AND found.board_id || '' = wanted.board AND "+search.condition).
 			Select("id, status, link_digest, poster, posted_at, voting_ends_at, settled, removed_at, removed_by, locked_by").Find(&found).Error; err != nil {

@@ -39,6 +39,13 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 	if err := check.Err(); err != nil {
 		return nil, err
 	}
+	if err := s.boards.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	on, err := s.boardOf(ctx, id)
+	if err != nil {
+		return nil, err
+	}
 	return s.edit(ctx, auditAction(actor, "articleUpdate", id, in), (*Row).refuseUpdate, func(hold *ledger.Hold[Row]) error {
 		row, before := hold.Entity, *hold.Entity
 		if !row.isBy(actor) {
@@ -54,14 +61,8 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 		if in.Groups != nil {
 			row.Groups = in.Groups
 		}
-		if row.EditedAt = &hold.At; !row.readsLike(&before) {
-			on, err := s.latestBoard(hold.Tx, row.BoardID, errNotFound)
-			if err != nil {
-				return err
-			}
-			if needsReview(on, actor) {
-				row.Status = Pending
-			}
+		if row.EditedAt = &hold.At; !row.readsLike(&before) && needsReview(on, actor) {
+			row.Status = Pending
 		}
 		if err := hold.Tx.Model(row).Select("title", "body", "group_names", "status", "edited_at", "locked_by", "restored_by").Updates(row).Error; err != nil {
 			return err

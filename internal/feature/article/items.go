@@ -71,23 +71,19 @@ func (s *Service) Put(ctx context.Context, actor *identity.Caller, boardID strin
 	if err != nil {
 		return nil, err
 	}
-	on, err := s.boards.Get(ctx, boardID)
-	if on == nil {
-		return nil, cmp.Or[error](err, errMissing)
+	on, err := s.latestBoard(ctx, boardID, errMissing)
+	if err != nil {
+		return nil, err
 	}
 	newIDs := on.IDRange.NewIDs(len(rows))
 	pick := func(tx *gorm.DB) ([]string, error) { return assignIDs(tx, on, rows, newIDs) }
 	var refused error
 	found, err := s.partition.Create(ctx, pick, func(hold *ledger.Holds[Row]) error {
-		latest, err := s.latestBoard(hold.Tx, on.ID, errMissing)
-		if err != nil {
-			return err
-		}
 		var added, changed []*Row
 		for i, row := range rows {
 			if stored := hold.Entities[row.Key()]; stored == nil {
 				row.Poster, row.PostedAt = actor.ID, hold.At
-				row.placeOn(latest, actor)
+				row.placeOn(on, actor)
 				added = append(added, row)
 			} else if items[i].applyTo(stored, row) {
 				if refused = stored.refuseUnlock(actor); refused != nil {

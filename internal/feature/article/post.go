@@ -21,14 +21,16 @@ func needsReview(on *board.Board, actor *identity.Caller) bool {
 	return on.ReviewFirst && !actor.Has(identity.Moderator)
 }
 
-// latestBoard reads a board's rules from SQL. A server's own copy may be a moment old, and a post that missed
-// a switch to anonymous or to review would be shown for good.
-func (s *Service) latestBoard(tx *gorm.DB, id string, missing error) (*board.Board, error) {
-	on, err := board.Find(tx, id, s.votingWindow)
-	if fault.AsRefusal(err) != nil {
-		return nil, missing
+// latestBoard returns the board that a new article is for, with its latest rules.
+func (s *Service) latestBoard(ctx context.Context, id string, missing error) (*board.Board, error) {
+	if err := s.boards.Refresh(ctx); err != nil {
+		return nil, err
 	}
-	return on, err
+	on, err := s.boards.Get(ctx, id)
+	if on == nil {
+		return nil, cmp.Or(err, missing)
+	}
+	return on, nil
 }
 
 // placeOn gives a new article what its board decides.
@@ -39,14 +41,12 @@ func (r *Row) placeOn(on *board.Board, actor *identity.Caller) {
 	}
 }
 
-var errNoBoard = board.ErrNotFound.At("input", "board")
-
 // Post adds an article with its poster's vote, and reports whether it is new or its key's repeat.
 // A duplicate link is refused, with the article that has it.
 func (s *Service) Post(ctx context.Context, actor *identity.Caller, address netip.Addr, in PostInput, key *string) (posted *Article, isNew bool, err error) {
-	on, err := s.boards.Get(ctx, in.Board)
-	if on == nil {
-		return nil, false, cmp.Or[error](err, errNoBoard)
+	on, err := s.latestBoard(ctx, in.Board, board.ErrNotFound.At("input", "board"))
+	if err != nil {
+		return nil, false, err
 	}
 	row, err := in.toRow(actor, on, key)
 	if err != nil {
@@ -71,11 +71,7 @@ func (s *Service) Post(ctx context.Context, actor *identity.Caller, address neti
 		if input.Set(&row.PostedAt, in.PostedAt); row.PostedAt > hold.At {
 			return input.Invalid("input.postedAt", "is in the future")
 		}
-		latest, err := s.latestBoard(hold.Tx, on.ID, errNoBoard)
-		if err != nil {
-			return err
-		}
-		row.placeOn(latest, actor)
+		row.placeOn(on, actor)
 		known := linkIndex{}
 		if err := known.load(hold.Tx, hold.At, row); err != nil {
 			return err

@@ -56,6 +56,9 @@ func (s *Service) ByPoster(ctx context.Context, filter *Filter, caller *identity
 	}
 	owner, err := pseudonym.Resolve(ctx, s.sql, poster)
 	filter.Poster, filter.WithAnonymous = &owner, (&Row{Poster: owner}).IsKnownTo(caller)
+	if guest := (&Row{Poster: poster, PosterGuest: true}); guest.isBy(caller) {
+		filter.WithAnonymous, filter.Own = true, new(guest.posterAsVoter())
+	}
 	if owner == poster && pseudonym.Needed(poster) && !filter.WithAnonymous {
 		filter.Poster = new(nobody)
 	}

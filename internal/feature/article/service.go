@@ -3,7 +3,6 @@ package article
 import (
 	"context"
 	"log/slog"
-	"time"
 
 	"github.com/ovation/ovation/internal/base/coalesce"
 	"github.com/ovation/ovation/internal/base/fault"
@@ -36,7 +35,6 @@ type Service struct {
 	sql          *store.SQL
 	installation string
 	log          *slog.Logger
-	votingWindow time.Duration
 	pages        coalesce.Group[struct{}, *rankedPage]
 	votes        vote.Lookup
 }
@@ -46,7 +44,7 @@ func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
 	if err != nil {
 		return nil, err
 	}
-	s := &Service{partition: partition, boards: feature.Find[*board.Service](host), sql: host.SQL, installation: host.ID, log: host.Log, votingWindow: host.VotingWindow}
+	s := &Service{partition: partition, boards: feature.Find[*board.Service](host), sql: host.SQL, installation: host.ID, log: host.Log}
 	if s.ranksInRedis() {
 		host.Background(s.keepRankingsLoaded)
 	}

@@ -42,12 +42,16 @@ func (s *Service) Get(ctx context.Context, id string) (*Board, error) {
 	return found[0], err
 }
 
+// Refresh brings this server's boards up to date, for a change that must go by their latest rules. They may otherwise be
+// a moment old, and a post that missed a switch to anonymous or to review would be shown for good.
+func (s *Service) Refresh(ctx context.Context) error { return s.cache.refresh(ctx) }
+
 // OfRanges is Get for the boards of some articles.
 func (s *Service) OfRanges(ctx context.Context, ranges ...IDRange) ([]*Board, error) {
 	return findIn(ctx, s.cache, s.cache.byRange, ranges...)
 }
 
-// Find reads a board from SQL, for a write that must go by its latest rules. One that is missing or removed is ErrNotFound.
+// Find reads a board from SQL, for a change of it, or for a command that has no cache. One that is missing or removed is ErrNotFound.
 func Find(db *gorm.DB, id string, serverWindow time.Duration) (*Board, error) {
 	var found []*Board
 	if isID(id) {

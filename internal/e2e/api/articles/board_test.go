@@ -199,6 +199,10 @@ func TestAnAnonymousPosterStaysSo(t *testing.T) {
 			assert.JSONEq(t, `[["ann","ann"],["ann","ann"]]`, posters(reader))
 			assert.Equal(t, "2 hidden named", board.titles(reader, vars{"poster": "ann"}))
 		}
+
+		open, guest := newBoard(server, vars{"anonymous": true, "whoPosts": "ANYONE"}), server.Guest()
+		open.post(guest, "own")
+		assert.Equal(t, []string{"1 own", "0"}, []string{open.titles(guest, vars{"poster": guest.ID}), open.titles(server.Guest(), vars{"poster": guest.ID})})
 		api.AssertVerified(t, site)
 	})
 }
@@ -267,6 +271,13 @@ func TestEveryServerLearnsOfABoardAndOfItsRemoval(t *testing.T) {
 
 	a.Admin().Must(updateBoard, vars{"id": board, "input": vars{"reviewFirst": true}})
 	assert.Equal(t, "PENDING", b.As("ann").Must(postOnBoard, board.text("b")).Text("articlePost.article.status"), "a post goes by SQL")
+	a.Admin().Must(updateBoard, vars{"id": board, "input": vars{"whoPosts": "MODERATORS"}})
+	assert.Equal(t, "FORBIDDEN", b.As("ann").Do(postOnBoard, board.text("c")).Outcome())
+	a.Admin().Must(updateBoard, vars{"id": "main", "input": vars{"requireLink": false}})
+	edited := testBoard("main").post(b.As("ann"), "d")
+	a.Admin().Must(updateBoard, vars{"id": "main", "input": vars{"reviewFirst": true}})
+	b.As("ann").Must(api.ArticleUpdate, edited, vars{"input": vars{"title": "CHEAP PILLS"}})
+	assert.True(t, b.Anonymous().Must(api.ArticleQuery, edited).IsNull("article"), "so does an edit")
 
 	api.AssertRefused(t, a.Admin().Do(removeBoard, vars{"id": "main"}), "INVALID", "id")
 	a.Admin().Must(removeBoard, vars{"id": board})
@@ -275,5 +286,5 @@ func TestEveryServerLearnsOfABoardAndOfItsRemoval(t *testing.T) {
 	api.AssertRefused(t, b.As("bob").Do(api.ArticleVote, article), "NOT_FOUND")
 	api.AssertRefused(t, b.Admin().Do(createBoard, create), "NOT_FOUND", "idempotencyKey")
 	assert.Equal(t, []string{"main"}, b.Admin().Must(`{ boards { nodes { id } } }`).Texts("boards.nodes.#.id"))
-	assert.Equal(t, 2, site.Count("articles"))
+	assert.Equal(t, 3, site.Count("articles"))
 }
