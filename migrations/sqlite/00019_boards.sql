@@ -48,6 +48,14 @@ DROP INDEX articles_removed_new;
 CREATE INDEX articles_removed_new ON articles (board_id, posted_at, id) WHERE removed_at IS NOT NULL;
 DROP INDEX articles_by_removal;
 CREATE INDEX articles_by_removal ON articles (board_id, removed_at, id) WHERE removed_at IS NOT NULL;
+DROP INDEX articles_poster_hot;
+CREATE INDEX articles_poster_hot ON articles (poster, board_id, hot_score, id);
+DROP INDEX articles_poster_top;
+CREATE INDEX articles_poster_top ON articles (poster, board_id, votes, id);
+DROP INDEX articles_poster_new;
+CREATE INDEX articles_poster_new ON articles (poster, board_id, posted_at, id);
+DROP INDEX articles_poster_by_removal;
+CREATE INDEX articles_poster_by_removal ON articles (poster, board_id, removed_at, id) WHERE removed_at IS NOT NULL;
 
 ALTER TABLE article_groups ADD COLUMN board TEXT NOT NULL DEFAULT 'main';
 DROP INDEX article_groups_hot;

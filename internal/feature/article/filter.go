@@ -28,7 +28,7 @@ type Filter struct {
 	VotedBy *journal.Voter
 	// Removed asks for the removed articles in place of the others.
 	Removed bool
-	// Status is nil for OPEN and DONE. With PENDING, Own narrows the list to one poster's, for a caller who may see no others.
+	// Status is nil for OPEN and DONE. Own narrows the list to the caller's, where they may see no others: with PENDING, or a guest's anonymous ones.
 	Status *Status
 	Own    *journal.Voter
 	Keys   []string
@@ -40,10 +40,11 @@ type Filter struct {
 // isWhole reports whether nothing but the board narrows the ranking.
 func (f Filter) isWhole() bool { return reflect.DeepEqual(f, Filter{Board: f.Board}) }
 
+// startsFromIDs reports whether the filter finds its articles' ids elsewhere, and then looks each one up.
+func (f Filter) startsFromIDs() bool { return f.VotedBy != nil || f.Keys != nil || f.startsFromMatches }
+
 // isSparse reports whether the filter has an index of its own, with fewer rows to read than a ranking's.
-func (f Filter) isSparse() bool {
-	return f.Poster != nil || f.VotedBy != nil || f.Keys != nil || f.Own != nil || f.startsFromMatches
-}
+func (f Filter) isSparse() bool { return f.Poster != nil || f.Own != nil || f.startsFromIDs() }
 
 // byGroup reports whether to read the list from the group's index.
 func (f Filter) byGroup() bool {
@@ -76,7 +77,7 @@ func (f Filter) narrow(query *gorm.DB, order Order) *gorm.DB {
 	default:
 		query = query.Where(isRanked)
 	}
-	if f.isSparse() || f.byGroup() {
+	if f.startsFromIDs() || f.byGroup() {
 		// No index has this expression, so the planner cannot choose to walk the board's ranking.
 		query = query.Where("board_id || '' = ?", f.Board)
 	} else {
