@@ -113,7 +113,9 @@ func TestAnErasedIDIsInNoFileOfTheEmbeddedServer(t *testing.T) {
 	t.Parallel()
 	site := kit.Embedded(t)
 	server := site.Start()
-	api.PostArticle(server.As(leaverID))
+	// The index has a word without the beginning that it shares with the one before, so this one begins like no other.
+	api.PostArticle(server.As(leaverID), vars{"body": "0" + leaverMark})
+	server.Admin().Must(api.ArticleUpdate, vars{"id": 1, "input": vars{"body": "Unsigned"}})
 	// This connection leaves old copies of rows behind, as earlier releases did. It stays open, so SQLite keeps its log too.
 	site.Exec("PRAGMA secure_delete = 0")
 	site.Exec("CREATE TABLE old AS SELECT ? AS text", strings.Repeat(leaverMark, 9999))
