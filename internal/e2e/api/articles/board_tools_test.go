@@ -126,8 +126,8 @@ func TestABoardHasFeeds(t *testing.T) {
 	assert.Equal(t, "ann", feed.Entries[0].Author)
 
 	server.Admin().Must(removeBoard, vars{"id": board})
-	for _, missing := range []string{board, "%00"} {
-		assert.Equal(t, http.StatusNotFound, server.Fetch("/feeds/new.atom?board="+missing).Status)
+	for _, missing := range []string{board, "a%00b"} {
+		assert.Equal(t, http.StatusNotFound, server.Fetch("/feeds/top.atom?board="+missing).Status)
 	}
 }
 

@@ -13,6 +13,7 @@ import (
 	"github.com/ovation/ovation/internal/e2e/api"
 	"github.com/ovation/ovation/internal/e2e/kit"
 	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/transport"
 )
 
 // Every hidden text has one of these marks.
@@ -63,7 +64,7 @@ func hideThings(server *kit.Server) hiddenThings {
 func TestNothingShowsAStrangerWhatIsHidden(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		site.Settings.JWTNameClaim = "name"
-		h, schema := hideThings(site.Start()), api.Schema(t)
+		h, schema := hideThings(site.Start(kit.WithLimits(transport.Limits{UserBurst: 1e6, AddressBurst: 1e6}))), api.Schema(t)
 		site.AwaitRankings()
 		strangers := []*kit.Client{h.Anonymous(), h.Guest(), h.As("stranger"), h.As("shop", identity.Checkout), h.As("overlay", identity.Display),
 			// A guest is not the user with the same id.
@@ -136,39 +137,42 @@ func replyTo(t *testing.T, caller *kit.Client, operation string) string {
 	return reply.Body
 }
 
-// operations calls every root field with each value of one argument at a time, on each board that strangers know.
+// operations calls every root field in each of its settings, with each value of one more argument at a time.
 func (h hiddenThings) operations(t *testing.T, schema *ast.Schema) (operations []string) {
 	for word, root := range map[string]*ast.Definition{"query": schema.Query, "subscription": schema.Subscription} {
 		for _, field := range root.Fields {
 			if strings.HasPrefix(field.Name, "__") || !canTellOfArticles(schema, field.Type.Name(), map[string]bool{}) {
 				continue
 			}
-			boards, calls, needsArgument := []string{""}, []string{}, false
+			// A setting has the required arguments, a board that strangers know, and a status.
+			settings, extras := []string{""}, []string{""}
 			for _, argument := range field.Arguments {
 				values := h.valuesOf(schema, argument)
-				if argument.Type.NonNull && argument.DefaultValue == nil {
-					needsArgument = true
+				required := argument.Type.NonNull && argument.DefaultValue == nil
+				if required || argument.Name == "board" || argument.Type.Name() == "ArticleStatus" {
 					require.NotEmpty(t, values, "give %s(%s:) a value", field.Name, argument.Name)
-				}
-				for _, value := range values {
-					calls = append(calls, argument.Name+": "+value)
-				}
-				if argument.Name == "board" {
-					boards = strings.Split(`board: "`+strings.Join(h.boards, `"|board: "`)+`"`, "|")
+					settings = combined(settings, " "+argument.Name+": ", values)
+				} else {
+					extras = append(extras, combined([]string{""}, " "+argument.Name+": ", values)...)
 				}
 			}
-			if !needsArgument {
-				calls = append(calls, "")
-			}
-			for _, board := range boards {
-				for _, call := range calls {
-					arguments := strings.Replace("("+board+" "+call+")", "( )", "", 1)
-					operations = append(operations, fmt.Sprintf("%s { %s%s { %s } }", word, field.Name, arguments, api.EveryField(schema, field.Type.Name(), 3)))
-				}
+			for _, arguments := range combined(settings, "", extras) {
+				call := strings.TrimSuffix(field.Name+"("+arguments+")", "()")
+				operations = append(operations, fmt.Sprintf("%s { %s { %s } }", word, call, api.EveryField(schema, field.Type.Name(), 3)))
 			}
 		}
 	}
 	return operations
+}
+
+// combined joins each beginning to each end.
+func combined(beginnings []string, between string, ends []string) (all []string) {
+	for _, beginning := range beginnings {
+		for _, end := range ends {
+			all = append(all, beginning+between+end)
+		}
+	}
+	return all
 }
 
 // canTellOfArticles reports whether a type is, or leads to, one that has an article's text, id or poster.
@@ -183,15 +187,18 @@ func canTellOfArticles(schema *ast.Schema, typeName string, seen map[string]bool
 }
 
 func (h hiddenThings) valuesOf(schema *ast.Schema, argument *ast.ArgumentDefinition) (values []string) {
+	switch argument.Type.Name() {
+	case "Boolean":
+		return []string{"true"}
+	case "ArticleStatus":
+		return []string{"null", "PENDING"}
+	}
 	for _, value := range schema.Types[argument.Type.Name()].EnumValues {
 		values = append(values, value.Name)
 	}
-	if argument.Type.Name() == "Boolean" {
-		return []string{"true"}
-	}
 	known := `"` + strings.Join(slices.Concat(h.articles, h.boards), `"|"`) + `"`
 	byName := map[string]string{
-		"id": `"GUESSED_ID"|` + known, "targetId": `"GUESSED_ID"`, "ids": `["GUESSED_ID"]|[` + strings.ReplaceAll(known, "|", ",") + `]`,
+		"board": `"` + strings.Join(h.boards, `"|"`) + `"`, "id": `"GUESSED_ID"|` + known, "targetId": `"GUESSED_ID"`, "ids": `["GUESSED_ID"]|[` + strings.ReplaceAll(known, "|", ",") + `]`,
 		"group": `"GUESS"|"common"`, "poster": `"GUESS"|"ann"|"anonymous"`, "search": `"GUESS"|"public"`, "keys": `["GUESS"]`, "code": `"GUESS"`,
 		"postedSince": `"2020-01-01T00:00:00Z"`, "offset": "1", "filter": `{articleId: "GUESSED_ID"}|{voterIds: ["GUESS"]}|{voterIds: ["stranger"]}`,
 	}[argument.Name]

@@ -104,3 +104,17 @@ func TestAWorkbookHasAmountsAsNumbersWithTheirCurrencysDecimals(t *testing.T) {
 		assert.Contains(t, site.Run("export", "redemptions", "--format", "jsonl").Stdout, `"subtotal":"40.50"`)
 	})
 }
+
+// A spreadsheet keeps 15 digits of a number.
+func TestAWorkbookKeepsABoardsLongIDsAsText(t *testing.T) {
+	t.Parallel()
+	site := kit.Embedded(t)
+	server := site.Start()
+	board := server.Admin().Must(`mutation { boardCreate(input: {title: "Ideas"}) { board { id } } }`).Text("boardCreate.board.id")
+	id := api.PostArticle(server.As("ann"), vars{"board": board, "body": "=1+1"})
+	require.Len(t, id, 19)
+
+	articles := exportedWorkbook(t, site, "articles", "--board", board)
+	assert.Equal(t, stringCells(id, "=1+1"), append(articles["id"], articles["body"]...))
+	assert.Equal(t, stringCells(id), exportedWorkbook(t, site, "votes", "--article", id)["target_id"])
+}
