@@ -262,6 +262,27 @@ test("a roll's passes leave those that exist alone, and come as a file and as sl
   assert(!(await page.content()).includes(rows[0][2]));
 });
 
+test("an admin who is on the roll stays one when everyone gets a pass, or a new one", async (t) => {
+  const hall = await openHall(t);
+  const id = await createRoll(hall, [{ userId: "producer" }, { userId: "clerk" }]);
+  await createPass(hall, { userId: "clerk", roles: ["ADMIN"] });
+  const { page, dialog } = await openConsole(hall, `roll=${id}`);
+  const codeShown = async () => {
+    const code = await dialog.locator(".slip code").innerText();
+    await button(dialog, "Done").click();
+    return code;
+  };
+  await button(page, "Make passes").click();
+  await dialog.getByText("Your own pass will also open this console").waitFor();
+  await button(dialog, "Make 1 pass").click();
+  const own = await codeShown();
+  await button(page, "Make passes").click();
+  await dialog.getByLabel("Also replace").check();
+  await button(dialog, "Make 1 pass").click();
+  assert.deepEqual(await holderOf(hall, await codeShown()), { id: "clerk", roles: ["ADMIN"] });
+  assert.deepEqual(await holderOf(hall, own), { id: "producer", roles: ["ADMIN"] });
+});
+
 test("a lost pass is replaced in two presses and keeps its role, and a pass is ended", async (t) => {
   const hall = await openHall(t);
   const lost = await createPass(hall, { userId: "maria", name: "Maria", roles: ["MODERATOR"] });

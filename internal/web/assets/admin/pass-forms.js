@@ -50,6 +50,14 @@ export function renewalOf(pass, name) {
   return { userId: pass.id, name: name ?? pass.name, roles: pass.roles, expiresAt: pass.expiresAt };
 }
 
+/**
+ * An admin's own first pass keeps their roles. Otherwise signing in with it would shut them out of the console.
+ * @param {string} userId @param {string | null} name @returns {PassInput}
+ */
+export function firstPassOf(userId, name) {
+  return { userId, name, roles: userId === staff.viewer.id ? staff.viewer.roles : [] };
+}
+
 /** Makes the passes and shows their codes. A repeat gets the same codes. @param {PassInput[]} all @param {Submission} submission */
 export async function issue(all, { attempt, key }) {
   const batches = [];
@@ -81,9 +89,10 @@ export async function replacePass(userId, name) {
   const pass = (await allPasses(userId)).get(userId);
   if (pass && userId === staff.viewer.id)
     throw new ApiError("OWN_PASS", "it would sign this admin out");
-  replacement = pass ? renewalOf(pass, name) : { userId, name };
+  replacement = pass ? renewalOf(pass, name) : firstPassOf(userId, name);
   setText("replace-pass-subject", name && name !== userId ? `${name} (${userId})` : userId);
-  setText("replace-pass-warning", pass ? t("passes.replace.warning") : t("passes.first"));
+  const first = userId === staff.viewer.id ? t("passes.own") : t("passes.first");
+  setText("replace-pass-warning", pass ? t("passes.replace.warning") : first);
   replacing.open({}, userId);
 }
 

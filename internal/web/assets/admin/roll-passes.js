@@ -5,7 +5,7 @@ import { byId, enable, setText, showOnly } from "../lib/dom.js";
 import { fieldsOf } from "../lib/fields.js";
 import { onSubmit } from "../lib/forms.js";
 import { t } from "../lib/language.js";
-import { allPasses, issue, renewalOf } from "./pass-forms.js";
+import { allPasses, firstPassOf, issue, renewalOf } from "./pass-forms.js";
 import { allMembers } from "./roll-members.js";
 import { staff } from "./staff.js";
 
@@ -34,7 +34,10 @@ export function offerPasses(id) {
     holders = await holdersOf(id);
     setText("roll-passes-fresh", t("passes.without", { count: holders.fresh.length }));
     setText("roll-passes-renewed", t("passes.replaceAll", { count: holders.renewed.length }));
-    showOnly({ "roll-passes-replaces": holders.renewed.length > 0 });
+    showOnly({
+      "roll-passes-own": holders.fresh.some(({ userId }) => userId === staff.viewer.id),
+      "roll-passes-replaces": holders.renewed.length > 0,
+    });
     dialog.open({}, id, { replaces: false });
     showCount();
   });
@@ -50,7 +53,7 @@ async function holdersOf(id) {
   for (const [userId, name] of names) {
     if (ERASED.test(userId)) continue;
     const pass = passes.get(userId);
-    if (!pass) holders.fresh.push({ userId, name });
+    if (!pass) holders.fresh.push(firstPassOf(userId, name));
     // A new pass would sign this admin out before they could read any of the codes.
     else if (userId !== staff.viewer.id) holders.renewed.push(renewalOf(pass, name));
   }

@@ -70,6 +70,8 @@ export function bars(list) {
       chosen: chosenIds.includes(option.id),
     }));
     list.classList.toggle("decided", winners.length > 0);
+    // The kind changes the options' colours, on the page's buttons and charts as well.
+    list.closest("main")?.setAttribute("data-kind", poll.kind);
     if (poll.kind === "CHOICE") {
       all.sort(
         (a, b) => Number(b.canWin) - Number(a.canWin) || Number(b.weight) - Number(a.weight),

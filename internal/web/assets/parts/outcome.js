@@ -81,7 +81,8 @@ export function ruleOf(poll) {
     sentences.push(t("rule.quorum", { needs: new Intl.ListFormat(language).format(quorum) }));
   }
   if (hasWeights(poll)) sentences.push(t("rule.weighted"));
-  return sentences.join(" ");
+  // A Chinese full stop brings its own space.
+  return sentences.join(" ").replaceAll("。 ", "。");
 }
 
 /** @param {Share} needed */
