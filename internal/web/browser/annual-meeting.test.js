@@ -63,6 +63,7 @@ test("a secretary runs an annual meeting from a spreadsheet to the minutes, thro
     await desk.keyboard.type("Ida\nJo\nKit\nLou");
     await dialog.getByLabel("Seats").fill("3");
     await dialog.getByLabel("Secret ballot").check();
+    await dialog.getByLabel("Count each member by their weight").uncheck();
   });
 
   // At the door, Cy's proxy is noted and Bob's lost slip is replaced.
