@@ -112,8 +112,16 @@ func (s *site) createShow(polls ...poll) show {
 	return created
 }
 
-// postArticle returns the new article's id. On Ovation it has its poster's vote.
-func (s *site) postArticle() string {
+// createBoard makes a board that never closes, on which guests vote. rules are more fields of BoardCreateInput.
+func (s *site) createBoard(rules object) string {
+	input := object{"title": "A board", "whoVotes": "ANYONE"}
+	maps.Copy(input, rules)
+	return s.admin(`mutation($input: BoardCreateInput!) { boardCreate(input: $input) { board { id } userErrors { message } } }`,
+		object{"input": input}).Get("boardCreate.board.id").String()
+}
+
+// postArticle returns the new article's id. On Ovation it has its poster's vote. terms are more fields of ArticlePostInput.
+func (s *site) postArticle(terms object) string {
 	s.articlesPosted++
 	number := s.articlesPosted
 	title, link := fmt.Sprint("An article with a title of the usual length, number ", number), fmt.Sprint("https://example.com/articles/", number)
@@ -122,8 +130,10 @@ func (s *site) postArticle() string {
 		must(s.db.Exec("INSERT INTO articles VALUES ($1, $2, $3, 'admin', $4, 1, $5)", number, title, link, now, now.Unix()))
 		return strconv.Itoa(number)
 	}
-	return s.admin(`mutation($title: String!, $link: String!) { articlePost(input: {title: $title, link: $link}) { article { id } userErrors { message } } }`,
-		object{"title": title, "link": link}).Get("articlePost.article.id").String()
+	input := object{"title": title, "link": link}
+	maps.Copy(input, terms)
+	return s.admin(`mutation($input: ArticlePostInput!) { articlePost(input: $input) { article { id } userErrors { message } } }`,
+		object{"input": input}).Get("articlePost.article.id").String()
 }
 
 type coupon struct{ id, code string }

@@ -11,12 +11,8 @@ import (
 
 // hall has phones behind one address sign in at once, as the ballot page does while it waits, and then tap at once in two polls.
 func hall(s *site) {
-	guests := make([]string, scaled(5000))
-	signIn := &crowd{site: s, token: always(""), body: always(operation("mutation { guestSignIn { token } }", nil))}
-	s.reportTime("All are signed in after", signIn.send(load.Plan{
-		Connections: len(guests), Requests: len(guests),
-		Reply: func(phone int, body []byte) { guests[phone] = gjson.GetBytes(body, "data.guestSignIn.token").String() },
-	}).Span())
+	guests, took := s.signInGuests(scaled(5000))
+	s.reportTime("All are signed in after", took)
 
 	terms := object{"allowGuests": true, "resultsVisibility": "AFTER_VOTE"}
 	polls := []poll{s.createPoll(terms), s.createPoll(terms)}
@@ -38,6 +34,14 @@ func hall(s *site) {
 		s.reportTime(label+"all have the results after", time.Since(began))
 		s.report(label+"ballots refused, and sent again", float64(refusals))
 	}
+}
+
+// signInGuests signs in so many phones at once, and returns their tokens.
+func (s *site) signInGuests(phones int) (guests []string, took time.Duration) {
+	guests = make([]string, phones)
+	signIn := &crowd{site: s, token: always(""), body: always(operation("mutation { guestSignIn { token } }", nil))}
+	keep := func(phone int, body []byte) { guests[phone] = gjson.GetBytes(body, "data.guestSignIn.token").String() }
+	return guests, signIn.send(load.Plan{Connections: phones, Requests: phones, Reply: keep}).Span()
 }
 
 // allAtOnce has so many phones each send their request of a crowd, and a refused one again after a second, as the pages do.

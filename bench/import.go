@@ -16,7 +16,7 @@ const historySpan = 5 * 365 * 24 * time.Hour
 // importArticles times "ovation import articles" beside a server with one voter.
 func importArticles(s *site) {
 	const groups = 50
-	size, article := scaled(flags.Articles), s.postArticle()
+	size, article := scaled(flags.Articles), s.postArticle(nil)
 	command := s.command("import", "articles", writeHistory(size, groups))
 	command.Stderr = os.Stderr
 	voter := &crowd{site: s, token: newcomer, body: s.votesOn([]string{article}).body}

@@ -20,16 +20,16 @@ func meeting(s *site) {
 		members = append(members, object{"userId": id, "name": name, "weight": fmt.Sprintf("%d.25", 1+number%40)})
 		holders, tokens = append(holders, object{"userId": id, "name": name}), append(tokens, sign(id))
 	}
-	roll := s.timed("Saving the roll", `mutation($members: [MemberInput!]!) { rollCreate(input: {name: "Members", members: $members}) { roll { id } userErrors { message } } }`,
+	roll := s.timed("Saving the roll (target 5,000)", `mutation($members: [MemberInput!]!) { rollCreate(input: {name: "Members", members: $members}) { roll { id } userErrors { message } } }`,
 		object{"members": members}).Get("rollCreate.roll.id").String()
-	codes := s.timed("Making its passes", `mutation($holders: [PassInput!]!) { passesCreate(holders: $holders, idempotencyKey: "all") { passes { code } userErrors { message } } }`,
+	codes := s.timed("Making its passes (target 5,000)", `mutation($holders: [PassInput!]!) { passesCreate(holders: $holders, idempotencyKey: "all") { passes { code } userErrors { message } } }`,
 		object{"holders": holders}).Get("passesCreate.passes.#.code").Array()
 
 	arriving := &crowd{site: s, token: always(""), body: func(member int) []byte {
 		return operation(`mutation($code: String!) { passSignIn(code: $code) { token userErrors { code } } }`, object{"code": codes[member].String()})
 	}}
 	began, _ := allAtOnce(arriving, len(members)/5)
-	s.reportTime(fmt.Sprintf("%d members behind one address are signed in after", len(members)/5), time.Since(began))
+	s.reportTime(fmt.Sprintf("%d members behind one address are signed in after (target 10,000)", len(members)/5), time.Since(began))
 
 	// A poll lasts only as long as its members do, so each kind has several, in turn.
 	const pollsOfEachKind = 3
@@ -46,8 +46,8 @@ func meeting(s *site) {
 		s.seal(election, len(members))
 	}
 	s.report("Ballots a second in an open poll", median(open))
-	s.report("Weighted ballots on the roll, as a share of that", median(ratios(weighted, open)))
-	s.report("Secret ballots on the roll, as a share of that", median(ratios(secret, open)))
+	s.report("Weighted ballots on the roll, as a share of that (target 0.9)", median(ratios(weighted, open)))
+	s.report("Secret ballots on the roll, as a share of that (target 0.9)", median(ratios(secret, open)))
 }
 
 // castAll returns the rate at which a poll takes a ballot from each token. Each has a random key, as the ballot page's has.
@@ -68,7 +68,7 @@ func (s *site) seal(p poll, ballotCount int) {
 	})
 	<-started
 	time.Sleep(scaled(time.Second))
-	digest := s.timed("Sealing, at the slowest", `mutation($id: ID!) { pollClose(id: $id) { poll { ballotsDigest } userErrors { message } } }`,
+	digest := s.timed("Sealing, at the slowest (target 2,000)", `mutation($id: ID!) { pollClose(id: $id) { poll { ballotsDigest } userErrors { message } } }`,
 		object{"id": p.id}).Get("pollClose.poll.ballotsDigest").String()
 	stop()
 	others.checkRecords()

@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"context"
 	"net/http"
 	"slices"
 	"time"
@@ -49,7 +48,7 @@ func readGauges(metricsAddr string) reading {
 	for _, g := range gauges {
 		switch found := metrics[g.metric].GetMetric(); {
 		case g.metric == "":
-			now[g.name] = float64(must(stores.redis.DBSize(context.Background()).Result()))
+			now[g.name] = redisKeys()
 		case len(found) == 0:
 			failf("the server has no metric %s", g.metric)
 		default:

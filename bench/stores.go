@@ -71,3 +71,5 @@ func redisInfo(section, name string) string {
 }
 
 func redisBytes() float64 { return must(strconv.ParseFloat(redisInfo("Memory", "used_memory"), 64)) }
+
+func redisKeys() float64 { return float64(must(stores.redis.DBSize(context.Background()).Result())) }

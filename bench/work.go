@@ -23,8 +23,8 @@ type work func(*site) *crowd
 
 func ballots(s *site) *crowd     { return s.ballotsIn(s.createPoll(nil), realReply) }
 func bareBallots(s *site) *crowd { return s.ballotsIn(s.createPoll(nil), bareReply) }
-func votes(s *site) *crowd       { return s.votesOn(s.postArticles(pageArticles)) }
-func votesOnOne(s *site) *crowd  { return s.votesOn(s.postArticles(1)) }
+func votes(s *site) *crowd       { return s.votesOn(s.postArticles(pageArticles, nil)) }
+func votesOnOne(s *site) *crowd  { return s.votesOn(s.postArticles(1, nil)) }
 func claims(s *site) *crowd      { return claimsOf(s, s.createCoupon(nil)) }
 func applies(s *site) *crowd     { return appliesOf(s, s.createCoupon(nil)) }
 
@@ -47,9 +47,9 @@ func (s *site) keyedBallotsIn(p poll, reply string) *crowd {
 	}}
 }
 
-func (s *site) postArticles(count int) (ids []string) {
+func (s *site) postArticles(count int, terms object) (ids []string) {
 	for range count {
-		ids = append(ids, s.postArticle())
+		ids = append(ids, s.postArticle(terms))
 	}
 	return ids
 }
@@ -67,7 +67,7 @@ func (s *site) votesOn(articles []string) *crowd {
 func frontPages(s *site) *crowd {
 	const articles, votesPerReader = 1000, 3
 	readers := users(scaled(10_000))
-	voters := s.votesOn(s.postArticles(scaled(articles))[:2*pageArticles])
+	voters := s.votesOn(s.postArticles(scaled(articles), nil)[:2*pageArticles])
 	voters.token = func(number int) string { return readers[number/votesPerReader] }
 	voters.send(exactly(votesPerReader * len(readers)))
 	s.analyze("articles, votes")

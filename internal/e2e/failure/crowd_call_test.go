@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/ovation/ovation/internal/e2e/kit"
+	"github.com/ovation/ovation/internal/identity"
 )
 
 // shownFields say whether a target is closed, and how many records it has. A coupon gives the stock that is left.
@@ -64,7 +65,7 @@ func (c *crowd) send(s *server, q command) *crowdCall {
 	if q.key != "" {
 		vars["key"] = q.key
 	}
-	client, freezes := process.As(q.voterID()).From(addressOf(call.number).String()), s.freezes.Load()
+	client, freezes := process.AsCaller(identity.Caller{ID: q.voterID(), Guest: q.byGuest()}).From(addressOf(call.number).String()), s.freezes.Load()
 	call.sent = time.Now()
 	reply := client.Try(crowdMutations[q.on.kind], vars)
 	call.answered, call.outcome, call.recordID = time.Now(), reply.Outcome(), reply.Text("it.record.id")

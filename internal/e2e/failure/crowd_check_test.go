@@ -17,6 +17,7 @@ import (
 type record struct {
 	ID, At                                       int64
 	TargetID, VoterID, IdempotencyKey, OptionIDs string
+	Guest                                        bool
 	Address                                      []byte
 }
 
@@ -40,8 +41,8 @@ func note(list *[]string, format string, args ...any) {
 // checkCrowd compares what the crowd was told with SQL, one target at a time.
 func (r *trial) checkCrowd() {
 	var records []record
-	r.site.Scan(&records, `SELECT id, cast_at AS at, target_id, voter_id, idempotency_key, option_ids, address FROM votes WHERE status = 'COUNTED'
-		UNION ALL SELECT id, claimed_at, coupon_id, user_id, idempotency_key, '', NULL FROM claims`)
+	r.site.Scan(&records, `SELECT id, cast_at AS at, target_id, voter_id, idempotency_key, option_ids, guest, address FROM votes WHERE status = 'COUNTED'
+		UNION ALL SELECT id, claimed_at, coupon_id, user_id, idempotency_key, '', false, NULL FROM claims`)
 	recordsOf := groupBy(records, func(row record) string { return row.TargetID })
 	callsOf := groupBy(r.crowd.calls, func(c *crowdCall) *target { return c.on })
 	sightingsOf := groupBy(r.crowd.sightings, func(s sighting) *target { return s.on })
@@ -62,7 +63,7 @@ func (r *trial) checkCrowd() {
 }
 
 func (q command) made(row record) bool {
-	return row.VoterID == q.voterID() && row.IdempotencyKey == q.key
+	return row.VoterID == q.voterID() && row.Guest == q.byGuest() && row.IdempotencyKey == q.key
 }
 
 // checkAnswers finds each acknowledged command in SQL, and there too the reason for each refusal.

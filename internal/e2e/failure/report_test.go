@@ -9,6 +9,8 @@ import (
 	"slices"
 	"text/tabwriter"
 	"time"
+
+	"github.com/ovation/ovation/internal/e2e/kit"
 )
 
 // report is what one trial, or all of them, came to. Times are reported and never asserted: they depend on the machine.
@@ -29,6 +31,8 @@ type report struct {
 	targetsMet []int
 	// closesSeen counts the targets that were shown as closed.
 	closesSeen int
+	// guestVotes counts those that were accepted on the board, and idled the times that one of its articles left Redis for being idle.
+	guestVotes, idled int
 	// bursts has what each had piled up when its fault struck.
 	bursts []backlog
 }
@@ -52,7 +56,9 @@ func (r *report) count(c *call) {
 func (r *report) countCrowd(c *crowd) {
 	met := map[*target]bool{}
 	for _, call := range c.calls {
-		r.outcomes[call.outcome]++
+		if r.outcomes[call.outcome]++; call.outcome == kit.OK && call.byGuest() {
+			r.guestVotes++
+		}
 		if !unknown(call.outcome) {
 			met[call.on] = true
 		} else if call.outcome == unavailable && !call.frozen {
@@ -87,6 +93,8 @@ func (r *report) add(trial *report) {
 	r.slowestUnavailable = max(r.slowestUnavailable, trial.slowestUnavailable)
 	r.targetsMet = append(r.targetsMet, trial.targetsMet...)
 	r.closesSeen += trial.closesSeen
+	r.guestVotes += trial.guestVotes
+	r.idled += trial.idled
 	r.bursts = append(r.bursts, trial.bursts...)
 }
 
@@ -116,6 +124,7 @@ func (r *report) printLoad() {
 	if met := slices.Sorted(slices.Values(r.targetsMet)); len(met) > 0 {
 		fmt.Printf("a crowd met %d to %d entities a trial, %d in the median; %d were shown as closed\n", met[0], met[len(met)-1], met[len(met)/2], r.closesSeen)
 	}
+	fmt.Printf("the board: %d votes by guests; %d idle articles left Redis\n", r.guestVotes, r.idled)
 	fmt.Printf("changes of ballots: %v\n", r.changes)
 	fmt.Printf("checkouts: %v\n", r.checkouts)
 	fmt.Printf("the meeting: %v\n", r.meeting)

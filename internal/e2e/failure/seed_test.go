@@ -13,6 +13,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ovation/ovation/internal/e2e/kit"
+	"github.com/ovation/ovation/internal/feature/board"
 )
 
 // firstSeededID lies above any id that a journal's position gives in a trial.
@@ -23,11 +24,15 @@ type columns = map[string]any
 // seed writes the targets straight into SQL. It must come before the servers start, since they load
 // the rankings once and would not learn of an article that came another way.
 func (c *crowd) seed(site *kit.Site) {
-	opened, tables := time.Now().Add(-time.Hour).UnixMilli(), map[string][]columns{}
+	opened, tables := time.Now().Add(-time.Hour).UnixMilli(), map[string][]columns{"boards": {boardRow}}
 	id := firstSeededID
 	for _, t := range c.targets {
 		table := string(t.kind) + "s"
 		tables[table] = append(tables[table], t.row(opened))
+		if t.onBoard {
+			// A server makes the missing words only of main's articles.
+			tables["article_words"] = append(tables["article_words"], columns{"article_id": t.id, "words": fmt.Sprint(boardRange, "_seeded")})
+		}
 		for _, q := range t.earlier {
 			id++
 			table, row := q.row(id, opened)
@@ -50,7 +55,8 @@ func (t *target) row(opened int64) columns {
 	switch t.kind {
 	case article:
 		return columns{
-			"id": t.number, "title": "Seeded", "link": "https://example.com/" + t.id, "link_digest": t.id, "poster": "seeder", "group_names": "[]",
+			"id": t.id, "board_id": map[bool]string{false: board.Main, true: boardID}[t.onBoard],
+			"title": "Seeded", "link": "https://example.com/" + t.id, "link_digest": t.id, "poster": "seeder", "group_names": "[]",
 			"posted_at": opened, "voting_ends_at": t.closes.UnixMilli(), "votes": len(t.earlier),
 		}
 	case poll:
@@ -86,7 +92,7 @@ func (q command) row(id int, at int64) (table string, row columns) {
 		return "claims", columns{"id": id, "coupon_id": q.on.id, "user_id": q.voterID(), "slot": slot, "idempotency_key": q.key, "claimed_at": at}
 	}
 	return "votes", columns{
-		"id": id, "target_id": q.on.id, "voter_id": q.voterID(), "guest": false, "slot": slot, "idempotency_key": q.key,
+		"id": id, "target_id": q.on.id, "voter_id": q.voterID(), "guest": q.byGuest(), "slot": slot, "idempotency_key": q.key,
 		"option_ids": map[entity]string{poll: q.option()}[q.on.kind], "cast_at": at, "status": "COUNTED",
 	}
 }

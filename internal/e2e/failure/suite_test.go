@@ -68,6 +68,9 @@ func TestFaults(t *testing.T) {
 	if played == len(schedules) {
 		assert.Positive(t, total.meeting["weighted ballot OK"], "the run never met a weighted ballot")
 		assert.Positive(t, total.meeting["sealed ballots"], "the run never sealed a ballot")
+		assert.Positive(t, total.guestVotes, "the run never met a guest's vote")
+		// A fault that resets Redis leaves no idle article for the sweep, and a short run may have only such faults.
+		assert.True(t, total.idled > 0 || len(total.recoveries) < len(faults), "no idle article ever left Redis")
 		assert.True(t, slices.ContainsFunc(total.bursts, func(b backlog) bool { return b.fullBatches > 0 }), "the run never met a full batch")
 		assert.True(t, slices.ContainsFunc(total.bursts, func(b backlog) bool { return b.commands > roundCommands }), "the run never met a long journal")
 	}

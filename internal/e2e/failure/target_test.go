@@ -33,6 +33,8 @@ type target struct {
 	// limit is how many records one voter may have, and stock how many a coupon may have in all.
 	limit, stock int
 	closes       time.Time
+	// onBoard is true of every other article. It never closes, and half of its voters are guests.
+	onBoard bool
 	// warm targets get a command before the first fault. The others load when the crowd first names them.
 	warm bool
 	// earlier are the records that SQL has before any server starts.
@@ -45,7 +47,9 @@ func (t *target) String() string { return fmt.Sprint(t.kind, " ", t.id) }
 func (c *crowd) newTarget(kind entity) *target {
 	t := &target{kind: kind, number: len(c.targets) + 1, limit: 1, stock: largeStock, closes: farFuture}
 	t.id = strconv.Itoa(t.number)
-	if kind != article {
+	if t.onBoard = kind == article && t.number%2 == 0; t.onBoard {
+		t.id, t.closes = strconv.FormatInt(firstOnBoard+int64(t.number), 10), never
+	} else if kind != article {
 		// The ids of polls and coupons are 20 letters.
 		t.id = strings.Map(func(digit rune) rune { return digit - '0' + 'a' }, fmt.Sprintf("%020d", t.number))
 	}
@@ -60,7 +64,7 @@ func (c *crowd) newMixedTarget(random *rand.Rand, kind entity, trialTime time.Du
 	if kind != article && random.IntN(3) == 0 {
 		t.limit = limitPerUser
 	}
-	if random.IntN(5) == 0 {
+	if random.IntN(5) == 0 && !t.onBoard {
 		t.closes = time.Now().Add(time.Duration(random.Int64N(int64(trialTime)))).Truncate(time.Millisecond)
 	}
 	if random.IntN(2) == 0 {
@@ -92,6 +96,8 @@ func (t *target) command(voter, key int) command {
 }
 
 func (q command) voterID() string { return fmt.Sprint("voter", q.voter) }
+
+func (q command) byGuest() bool { return q.on.onBoard && q.voter%2 == 0 }
 
 func (q command) option() string { return crowdOptions[q.voter%len(crowdOptions)] }
 

@@ -48,6 +48,8 @@ type trial struct {
 	burstTargets map[int][]*target
 	// checkpointLock is set while a burst waits for its fault.
 	checkpointLock *pgx.Conn
+	// aged has the articles that ageBoard last found, by the key that lists their generation's heads.
+	aged map[string][]string
 
 	numbers, motionPlans atomic.Int64
 	// mayBeStale is set once there have been two masters.
@@ -155,6 +157,9 @@ func (r *trial) play() {
 		r.drainWatchers()
 		if targets := r.burstTargets[i]; targets != nil {
 			r.burst(targets)
+		}
+		if r.crowd != nil {
+			r.ageBoard()
 		}
 		f.inject(r)
 		r.unlockCheckpoint()
