@@ -75,6 +75,7 @@ function showDetails(id, article) {
   const { board, body, key, votingEndsAt } = article;
   const shown = {
     ...article,
+    board: board.id === MAIN ? undefined : board,
     key: key ?? undefined,
     votingEndsAt: votingEndsAt.startsWith(ENDLESS_YEAR) ? null : votingEndsAt,
   };
