@@ -82,7 +82,7 @@ var permissions = map[string]map[string]string{
 	},
 	"Mutation.articleVote":      {`(id: 1)`: participants},
 	"Mutation.articleUnvote":    {`(id: 1)`: participants},
-	"Mutation.articleUpdate":    {`(id: 1, input: {})`: moderators, `(id: 99, input: {})`: participants},
+	"Mutation.articleUpdate":    {`(id: 1, input: {})`: moderators, `(id: 99, input: {})`: voters},
 	"Mutation.articleRemove":    {`(id: 2)`: moderators},
 	"Mutation.articleUnlock":    {`(id: 99)`: moderators},
 	"Mutation.articleRestore":   {`(id: 99)`: moderators},
