@@ -5,6 +5,8 @@ import (
 	"errors"
 	"path"
 	"path/filepath"
+	"regexp"
+	"slices"
 	"strings"
 
 	esbuild "github.com/evanw/esbuild/pkg/api"
@@ -61,11 +63,21 @@ func bundle(page string) (map[string]*file, error) {
 	return files, nil
 }
 
+// extras are the scripts that a ballot loads on demand. They borrow its copy of each module that holdsState: see assets/ballot/extras.js.
+var (
+	extras     = []string{"coupons", "meeting"}
+	holdsState = regexp.MustCompile(`/(lib/(action|api|clock|language|list|live|messages|sentences|session|storage)|parts/account|ballot/guest)\.js$`)
+)
+
 // embeddedSources makes esbuild read the files in the program, and none from the disk.
 func embeddedSources(page string) esbuild.Plugin {
 	return esbuild.Plugin{Name: "embedded", Setup: func(build esbuild.PluginBuild) {
 		build.OnResolve(esbuild.OnResolveOptions{Filter: ".*"}, func(wanted esbuild.OnResolveArgs) (esbuild.OnResolveResult, error) {
-			return esbuild.OnResolveResult{Namespace: "ovation", Path: path.Join(path.Dir(wanted.Importer), wanted.Path)}, nil
+			name := path.Join(path.Dir(wanted.Importer), wanted.Path)
+			if slices.Contains(extras, page) && holdsState.MatchString(name) {
+				name = "assets/ballot/borrowed.js"
+			}
+			return esbuild.OnResolveResult{Namespace: "ovation", Path: name}, nil
 		})
 		build.OnLoad(esbuild.OnLoadOptions{Filter: ".*"}, func(wanted esbuild.OnLoadArgs) (esbuild.OnLoadResult, error) {
 			content, loader, err := readSource(page, wanted.Path)

@@ -48,6 +48,7 @@ for (const file of readdirSync(web, { recursive: true, encoding: "utf8" })) {
   if (!page || file.includes("third_party")) continue;
   const known = {
     ...english.common,
+    ...english.coupons,
     ...english.forms,
     ...english.outcome,
     ...english[page],

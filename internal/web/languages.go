@@ -20,10 +20,11 @@ var sharedSections = map[string][]string{
 	"ballot":     {"common"},
 	"scoreboard": {"common", "outcome"},
 	"playground": {"common"},
-	"home":       {"common", "forms"},
-	"admin":      {"common", "forms", "outcome"},
-	// The ballot loads this script on demand, for a poll of a members' meeting.
-	"meeting": {"common", "outcome"},
+	"home":       {"common", "coupons", "forms"},
+	"admin":      {"common", "coupons", "forms", "outcome"},
+	// The ballot's extras add their messages to its own.
+	"coupons": {},
+	"meeting": {"outcome"},
 }
 
 type messages map[string]json.RawMessage

@@ -12,10 +12,10 @@ import { seesHiddenCounts, takesPart } from "../parts/account.js";
 import { bars } from "../parts/bars.js";
 import * as polls from "../parts/poll.js";
 import { choices } from "./choices.js";
+import { loadExtra } from "./extras.js";
 import { cancelCaptcha } from "./guest.js";
 import { guidanceFor } from "./guidance.js";
 import { livePoll } from "./live-poll.js";
-import { loadMeeting, needsMeeting, services } from "./meeting.js";
 import { ballotList, pickBallot } from "./own-ballots.js";
 import { unlockedCoupons } from "./unlocked.js";
 import { Voter } from "./voter.js";
@@ -142,11 +142,11 @@ export function openBallot(poll, user, captcha, atLoad) {
     }
     if (lifetime.signal.aborted) return;
     const [script] = await Promise.all([
-      needsMeeting(poll) && loadMeeting(),
+      needsMeeting(poll) && loadExtra("meeting"),
       voter.reload().catch(showError),
     ]);
     if (lifetime.signal.aborted) return;
-    if (script) meeting ??= script.openMeeting(services, poll, user, voter, render);
+    if (script) meeting ??= script.openMeeting(poll, user, voter, render);
     await meeting?.reload().catch(showError);
     render();
   }
@@ -230,6 +230,11 @@ export function openBallot(poll, user, captcha, atLoad) {
       cancelCaptcha();
     },
   };
+}
+
+/** @param {StagedPoll} poll */
+function needsMeeting({ kind, seats, minVoters, eligibleCount }) {
+  return kind !== "CHOICE" || seats > 1 || minVoters !== null || eligibleCount !== null;
 }
 
 /** The settings that decide how many ballots a voter has left, and what they count for. @param {StagedPoll} poll */

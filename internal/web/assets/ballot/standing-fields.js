@@ -1,4 +1,4 @@
-// In a file with no state, so that the meeting's script can import it too.
+// In a file with no state, so that an extra can import it too.
 import { gql } from "../lib/gql.js";
 
 export const BALLOT = gql("fragment OwnBallot on Ballot { id optionIds status }");

@@ -42,6 +42,11 @@ export function switchLanguage(chosen) {
   location.reload();
 }
 
+/** @param {typeof translations} more Those of a script that the page has loaded later. */
+export function addMessages(more) {
+  Object.assign(messages, more[language]);
+}
+
 /** @param {string} key */
 export function hasMessage(key) {
   return key in messages;

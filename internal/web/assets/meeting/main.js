@@ -1,18 +1,18 @@
 // What a ballot gains at a members' meeting: the rule, the voter's weight, proxies and receipts.
-// ballot/meeting.js loads it, and says why it is handed the page's services.
+// ballot/extras.js loads this script.
 /** @import { StagedPoll } from "#graphql" */
 /** @import { Voter } from "../ballot/voter.js" */
 /** @import { Account } from "../lib/session.js" */
+
 import { setText, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
+import { load } from "../lib/session.js";
 import { formatWeight, hasWeights, ruleOf, showOutcome, turnoutOf } from "../parts/outcome.js";
 import { extendBallot } from "./layout.js";
 import { Proxies, REPRESENTED } from "./proxies.js";
 import { receiptCard } from "./receipt-card.js";
 import { Sender } from "./sender.js";
-
-/** @typedef {typeof import("../ballot/meeting.js").services} Services */
 
 const MEMBER = gql(
   `query($id: ID!) { poll(id: $id) { viewerWeight viewerRepresents { ...RepresentedMember } } }`,
@@ -20,14 +20,14 @@ const MEMBER = gql(
 );
 
 /**
- * @param {Services} services @param {StagedPoll} poll @param {Account | undefined} user
+ * @param {StagedPoll} poll @param {Account | undefined} user
  * @param {Voter} voter @param {() => void} changed
  */
-export function openMeeting(services, poll, user, voter, changed) {
+export function openMeeting(poll, user, voter, changed) {
   extendBallot();
-  const sender = new Sender(services, () => poll, user);
-  const proxies = new Proxies(services, sender, voter, changed);
-  const showReceipts = receiptCard(services, user?.token);
+  const sender = new Sender(() => poll, user);
+  const proxies = new Proxies(sender, voter, changed);
+  const showReceipts = receiptCard(user?.token);
   /** @type {string | null} */
   let weight = null;
   let readings = 0;
@@ -36,7 +36,7 @@ export function openMeeting(services, poll, user, voter, changed) {
   async function reload() {
     if (!user || poll.eligibleCount === null) return;
     const mine = ++readings;
-    const member = (await services.load(MEMBER, { id: poll.id }, user.token)).poll;
+    const member = (await load(MEMBER, { id: poll.id }, user.token)).poll;
     if (mine !== readings || !member) return;
     weight = member.viewerWeight;
     proxies.take(member.viewerRepresents);

@@ -3,11 +3,12 @@
 /** @import { Voter } from "../ballot/voter.js" */
 /** @import { Guidance } from "../ballot/guidance.js" */
 /** @import { Attempt } from "../lib/action.js" */
-/** @import { Services } from "./main.js" */
 /** @import { Sender } from "./sender.js" */
+import { hasCode, newKey } from "../lib/api.js";
 import { byId, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { language, phrase, t } from "../lib/language.js";
+import { explain } from "../lib/sentences.js";
 import { formatWeight, hasWeights } from "../parts/outcome.js";
 import { memberList } from "./member-list.js";
 
@@ -37,14 +38,12 @@ export class Proxies {
     this.#ticks.set(id, ticked);
     this.#changed();
   });
-  #services;
   #sender;
   #voter;
   #changed;
 
-  /** @param {Services} services @param {Sender} sender @param {Voter} voter @param {() => void} changed */
-  constructor(services, sender, voter, changed) {
-    this.#services = services;
+  /** @param {Sender} sender @param {Voter} voter @param {() => void} changed */
+  constructor(sender, voter, changed) {
     this.#sender = sender;
     this.#voter = voter;
     this.#changed = changed;
@@ -55,7 +54,7 @@ export class Proxies {
     for (const { userId, ballot } of members) {
       const before = this.#members.find((member) => member.userId === userId)?.ballot?.id;
       // The ballot that got no answer has counted.
-      const unanswered = this.#services.hasCode(this.#problems.get(userId), "UNAVAILABLE");
+      const unanswered = hasCode(this.#problems.get(userId), "UNAVAILABLE");
       if (unanswered && ballot?.id !== before) this.#problems.delete(userId);
     }
     this.#members = members;
@@ -147,7 +146,7 @@ export class Proxies {
           optionIds,
           memberId,
           replaces: ballot?.id,
-          key: this.#services.newKey(),
+          key: newKey(),
         };
         await this.#sender
           .send(variables, attempt)
@@ -165,11 +164,9 @@ export class Proxies {
   /** @param {string} userId */
   #explain(userId) {
     const problem = this.#problems.get(userId);
-    const code = ["ALREADY_VOTED", "NOT_ELIGIBLE", "BANNED"].find((it) =>
-      this.#services.hasCode(problem, it),
-    );
+    const code = ["ALREADY_VOTED", "NOT_ELIGIBLE", "BANNED"].find((it) => hasCode(problem, it));
     if (code) return t(`proxy.${code}`);
-    return problem ? this.#services.explain(problem) : "";
+    return problem ? explain(problem) : "";
   }
 }
 

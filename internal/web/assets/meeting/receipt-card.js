@@ -1,6 +1,6 @@
 // A secret poll's receipts, and after the close their check against the published list.
 /** @import { Poll } from "#graphql" */
-/** @import { Services } from "./main.js" */
+import { onPress } from "../lib/action.js";
 import { byId, h, setContent, setText, showOnly } from "../lib/dom.js";
 import { phrase, t } from "../lib/language.js";
 import { listOf, resultsAreHidden } from "../parts/poll.js";
@@ -10,8 +10,8 @@ import { agreesWith, cleanReceipt, digestOf, inGroups, readBallots } from "./rec
 
 const TIMEOUT_MS = 30_000;
 
-/** @param {Services} services @param {string | undefined} token */
-export function receiptCard({ onPress }, token) {
+/** @param {string | undefined} token */
+export function receiptCard(token) {
   const typed = byId("typed-receipt", HTMLInputElement);
   const button = byId("check");
   const findings = byId("findings");

@@ -3,9 +3,11 @@
 /** @import { Options } from "../lib/api.js" */
 /** @import { VariablesOf } from "../lib/operation.js" */
 /** @import { Account } from "../lib/session.js" */
-/** @import { Services } from "./main.js" */
+
 import { STANDING } from "../ballot/standing-fields.js";
+import { hasCode, newKey, requestWithRetries } from "../lib/api.js";
 import { gql } from "../lib/gql.js";
+import { browserMemory } from "../lib/storage.js";
 
 /**
  * What is kept of one member's secret ballot, which is never its choices.
@@ -25,14 +27,12 @@ const VOTE = gql(
 );
 
 export class Sender {
-  #services;
   #poll;
   #token;
   #name;
 
-  /** @param {Services} services @param {() => Poll} poll @param {Account | undefined} user */
-  constructor(services, poll, user) {
-    this.#services = services;
+  /** @param {() => Poll} poll @param {Account | undefined} user */
+  constructor(poll, user) {
     this.#poll = poll;
     this.#token = user?.token;
     this.#name = `receipts:${poll().id}:${user?.viewer.id}`;
@@ -40,7 +40,6 @@ export class Sender {
 
   /** @param {VariablesOf<typeof VOTE>} variables @param {Options} options */
   async send(variables, options) {
-    const { newKey, requestWithRetries } = this.#services;
     const sending = { token: this.#token, ...options };
     if (!this.#poll().secret) return requestWithRetries(VOTE, variables, sending);
     // The server does not compare a secret repeat's choices. With an earlier press's key, it would
@@ -73,7 +72,6 @@ export class Sender {
 
   /** @param {VariablesOf<typeof VOTE> & {key: string}} variables @param {Options} options */
   async #sendSecret(variables, options) {
-    const { hasCode, requestWithRetries } = this.#services;
     const memberId = variables.memberId ?? undefined;
     try {
       const reply = await requestWithRetries(VOTE, variables, options);
@@ -92,7 +90,7 @@ export class Sender {
 
   /** @returns {Kept[]} */
   #read() {
-    return this.#services.browserMemory.getJSON(this.#name) ?? [];
+    return browserMemory.getJSON(this.#name) ?? [];
   }
 
   /** @param {string | undefined} memberId @param {(kept: Kept) => unknown} change */
@@ -100,6 +98,6 @@ export class Sender {
     const all = this.#read();
     if (!all.some((kept) => kept.memberId === memberId)) all.push({ memberId, keys: [] });
     for (const kept of all) if (kept.memberId === memberId) change(kept);
-    this.#services.browserMemory.setJSON(this.#name, all);
+    browserMemory.setJSON(this.#name, all);
   }
 }
