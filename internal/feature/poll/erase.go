@@ -2,6 +2,7 @@ package poll
 
 import (
 	"context"
+	"maps"
 	"regexp"
 	"slices"
 
@@ -43,8 +44,8 @@ func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
 	return s.recountAfterErasure(ctx, e.StandIn)
 }
 
-// recountAfterErasure recounts the eligible of the polls that the user has voted in. Their id is replaced among the members before it is
-// in their ballots, and a void or a change of the members in between has taken them for two people.
+// recountAfterErasure recounts the eligible of the polls that the user has voted in. Versions are erased one after another, so a poll that
+// was opened again in between may have had the user under one id among its members and under the other in its ballots.
 func (s *Service) recountAfterErasure(ctx context.Context, standIn string) error {
 	var ids []string
 	err := s.sql.Read(ctx, func(db *gorm.DB) error {
@@ -63,7 +64,8 @@ func (s *Service) recountAfterErasure(ctx context.Context, standIn string) error
 }
 
 // eraseFromVersion replaces a version by one with the stand-in, in its roll and in as many polls as one hold takes, the unclosed first.
-// The new id is what has every server drop its copy.
+// The new id is what has every server drop its copy. The user's ballots in those polls change in the same transaction, or a recount of
+// the eligible would take the member and the voter for two people.
 func (s *Service) eraseFromVersion(ctx context.Context, e *feature.Erasure, id string) error {
 	polls := func(db *gorm.DB) *gorm.DB {
 		return db.Model(&Row{}).Where("voter_list_id = ?", id).Order("settled").Limit(maxUnclosedPolls)
@@ -78,7 +80,8 @@ func (s *Service) eraseFromVersion(ctx context.Context, e *feature.Erasure, id s
 		for _, row := range holds.Entities {
 			row.VoterListID, holds.Last = newID, append(holds.Last, row.saveMembers)
 		}
-		holds.Last = append(holds.Last, store.Exec("UPDATE rolls SET version_id = ? WHERE version_id = ?", newID, id), roll.DropIfUnused(&id), roll.DropIfUnused(newID))
+		holds.Last = append(holds.Last, vote.EraseVoterIn(e, slices.Collect(maps.Keys(holds.Entities))),
+			store.Exec("UPDATE rolls SET version_id = ? WHERE version_id = ?", newID, id), roll.DropIfUnused(&id), roll.DropIfUnused(newID))
 		return err
 	})
 }

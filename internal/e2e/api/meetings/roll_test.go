@@ -151,11 +151,35 @@ func TestAMemberWhoIsHalfErasedWhenTheRollChangesCountsOnce(t *testing.T) {
 	server := site.Start()
 	admin, roll := server.Admin(), api.CreateRoll(server, api.Member("leaver", "2"))
 	poll := roll.CreatePoll(server)
-	server.As("leaver").Must(api.PollVote, poll.Ballot(0))
-	site.Exec("ALTER TABLE votes ADD CONSTRAINT cuts_off CHECK (voter_id = 'leaver')")
+	server.As("leaver").Must(api.PollVote, poll.Keyed("leaver-1", 0))
+	site.Exec("ALTER TABLE votes ADD CONSTRAINT cuts_off CHECK (idempotency_key = 'leaver-1')")
 	require.NotEqual(t, kit.OK, admin.Do(api.UserErase, api.UserID("leaver")).Outcome())
+	require.Zero(t, site.Count("roll_versions WHERE members LIKE '%leaver%'"))
 	admin.Must(api.RollUpdate, roll.Put(vars{"userId": "bob"}))
+	admin.Must(api.PollClose, vars{"id": poll.ID})
+	admin.Must(api.PollFinalize, vars{"id": poll.ID})
+	assertEligible(t, server, poll, 2, "3")
+
 	site.Exec("ALTER TABLE votes DROP CONSTRAINT cuts_off")
+	admin.Must(api.UserErase, api.UserID("leaver"))
+	assert.NotContains(t, strings.Join(site.DumpSQL(), "\n"), "leaver")
+	api.AssertVerified(t, site)
+}
+
+func TestAPollThatOpensAgainDuringAnErasureIsRecountedAtItsEnd(t *testing.T) {
+	site := kit.Real(t)
+	server := site.Start()
+	admin, roll := server.Admin(), api.CreateRoll(server, api.Member("leaver", "2"))
+	poll := roll.CreatePoll(server)
+	server.As("leaver").Must(api.PollVote, poll.Ballot(0))
+	admin.Must(api.PollClose, vars{"id": poll.ID})
+	admin.Must(api.RollUpdate, roll.Put(vars{"userId": "bob"}))
+	// The closed poll's version is erased, and the roll's is not.
+	site.Exec("ALTER TABLE rolls ADD CONSTRAINT cuts_off CHECK (false) NOT VALID")
+	require.NotEqual(t, kit.OK, admin.Do(api.UserErase, api.UserID("leaver")).Outcome())
+	require.Zero(t, site.Count("votes WHERE voter_id = 'leaver'"))
+	admin.Must(api.PollOpen, vars{"id": poll.ID})
+	site.Exec("ALTER TABLE rolls DROP CONSTRAINT cuts_off")
 	admin.Must(api.UserErase, api.UserID("leaver"))
 	assertEligible(t, server, poll, 2, "3")
 }
