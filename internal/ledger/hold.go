@@ -159,7 +159,7 @@ func (p *Partition[T]) settling(tx *gorm.DB, entities []*T, now clock.Time) (ste
 	}
 	for i := 0; p.kind.Seal != nil && err == nil && i < len(entities); i++ {
 		var sealing []store.Step
-		sealing, err = p.kind.Seal(entities[i], tx, now)
+		sealing, err = p.kind.Seal(entities[i], tx, now, p.log)
 		steps = append(steps, sealing...)
 	}
 	return steps, err

@@ -2,6 +2,7 @@ package ledger
 
 import (
 	"errors"
+	"log/slog"
 
 	"github.com/go-json-experiment/json"
 	"gorm.io/gorm"
@@ -37,7 +38,7 @@ type Kind[T any] struct {
 	Archive func(tx *gorm.DB, effects []journal.Effect) ([]store.Statement, error)
 	// Seal, if it is set, returns further writes that must commit with an entity's close, or none. It is asked about every
 	// entity of a hold, before and after the change, and may read.
-	Seal func(entity *T, tx *gorm.DB, at clock.Time) ([]store.Step, error)
+	Seal func(entity *T, tx *gorm.DB, at clock.Time, log *slog.Logger) ([]store.Step, error)
 }
 
 // Seen is an entity, or nil for a missing one, and the instant at which it was so.

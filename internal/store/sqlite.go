@@ -60,9 +60,9 @@ func openSQLite(dataDir string) (*SQL, error) {
 	return db, nil
 }
 
-// VacuumAfterErasure rewrites the embedded database if a user has been erased since it last did. secure_delete clears a row
+// VacuumIfNeeded rewrites the embedded database if a user has been erased or a poll sealed since it last did. secure_delete clears a row
 // where it is deleted, but not the copies that it has left behind in moving from page to page. No write can go on meanwhile.
-func (s *SQL) VacuumAfterErasure(ctx context.Context) error {
+func (s *SQL) VacuumIfNeeded(ctx context.Context) error {
 	if !s.Embedded {
 		return nil
 	}

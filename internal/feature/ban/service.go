@@ -52,8 +52,8 @@ func (s *Service) run(ctx context.Context) {
 	for clock.Pause(ctx, refreshEvery) {
 		s.catchUp(ctx)
 	}
-	if err := s.installation.SQL.VacuumAfterErasure(context.WithoutCancel(ctx)); err != nil {
-		s.installation.Log.Warn("the database's file may still hold erased users' ids; trying again at the next stop", "cause", err)
+	if err := s.installation.SQL.VacuumIfNeeded(context.WithoutCancel(ctx)); err != nil {
+		s.installation.Log.Warn("the database's file may still hold erased users' ids or secret ballots; trying again at the next stop", "cause", err)
 	}
 }
 

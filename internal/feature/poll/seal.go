@@ -4,12 +4,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"log/slog"
 	"slices"
 	"strings"
 
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ops/export"
 	"github.com/ovation/ovation/internal/store"
 )
@@ -22,7 +24,7 @@ type sealedBallots struct {
 }
 
 // seal returns the writes that part a secret poll's choices from its voters, if it has just closed. They commit with the close.
-func (r *Row) seal(tx *gorm.DB, at clock.Time) ([]store.Step, error) {
+func (r *Row) seal(tx *gorm.DB, at clock.Time, log *slog.Logger) ([]store.Step, error) {
 	// A draft has no ballots, and can still be opened after its deadline.
 	if !r.Secret || r.Draft || r.BallotsDigest != nil || int64(at) < r.schedule().Closes {
 		return nil, nil
@@ -30,6 +32,13 @@ func (r *Row) seal(tx *gorm.DB, at clock.Time) ([]store.Step, error) {
 	ballots, err := findUnsealed(tx, r.ID)
 	if err != nil {
 		return nil, err
+	}
+	// A difference does not stop the seal, since the choices would then stay with their voters. Nor are the counters mended,
+	// since that would hide ballots that someone has altered.
+	tally := Row{Options: r.Options}
+	tally.clearCounts()
+	if tally.countSecret(ballots); tally.BallotCount != r.BallotCount || !slices.Equal(tally.OptionVotes, r.OptionVotes) {
+		log.Error("a secret poll's ballots do not give its result; run ovation verify", "poll", r.ID)
 	}
 	for i, ballot := range ballots {
 		// The order in which a voter tapped the options could tell who they are.
@@ -49,6 +58,14 @@ func (r *Row) seal(tx *gorm.DB, at clock.Time) ([]store.Step, error) {
 		steps = append(steps, store.Exec("UPDATE installation SET needs_vacuum = true"))
 	}
 	return steps, err
+}
+
+// countSecret adds some ballots, each a receipt and its choices, to the counts.
+func (r *Row) countSecret(ballots []string) {
+	for _, ballot := range ballots {
+		_, choices, _ := strings.Cut(ballot, " ")
+		r.count(&vote.Vote{Choices: choices}, 1)
+	}
 }
 
 // listOf returns the published list. Its CSV must never change, since each sealed poll has stored the digest of that.

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"gorm.io/gorm"
 
@@ -119,11 +118,8 @@ func (r *Row) recountSecret(db *gorm.DB, run *verify.Run) error {
 	case r.BallotsDigest != nil && *r.BallotsDigest != digest:
 		differ("its list of ballots does not have the digest that was published")
 	}
-	for _, ballot := range slices.Concat(unsealed, sealed) {
-		_, choices, _ := strings.Cut(ballot, " ")
-		r.count(&vote.Vote{Choices: choices}, 1)
-		run.Bar.Add(1)
-	}
+	r.countSecret(slices.Concat(unsealed, sealed))
+	run.Bar.Add(len(unsealed) + len(sealed))
 	return nil
 }
 

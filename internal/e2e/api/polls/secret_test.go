@@ -1,11 +1,14 @@
 package polls
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/ovation/ovation/internal/e2e/api"
 	"github.com/ovation/ovation/internal/e2e/kit"
@@ -77,6 +80,48 @@ func TestASecretPollIsSealedHoweverItCloses(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestTheCloseComparesSecretBallotsWithTheResult(t *testing.T) {
+	const complaint = "ballots do not give its result"
+	kit.Each(t, func(t *testing.T, site *kit.Site) {
+		server := site.Start()
+		whole, altered := api.CreatePoll(server, secretOfThree), api.CreatePoll(server, secretOfThree)
+		server.As("ann").Must(secretVote, whole.Ballot(0))
+		server.Admin().Must(api.PollClose, vars{"id": whole.ID})
+		assert.NotContains(t, server.Log(), complaint)
+
+		server.As("ann").Must(secretVote, altered.Ballot(0))
+		site.Exec("UPDATE votes SET secret = ? WHERE target_id = ?", "RECEIPT "+altered.Options[1], altered.ID)
+		server.Admin().Must(api.PollClose, vars{"id": altered.ID})
+		assert.Regexp(t, "level=ERROR.*"+complaint+".*poll="+altered.ID, server.Log())
+		assert.Zero(t, site.Count("votes WHERE secret IS NOT NULL"), "it is sealed all the same")
+		api.AssertDifferences(t, site, "poll "+altered.ID+": options: the counters in SQL are not what the secret ballots give")
+	})
+}
+
+func TestOnceTheEmbeddedServerStopsItsFilesHaveAReceiptOnlyInTheList(t *testing.T) {
+	t.Parallel()
+	site := kit.Embedded(t)
+	server := site.Start()
+	poll := api.CreatePoll(server, secretOfThree)
+	receipt := server.As("ann").Must(secretVote, poll.Ballot(0)).Text("pollVote.ballot.receipt")
+	// This connection leaves a copy of the row behind, as a move from page to page can. It stays open, so SQLite keeps its log too.
+	site.Exec("PRAGMA secure_delete = 0")
+	site.Exec("CREATE TABLE old AS SELECT * FROM votes")
+	site.Exec("DROP TABLE old")
+	server.Admin().Must(api.PollClose, vars{"id": poll.ID})
+	server.Stop()
+
+	files, err := filepath.Glob(filepath.Join(site.Settings.DataDir, "*"))
+	require.NoError(t, err)
+	copies := 0
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		require.NoError(t, err)
+		copies += strings.Count(string(content), receipt)
+	}
+	assert.Equal(t, 1, copies)
 }
 
 func TestASecretDraftIsNotSealedByItsDeadline(t *testing.T) {
