@@ -25,7 +25,9 @@ type Config struct {
 
 // Register adds the pages and their files to mux.
 func Register(mux *http.ServeMux, config Config) {
-	mux.Handle("GET /{$}", config.page("home", ownFilesOnly()))
+	// The home page is the page of the board main, with more beside it.
+	mux.Handle("GET /{$}", withFeed(config.page("home", ownFilesOnly().withCaptcha(config.CaptchaProvider))))
+	mux.Handle("GET /b/{id}", withFeed(config.page("home", ownFilesOnly().withCaptcha(config.CaptchaProvider))))
 	mux.Handle("GET /admin", config.page("admin", ownFilesOnly().withPictures()))
 	mux.Handle("GET /playground", config.page("playground", ownFilesOnly().withGraphiQL()))
 	// A show has the same pages as a poll. They tell from their address which of the two to follow.
@@ -34,11 +36,27 @@ func Register(mux *http.ServeMux, config Config) {
 		mux.Handle("GET "+ballot+"/scoreboard", config.page("scoreboard", ownFilesOnly().withPictures().inAnyFrame()))
 		mux.HandleFunc("GET "+ballot+qrCodeFile, config.serveQRCode)
 	}
-	for _, page := range []string{"/admin", "/playground", "/polls/{id}", "/polls/{id}/scoreboard", "/s/{code}", "/s/{code}/scoreboard"} {
+	for _, page := range []string{"/admin", "/playground", "/b/{id}", "/polls/{id}", "/polls/{id}/scoreboard", "/s/{code}", "/s/{code}/scoreboard"} {
 		mux.HandleFunc("GET "+page+"/{$}", dropLastSlash)
 	}
 	mux.HandleFunc("GET /assets/{hash}/{name}", serveAsset)
 	mux.HandleFunc("GET /assets/{name}", serveAsset)
+}
+
+// withFeed sends ?atom on to the board's Hot feed. A feed reader runs no script, and all boards have the same HTML,
+// so that relative address is the only one by which the page can name its own feed.
+func withFeed(page http.Handler) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.RawQuery != "atom" {
+			page.ServeHTTP(w, r)
+			return
+		}
+		feed := url.URL{Path: "/feeds/hot.atom"}
+		if board := r.PathValue("id"); board != "" {
+			feed.RawQuery = url.Values{"board": {board}}.Encode()
+		}
+		http.Redirect(w, r, feed.String(), http.StatusFound)
+	}
 }
 
 func dropLastSlash(w http.ResponseWriter, r *http.Request) {

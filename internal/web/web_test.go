@@ -9,12 +9,16 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-func TestTheHomePageNamesItsFeedWithoutAScript(t *testing.T) {
+func TestABoardsPageNamesItsFeedWithoutAScript(t *testing.T) {
 	mux := http.NewServeMux()
 	Register(mux, Config{Address: &net.TCPAddr{}})
-	page := httptest.NewRecorder()
-	mux.ServeHTTP(page, httptest.NewRequest(http.MethodGet, "/", nil))
-	assert.Regexp(t, `<link [^>]*rel="alternate" type="application/atom\+xml" href="/feeds/hot.atom">`, page.Body.String())
+	for path, feed := range map[string]string{"/": "/feeds/hot.atom", "/b/a&b": "/feeds/hot.atom?board=a%26b"} {
+		page, followed := httptest.NewRecorder(), httptest.NewRecorder()
+		mux.ServeHTTP(page, httptest.NewRequest(http.MethodGet, path, nil))
+		assert.Regexp(t, `<link [^>]*rel="alternate" type="application/atom\+xml" href="\?atom">`, page.Body.String())
+		mux.ServeHTTP(followed, httptest.NewRequest(http.MethodGet, path+"?atom", nil))
+		assert.Equal(t, feed, followed.Header().Get("Location"))
+	}
 }
 
 func TestOnlyABrowserOnThisMachineLearnsItsNetworkAddress(t *testing.T) {

@@ -127,3 +127,21 @@ test("a script that hangs can be cancelled, and is not waited for without end", 
     "The check could not load. Get online, then choose again.",
   );
 });
+
+test("a guest passes the check for a board's first post, and for no vote after it", async (t) => {
+  const { hall, phone, verified } = await openBallot(t, "turnstile", (it) => it === "site-key 2");
+  const board = await hall.board({ whoPosts: "ANYONE", whoVotes: "ANYONE" });
+  await hall.article("Theirs", { board });
+  await phone.goto(`/b/${board}`);
+  await press(button(phone, "New post"));
+  await phone.getByRole("dialog").getByLabel("Title").fill("Mine");
+  await press(button(phone, "Post"));
+  await press(button(phone, "I am human"));
+  await shows(phone.locator("dialog .bad"), "The check did not pass. Please try again.");
+  await press(button(phone, "Post"));
+  await press(button(phone, "I am human"));
+  await shows(phone.locator(".title, .poster"), "Mine", "A guest", "Theirs", "producer");
+  await press(button(phone, "1 vote: Theirs"));
+  await shows(phone.locator(".vote[aria-pressed=true]"), "1", "2");
+  assert.equal(verified.length, 2);
+});

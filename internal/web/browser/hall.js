@@ -45,7 +45,7 @@ export async function openHall(t, settings = {}) {
     return data;
   }
 
-  /** @param {"Poll" | "Coupon" | "Show"} kind @param {object} input @param {string} fields */
+  /** @param {"Poll" | "Coupon" | "Show" | "Board"} kind @param {object} input @param {string} fields */
   async function create(kind, input, fields) {
     const name = kind.toLowerCase();
     const query = `mutation($input: ${kind}CreateInput!) {
@@ -160,6 +160,10 @@ export async function openHall(t, settings = {}) {
       const query = `mutation($id: ID!, $count: Int!) {
         couponCodesCreate(id: $id, count: $count, idempotencyKey: "1") { codes } }`;
       return (await api(query, { id, count })).couponCodesCreate.codes;
+    },
+    /** @param {object} [rules] @returns {Promise<string>} Its id. */
+    async board(rules) {
+      return (await create("Board", { title: "Ideas", ...rules }, "id")).id;
     },
     /** @param {string} title @param {object} [input] @returns {Promise<string>} */
     async article(title, input, token = admin) {

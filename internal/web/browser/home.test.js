@@ -203,10 +203,9 @@ test("a post that fails after Escape says so, and keeps what was typed", async (
     await route.abort();
   });
   await button(page, "Post an article").press("Enter");
-  for (const text of ["Story", "example.com"]) {
-    await page.keyboard.type(text);
-    await page.keyboard.press("Tab");
-  }
+  await page.keyboard.type("Story");
+  await page.keyboard.press("Tab");
+  await page.keyboard.type("example.com");
   await page.keyboard.press("Enter");
   await page.getByText("The form was closed while it was being sent. The server did not").waitFor();
   await page.reload();

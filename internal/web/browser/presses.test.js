@@ -45,7 +45,7 @@ test("a double click casts one vote and takes one claim", async (t) => {
   await hall.coupon({ claimsPerUser: 3 });
   const page = await openAsAlice(hall, "/");
   const mutations = await countRequests(page, "mutation");
-  await page.locator("#wallet.loaded").waitFor();
+  await page.locator("#wallet.loaded").waitFor({ state: "attached" });
   await doubleClick(page, page.locator(".vote"), () =>
     shows(page.locator("[aria-pressed=true][aria-busy=false]"), "2"),
   );

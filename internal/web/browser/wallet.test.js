@@ -6,12 +6,15 @@ import { button, intercept, openHall, PHONE, shows } from "./hall.js";
 test("a shopper claims an unlisted coupon by its code, with the keyboard", async (t) => {
   const hall = await openHall(t);
   await hall.coupon({ name: "Secret", code: "SAVE10", listed: false });
+  // A visitor who has not signed in gets the field only beside listed coupons.
+  const listed = await hall.coupon();
   const page = await hall.open("/");
   const code = page.getByLabel("Have a code?");
   await code.fill("save10");
   await code.press("Enter");
   await shows(page.locator("#toast"), "Claiming needs a sign-in. Sign in with a code");
 
+  await hall.change("couponUpdate", listed.id, "input: {listed: false}");
   await page.goto(`/?order=top#token=${hall.site.token("alice")}`);
   await code.fill("save11");
   await code.press("Enter");
@@ -30,7 +33,7 @@ test("the wallet follows a new claim, a pause, a redemption, a refund and an exp
   const { id } = await hall.coupon({ startsAt });
   const page = await hall.open(`/#token=${alice}`);
   const badge = page.locator("#wallet .badge");
-  await page.locator("#wallet.loaded").waitFor();
+  await page.locator("#wallet.loaded").waitFor({ state: "attached" });
   const claiming = "mutation($id: ID!) { couponClaim(id: $id) { claim { id } } }";
   const { claim } = (await hall.api(claiming, { id }, alice)).couponClaim;
   await shows(page.locator("#coupons button, #wallet .badge"), "Claimed", "AVAILABLE");

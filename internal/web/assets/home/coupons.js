@@ -3,7 +3,7 @@
 /** @import { Account } from "../lib/session.js" */
 
 import { Refusal, requestWithRetries } from "../lib/api.js";
-import { byId, h, setText, showOnly } from "../lib/dom.js";
+import { byId, h, setText } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { onSubmit } from "../lib/forms.js";
 import { gql } from "../lib/gql.js";
@@ -12,7 +12,7 @@ import { keyedList } from "../lib/list.js";
 import { watch } from "../lib/live.js";
 import { toast } from "../lib/messages.js";
 import { load } from "../lib/session.js";
-import { howToSignIn, takesPart } from "../parts/account.js";
+import { howToSignIn } from "../parts/account.js";
 import { claimableTicket, OFFER } from "../parts/claim.js";
 import { COUPON, ticket } from "../parts/coupon.js";
 import { liveList } from "./live-list.js";
@@ -44,8 +44,8 @@ const BY_CODE = gql("query($code: String!) { couponByCode(code: $code) { ...Offe
 const SINGLE_USE = gql("query($code: String!) { singleUseCode(code: $code) { used } }");
 const LIVE_OFFER = gql("subscription($id: ID!) { liveCoupon(id: $id) { ...Offer } }", OFFER);
 
-/** @param {Account | undefined} user */
-export function showCoupons(user) {
+/** @param {Account | undefined} user @param {() => void} changed */
+export function showCoupons(user, changed) {
   /** @type {import("../parts/claim.js").Wallet} */
   const wallet = { claims: [] };
   const offers = liveList({
@@ -53,10 +53,11 @@ export function showCoupons(user) {
     subscription: LIVE_OFFERS,
     read: async (after) => (await load(OFFERS, { after })).coupons,
     createRow: (coupon) => claimableTicket(coupon, user, wallet),
+    onShow: changed,
   });
   const renderFound = offerCodes(user, wallet);
-  showOnly({ "code-form": !user || takesPart(user), "wallet-sign-in": !user });
-  if (!user) return byId("wallet-sign-in").append(" ", howToSignIn());
+  changed();
+  if (!user) return;
 
   wallet.reload = liveList({
     list: byId("wallet"),

@@ -1,36 +1,41 @@
-// /: the article ranking, open polls, coupons and the wallet.
-import { byId, showOnly } from "../lib/dom.js";
+// /b/{id}: a board's articles. /: those of main, with the open polls, coupons and the wallet.
+import { byId, h, setText, showOnly } from "../lib/dom.js";
+import { t } from "../lib/language.js";
 import { watchAs } from "../lib/live.js";
-import { run } from "../lib/messages.js";
+import { run, showInstead } from "../lib/messages.js";
 import { signIn } from "../lib/session.js";
 import { showAccount } from "../parts/account.js";
+import { isHome, readBoard } from "./board.js";
 import { showCoupons } from "./coupons.js";
 import { showOpenPolls } from "./polls.js";
 import { offerPosting } from "./post.js";
 import { showRanking } from "./ranking.js";
+import { offerJumps, showFilledSections } from "./sections.js";
 import { offerShowCode } from "./show-code.js";
+import { Visitor } from "./visitor.js";
 
 run(async () => {
-  const user = await signIn();
+  const [user, { board, captcha }] = await Promise.all([signIn(), readBoard()]);
   showAccount(user);
-  watchAs(user?.token);
-  offerShowCode();
-  showOpenPolls();
-  offerPosting(user);
-  showRanking(user);
-  showCoupons(user);
-  offerJumps();
+  if (!board) {
+    byId("feed-link").remove();
+    return showInstead(t("board.missing"), h("p", {}, t("board.missingAdvice")));
+  }
+  const visitor = new Visitor(board, user, captcha);
+  watchAs(visitor.token);
+  if (isHome) {
+    const changed = () => showFilledSections(user);
+    offerShowCode();
+    showOpenPolls(changed);
+    showCoupons(user, changed);
+    offerJumps();
+  } else {
+    document.title = `${board.title} · ${document.title}`;
+    document.documentElement.classList.add("board");
+    setText("articles-title", board.title);
+    showOnly({ "open-polls": false, offers: false });
+  }
+  offerPosting(visitor);
+  showRanking(visitor);
   showOnly({ main: true });
 });
-
-/** Scrolls to a section without following the link, whose new history entry would lose each list's saved place. */
-function offerJumps() {
-  for (const link of byId("jumps").querySelectorAll("a")) {
-    link.addEventListener("click", (event) => {
-      event.preventDefault();
-      const section = byId(link.hash.slice(1));
-      section.scrollIntoView();
-      section.focus({ preventScroll: true });
-    });
-  }
-}

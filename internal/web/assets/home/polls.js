@@ -14,12 +14,14 @@ const OPEN_POLLS = gql(`query($after: String) {
   polls(status: OPEN, first: 10, after: $after) { nodes { id question ballotCount } pageInfo { hasNextPage endCursor } }
 }`);
 
-export function showOpenPolls() {
+/** @param {() => void} onShow */
+export function showOpenPolls(onShow) {
   pagedList({
     list: byId("polls"),
     read: async (after) => (await load(OPEN_POLLS, { after })).polls,
     createRow: pollRow,
     everyMs: REFRESH_MS,
+    onShow,
   });
 }
 

@@ -1,6 +1,6 @@
 // The forms that post, correct and remove an article.
 /** @import { Article } from "#graphql" */
-/** @import { Account } from "../lib/session.js" */
+/** @import { Visitor } from "./visitor.js" */
 
 import { onPress } from "../lib/action.js";
 import { hasCode, Refusal, request, requestWithRetries } from "../lib/api.js";
@@ -12,26 +12,40 @@ import { phrase, t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
 import { howToSignIn, moderates } from "../parts/account.js";
 import { POST, REMOVE } from "../parts/article.js";
+import { addressOf, isHome } from "./board.js";
+import { showWaiting } from "./waiting.js";
 
 const UPDATE = gql(`mutation($id: ID!, $input: ArticleUpdateInput!) {
   articleUpdate(id: $id, input: $input) { userErrors { code message field } }
 }`);
 
-/** @param {Account | undefined} user */
-export function offerPosting(user) {
+/** @param {Visitor} visitor */
+export function offerPosting(visitor) {
+  const { board, user } = visitor;
   const form = onSubmit(
     byId("post-form", HTMLFormElement),
-    async ({ title = "", link = "", groups }, { attempt }) => {
-      // Sent once: it has no key, and a repeat would be refused as a duplicate of itself.
-      const input = { title, link, groups: namesIn(groups) };
-      await request(POST, { input }, { token: user?.token }).catch(nameCause);
+    async ({ title = "", link, body, groups }, { attempt, key }) => {
+      const input = { board: board.id, title, link, body, groups: namesIn(groups) };
+      await visitor
+        .act(attempt, (token) => requestWithRetries(POST, { input, key }, { token, ...attempt }))
+        .catch(nameCause);
       // Only the newest-first ranking is sure to show the new article.
-      if (!attempt.signal.aborted) location.assign("/?order=new");
+      if (!attempt.signal.aborted) location.assign(addressOf({ order: "new" }));
     },
     linkToDuplicate,
   );
+  if (!isHome) for (const id of ["post", "post-title"]) setText(id, t("post.onBoard"));
+  byId("post-link", HTMLInputElement).required = board.requireLink;
+  showOnly({
+    post: !visitor.isLeftOutOf(board.whoPosts),
+    "link-optional": !board.requireLink,
+    "post-review": board.reviewFirst && !moderates(user),
+    "post-anonymous": board.anonymous,
+  });
   onPress(byId("post"), () =>
-    user ? form.open() : toast(t("post.needsSignIn"), " ", howToSignIn()),
+    visitor.mustSignIn(board.whoPosts)
+      ? toast(t("post.needsSignIn"), " ", howToSignIn())
+      : form.open({}, board.id),
   );
 }
 
@@ -46,19 +60,22 @@ function nameCause(error) {
 function linkToDuplicate(error) {
   const first = error instanceof Refusal && error.payload?.article;
   if (!first) return undefined;
-  const article = h("a", { href: `/?article=${first.id}`, dir: "auto" }, first.title);
+  const article = h("a", { href: addressOf({ article: first.id }), dir: "auto" }, first.title);
   return phrase("post.seeFirst", { article });
 }
 
-/** Returns the functions that open each dialog on an article. @param {Account | undefined} user */
-export function articleDialogs(user) {
-  const token = user?.token;
+/** Returns the functions that open each dialog on an article. @param {Visitor} visitor */
+export function articleDialogs(visitor) {
+  const { board, user } = visitor;
+  const readWaiting = showWaiting(visitor);
   let id = "";
   const editing = onSubmit(
     byId("edit-form", HTMLFormElement),
-    async ({ title, groups }, { changed }) => {
-      const input = changed({ title, groups: namesIn(groups) });
-      if (Object.keys(input).length > 0) await request(UPDATE, { id, input }, { token });
+    async ({ title, body = "", groups }, { changed }) => {
+      const input = changed({ title, body, groups: namesIn(groups) });
+      if (Object.keys(input).length === 0) return;
+      await request(UPDATE, { id, input }, { token: visitor.token });
+      readWaiting().catch(console.error);
     },
   );
   const removing = onSubmit(
@@ -68,7 +85,7 @@ export function articleDialogs(user) {
         await requestWithRetries(
           REMOVE,
           { id, reason, showReason: Boolean(reason && showReason) },
-          { token, ...attempt },
+          { token: visitor.token, ...attempt },
         );
       } catch (error) {
         // It is gone already, perhaps by an attempt that got no answer.
@@ -81,14 +98,19 @@ export function articleDialogs(user) {
     /** @param {Article} article @param {boolean} isPoster */
     edit(article, isPoster) {
       id = article.id;
-      showOnly({ "edit-locks": !isPoster });
-      editing.open({ title: article.title, groups: article.groups.join(", ") }, id);
+      showOnly({
+        "edit-link": article.link && article.key === null,
+        "edit-locks": !isPoster,
+        "edit-review": board.reviewFirst && !moderates(user),
+      });
+      const { title, body, groups } = article;
+      editing.open({ title, body, groups: groups.join(", ") }, id);
     },
     /** @param {Article} article */
     remove(article) {
       id = article.id;
       setText("remove-subject", article.title);
-      showOnly({ "remove-as-moderator": moderates(user) });
+      showOnly({ "remove-as-moderator": moderates(user), "remove-link": article.link });
       removing.open({}, id);
     },
   };

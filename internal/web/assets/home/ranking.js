@@ -1,9 +1,8 @@
 // The live ranking. Counts always update, but rows are reordered only while the user is not about to press one.
 /** @import { Article } from "#graphql" */
-/** @import { Account } from "../lib/session.js" */
 
 import { onPress } from "../lib/action.js";
-import { byId } from "../lib/dom.js";
+import { byId, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { isUnderMouse, keyedList } from "../lib/list.js";
 import { watch } from "../lib/live.js";
@@ -11,7 +10,8 @@ import { pagedList } from "../lib/pages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { load } from "../lib/session.js";
 import { ARTICLE, articleRows } from "./article.js";
-import { showSelection, showTitle } from "./browse.js";
+import { articleAddress, isHome, leaveIfRemoved } from "./board.js";
+import { isNarrowed, showSelection, showTitle } from "./browse.js";
 import { showRemoved } from "./removed.js";
 import { viewerStates } from "./viewer-state.js";
 
@@ -21,44 +21,52 @@ const MAX_IDS_WATCHED_TOGETHER = 100;
 const PAGES_EVERY_MS = 10_000;
 const AGES_EVERY_MS = 20_000;
 const PAGE = gql(
-  `query($order: ArticleOrder!, $group: String, $poster: ID, $votedByViewer: Boolean, $after: String) {
-  articles(order: $order, group: $group, poster: $poster, votedByViewer: $votedByViewer, after: $after) {
+  `query($board: ID!, $order: ArticleOrder!, $search: String, $status: ArticleStatus, $group: String, $poster: ID,
+  $votedByViewer: Boolean, $after: String, $named: Boolean!) {
+  articles(board: $board, order: $order, search: $search, status: $status, group: $group, poster: $poster,
+    votedByViewer: $votedByViewer, after: $after) {
     nodes { ...Article } pageInfo { hasNextPage endCursor }
   }
 }`,
   ARTICLE,
 );
-const ONE = gql("query($id: ID!) { article(id: $id) { ...Article } }", ARTICLE);
+const ONE = gql(
+  "query($id: ID!, $named: Boolean!) { article(id: $id) { ...Article board { id } } }",
+  ARTICLE,
+);
 const LEADERS = gql(
-  `subscription($order: ArticleOrder!, $group: String) {
-  liveRanking(order: $order, group: $group) { ...Article }
+  `subscription($board: ID!, $order: ArticleOrder!, $status: ArticleStatus, $group: String, $named: Boolean!) {
+  liveRanking(board: $board, order: $order, status: $status, group: $group) { ...Article }
 }`,
   ARTICLE,
 );
 const OTHERS = gql(
-  "subscription($ids: [ID!]!) { liveArticles(ids: $ids) { ...Article } }",
+  "subscription($ids: [ID!]!, $named: Boolean!) { liveArticles(ids: $ids) { ...Article } }",
   ARTICLE,
 );
 
 // A touch screen has no hover to show that a press is coming, so its order changes only on request.
 const touchOnly = matchMedia("(hover: none)");
 
-/** @param {Account | undefined} user */
-export function showRanking(user) {
-  const selection = showSelection(user);
-  const { only, postedByViewer, ...ranking } = selection;
+/** @param {import("./visitor.js").Visitor} visitor */
+export function showRanking(visitor) {
+  const { board, user } = visitor;
+  const selection = showSelection(visitor);
+  const { only, postedByViewer, ...choices } = selection;
+  const named = !board.anonymous;
+  const ranking = { ...choices, named };
   if ((ranking.votedByViewer || postedByViewer) && !user) return;
-  showRemoved(selection, user);
-  // Only a whole ranking or a group's has a subscription. Other lists watch their rows by id.
-  const hasLeaders = !only && !ranking.poster && !ranking.votedByViewer;
-  const token = hasLeaders ? undefined : user?.token;
+  showRemoved(selection, visitor);
+  // Only a whole ranking, a group's or a status's has a subscription. Other lists watch their rows by id.
+  const hasLeaders = !only && !ranking.poster && !ranking.votedByViewer && !ranking.search;
+  const isSameForAll = hasLeaders && ranking.status !== "PENDING";
   const list = byId("ranking");
-  const states = viewerStates(user, draw);
-  const showRows = keyedList(list, articleRows(user, states));
-  /** @type {Map<string, Article | null>} The newest value of each, or null once it is removed. */
+  const states = viewerStates(visitor, draw);
+  const showRows = keyedList(list, articleRows(visitor, states, Boolean(only)));
+  /** @type {Map<string, Article | null>} The newest value of each, or null once it has left this list. */
   const known = new Map();
-  const watchOthers = articleWatcher((ids, articles) => {
-    for (const [i, id] of ids.entries()) known.set(id, articles[i]);
+  const watchOthers = articleWatcher(named, (ids, articles) => {
+    for (const [i, id] of ids.entries()) known.set(id, ifListed(articles[i]));
     arrange(false);
   });
   /** @type {string[] | undefined} The ids of the live first page. */
@@ -75,10 +83,22 @@ export function showRanking(user) {
   const isAimedAt = () =>
     touchOnly.matches || isUnderMouse(list) || list.querySelector(":focus-visible") !== null;
 
+  /** An article whose status changes may leave the list. @param {Article | null} article */
+  function ifListed(article) {
+    const statuses = ranking.status ? [ranking.status] : ["OPEN", "DONE"];
+    return only || (article && statuses.includes(article.status)) ? article : null;
+  }
+
   function draw(now = false) {
     const articles = shown.flatMap((id) => known.get(id) ?? []);
     showRows(articles, now);
     states.follow(articles);
+    // An empty board has nothing to order or search, and the home page shows it only to those who can fill it.
+    const isEmpty = articles.length === 0 && !isNarrowed(selection);
+    const { whoPosts } = board;
+    const mayPost = !visitor.mustSignIn(whoPosts) && !visitor.isLeftOutOf(whoPosts);
+    showOnly({ articles: !isHome || !isEmpty || mayPost });
+    byId("articles").classList.toggle("unfilled", isEmpty);
   }
 
   /** @param {boolean} move @param {boolean} [now] */
@@ -97,6 +117,7 @@ export function showRanking(user) {
   /** @param {{liveRanking: Article[]}} data */
   function takeLeaders({ liveRanking }) {
     for (const article of liveRanking) known.set(article.id, article);
+    if (liveRanking.length === 0 && leaders?.length) leaveIfRemoved().catch(console.error);
     const grown = liveRanking.length === PAGE_SIZE && !hasSecondPage();
     leaders = liveRanking.map(({ id }) => id);
     // The ranking may have got its second page, which only a query can tell.
@@ -106,13 +127,19 @@ export function showRanking(user) {
     arrange(!isAimedAt());
   }
 
+  /** @param {string | null} after @param {string | undefined} token */
+  async function readPage(after, token) {
+    if (!only) return (await load(PAGE, { ...ranking, after }, token)).articles;
+    const { article } = await load(ONE, { id: only, named }, token);
+    const isHere = article?.board.id === board.id;
+    // Its own board's page has the rules that apply to it.
+    if (article && !isHere) location.replace(articleAddress(article.board.id, only));
+    return { nodes: isHere ? [article] : [], pageInfo: { hasNextPage: false, endCursor: null } };
+  }
+
   const pages = pagedList({
     list,
-    async read(after) {
-      if (!only) return (await load(PAGE, { ...ranking, after }, token)).articles;
-      const { article } = await load(ONE, { id: only });
-      return { nodes: article ? [article] : [], pageInfo: { hasNextPage: false, endCursor: null } };
-    },
+    read: (after) => visitor.read((token) => readPage(after, isSameForAll ? undefined : token)),
     /** @param {Article[]} articles */
     show(articles, now) {
       // A subscription has a newer value of the rows that it watches.
@@ -142,9 +169,10 @@ export function showRanking(user) {
 
 /**
  * Returns a function that says which articles to keep watching by their ids.
+ * @param {boolean} named
  * @param {(ids: string[], articles: (Article | null)[]) => void} take
  */
-function articleWatcher(take) {
+function articleWatcher(named, take) {
   /** @type {Map<string, () => void>} */
   let groups = new Map();
   return (/** @type {string[]} */ all) => {
@@ -155,7 +183,7 @@ function articleWatcher(take) {
       const stop = former.get(ids.join());
       groups.set(
         ids.join(),
-        stop ?? watch(OTHERS, { ids }, (data) => take(ids, data.liveArticles)),
+        stop ?? watch(OTHERS, { ids, named }, (data) => take(ids, data.liveArticles)),
       );
     }
     for (const [name, stop] of former) if (!groups.has(name)) stop();

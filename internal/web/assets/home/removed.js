@@ -1,6 +1,5 @@
 // The reader's own removed articles, shown where they would look for one: among their posts, or at its link.
 /** @import { ResultOf } from "../lib/operation.js" */
-/** @import { Account } from "../lib/session.js" */
 
 import { byId, h, setContent, setText, showOnly } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
@@ -13,14 +12,14 @@ import { takesPart } from "../parts/account.js";
 /** @typedef {ResultOf<typeof REMOVED>["articles"]["nodes"][number]} Removed */
 
 const REFRESH_MS = 10_000;
-const REMOVED = gql(`query($poster: ID!, $after: String) {
-  articles(removed: true, poster: $poster, order: REMOVED, first: 100, after: $after) {
+const REMOVED = gql(`query($board: ID!, $poster: ID!, $after: String) {
+  articles(board: $board, removed: true, poster: $poster, order: REMOVED, first: 100, after: $after) {
     nodes { id title poster removedAt removedBy removalReason } pageInfo { hasNextPage endCursor }
   }
 }`);
 
-/** @param {import("./browse.js").Selection} selection @param {Account | undefined} user */
-export function showRemoved({ poster, only }, user) {
+/** @param {import("./browse.js").Selection} selection @param {import("./visitor.js").Visitor} visitor */
+export function showRemoved({ poster, only }, { board, user }) {
   if (!user || !takesPart(user) || !(poster || only)) return;
   const { token, viewer } = user;
   /** @param {Removed} article */
@@ -29,7 +28,11 @@ export function showRemoved({ poster, only }, user) {
   pagedList({
     list: byId("removed"),
     async read(after) {
-      const { articles } = await load(REMOVED, { poster: viewer.id, after }, token);
+      const { articles } = await load(
+        REMOVED,
+        { board: board.id, poster: viewer.id, after },
+        token,
+      );
       return { ...articles, nodes: articles.nodes.filter(isSought) };
     },
     createRow: removedRow,

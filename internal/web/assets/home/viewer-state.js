@@ -1,8 +1,7 @@
-// Whether this user has voted for each article, and whether they posted it. That is read by queries,
+// Whether this visitor has voted for each article, and whether they posted it. That is read by queries,
 // since a subscription with such fields could not be shared between users.
 /** @import { Article, ViewerState } from "#graphql" */
 /** @import { Operation } from "../lib/operation.js" */
-/** @import { Account } from "../lib/session.js" */
 import { gql } from "../lib/gql.js";
 import { showError } from "../lib/messages.js";
 import { keepRefreshing } from "../lib/refresh.js";
@@ -10,12 +9,15 @@ import { load } from "../lib/session.js";
 
 export const VIEWER_STATE = gql("fragment ViewerState on Article { viewerVoteStatus posterId }");
 
+const WHO = gql("{ viewer { id } }");
+
 // More would make the query count as costly work.
 const MAX_IDS_IN_QUERY = 15;
 const REFRESH_MS = 10_000;
 
-/** @param {Account | undefined} user @param {() => void} changed */
-export function viewerStates(user, changed) {
+/** @param {import("./visitor.js").Visitor} visitor @param {() => void} changed */
+export function viewerStates(visitor, changed) {
+  let viewerId = visitor.user?.viewer.id;
   /** @type {Map<string, ViewerState | null>} */
   const states = new Map();
   /** @type {Map<string, Article>} Each article as it was last seen. */
@@ -26,6 +28,9 @@ export function viewerStates(user, changed) {
 
   /** @param {string[]} all */
   async function read(all) {
+    if (!visitor.token || all.length === 0) return;
+    // A guest's id says which posts are theirs to edit.
+    viewerId ??= (await visitor.read((token) => load(WHO, {}, token))).viewer?.id;
     for (let start = 0; start < all.length; start += MAX_IDS_IN_QUERY) {
       const ids = all.slice(start, start + MAX_IDS_IN_QUERY);
       const before = ids.map((id) => states.get(id));
@@ -35,7 +40,7 @@ export function viewerStates(user, changed) {
       const query = /** @type {Operation<Record<string, ViewerState | null>, typeof variables>} */ (
         `query(${declared}) { ${fields} } ${VIEWER_STATE}`
       );
-      const data = await load(query, variables, user?.token);
+      const data = await visitor.read((token) => load(query, variables, token));
       for (const [i, id] of ids.entries()) {
         // A vote's own reply, if one came meanwhile, is newer than this.
         if (states.get(id) === before[i]) states.set(id, data[`a${i}`]);
@@ -44,23 +49,24 @@ export function viewerStates(user, changed) {
     }
   }
 
-  if (user) {
-    otherTabs.onmessage = ({ data: id }) => seen.has(id) && read([id]).catch(showError);
-    keepRefreshing(REFRESH_MS, () => {
-      const ids = [...stale];
-      stale.clear();
-      return read(ids);
-    });
-  }
+  otherTabs.onmessage = ({ data: id }) => seen.has(id) && read([id]).catch(showError);
+  keepRefreshing(REFRESH_MS, () => {
+    const ids = [...stale];
+    stale.clear();
+    return read(ids);
+  });
 
   return {
     /** @param {string} id */
     of: (id) => states.get(id),
+    /** @param {string} id */
+    isOwn: (id) => viewerId !== undefined && states.get(id)?.posterId === viewerId,
     /** @param {Article[]} shown */
     follow(shown) {
-      if (!user) return;
       // An erasure changes an article's poster.
-      const unknown = shown.filter(({ id, poster }) => seen.get(id)?.poster !== poster);
+      const unknown = shown.filter(
+        ({ id, poster }) => !seen.has(id) || seen.get(id)?.poster !== poster,
+      );
       for (const article of shown) {
         const { id, votes } = article;
         if ((seen.get(id)?.votes ?? votes) !== votes) stale.add(id);
