@@ -118,7 +118,8 @@ func TestAnEntryThatAnotherServerArchivedIsConfirmed(t *testing.T) {
 
 func TestIdsKeepEveryDigit(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		const position, lastArticle = 123456789012345, 1234567890123456
+		// The next article gets the highest id that main has room for. Other boards' ids always have 19 digits.
+		const position, lastArticle = 123456789012345, 1<<39 - 2
 		first := site.Start()
 		postArticle(first.As("alice"))
 		first.Stop()
