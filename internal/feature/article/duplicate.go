@@ -26,16 +26,20 @@ func (index linkIndex) load(db *gorm.DB, now clock.Time, posts ...*Row) error {
 	var posted, current []linkAt
 	for _, row := range posts {
 		if row.LinkDigest != "" {
-			posted, current = append(posted, linkAt{row.BoardID, row.LinkDigest, row.PostedAt}), append(current, linkAt{row.BoardID, row.LinkDigest, now})
+			posted = append(posted, linkAt{row.BoardID, row.LinkDigest, row.PostedAt})
 		}
-	}
-	if len(posted) == 0 {
-		return nil
+		// A text is never a duplicate, so the open articles that have the same one are not read.
+		if row.LinkDigest != "" && row.Link != "" {
+			current = append(current, linkAt{row.BoardID, row.LinkDigest, now})
+		}
 	}
 	for _, search := range []struct {
 		wanted    []linkAt
 		condition string
 	}{{posted, "found.posted_at = wanted.at"}, {current, "found.voting_ends_at > wanted.at"}} {
+		if len(search.wanted) == 0 {
+			continue
+		}
 		var found []*Row
 		if err := store.Lookup(db, ledger.Distinct(search.wanted), "articles", "found.link_digest = wanted.digest AND found.board_id || '' = wanted.board AND "+search.condition).
 			Select("id, status, link_digest, poster, posted_at, voting_ends_at, settled, removed_at, removed_by, locked_by").Find(&found).Error; err != nil {
@@ -57,6 +61,9 @@ func (index linkIndex) add(row *Row) {
 // duplicateOf returns the article that keeps a post's link from being posted, or nil. That is an open article or, failing
 // that, one that was removed after a moderator's act and whose voting has not ended.
 func (index linkIndex) duplicateOf(post *Row, now clock.Time) (removed *Row) {
+	if post.Link == "" {
+		return nil
+	}
 	for _, other := range index[post.LinkDigest] {
 		// The same link at the same time is the same article, so an admin can safely repeat the post of an old one.
 		if !gone(other) && (other.isOpen(now) || other.PostedAt == post.PostedAt) {
@@ -74,7 +81,7 @@ func (r *Row) isOpen(now clock.Time) bool { return !r.Settled && r.VotingEndsAt 
 // postedAgain returns the article that keeps this removed one from being restored, or nil: another with its link.
 // A moderator is also stopped by one that an admin has removed, since the restore would undo the admin's act.
 func (r *Row) postedAgain(db *gorm.DB, now clock.Time, actor *identity.Caller) (*Row, error) {
-	if r.LinkDigest == "" {
+	if r.Link == "" || r.LinkDigest == "" {
 		return nil, nil
 	}
 	var found []*Row
