@@ -130,6 +130,10 @@ models:
     fields:
       current: { resolver: true }
       question: { resolver: true }
+  EventType:
+    model: github.com/ovation/ovation/internal/feature/event.Type
+  Webhook:
+    model: github.com/ovation/ovation/internal/feature/webhook.Status
   Site:
     model: github.com/ovation/ovation/internal/feature/site.Site
   ShowCreateInput:

@@ -21,6 +21,7 @@ import (
 	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/show"
 	"github.com/ovation/ovation/internal/feature/site"
+	"github.com/ovation/ovation/internal/feature/webhook"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/store"
 )
@@ -45,6 +46,7 @@ type services struct {
 	Rolls     *roll.Service
 	Shows     *show.Service
 	Site      *site.Service
+	Webhook   *webhook.Service
 	Coupons   *coupon.Service
 	Bans      *ban.Service
 	Passes    *pass.Service
@@ -63,7 +65,7 @@ func New(host *feature.Host, authority *identity.Authority, guestsAtOnce int) *A
 			Articles: feature.Find[*article.Service](host), Polls: feature.Find[*poll.Service](host), Shows: feature.Find[*show.Service](host),
 			Coupons: feature.Find[*coupon.Service](host), Bans: feature.Find[*ban.Service](host), Erasures: feature.Find[*erasure.Service](host),
 			Boards: feature.Find[*board.Service](host), Passes: feature.Find[*pass.Service](host), Rolls: feature.Find[*roll.Service](host),
-			Site: feature.Find[*site.Service](host), Authority: authority, SQL: host.SQL,
+			Site: feature.Find[*site.Service](host), Webhook: feature.Find[*webhook.Service](host), Authority: authority, SQL: host.SQL,
 		},
 		signInURL:    host.SignInURL,
 		posts:        rate.New(postsAnHour, time.Hour/postsAnHour),

@@ -22,7 +22,7 @@ var FS = store.Migrations{
 		"installation", "partitions", "recent_entries", "holds", "audit_entries", "pseudonyms",
 		"bans", "erased_users", "revocations", "passes", "pass_batches", "ended_passes",
 		"boards", "articles", "article_groups", "article_counts", "article_words",
-		"polls", "rolls", "roll_versions", "sealed_ballots", "shows", "site", "votes",
+		"polls", "rolls", "roll_versions", "sealed_ballots", "shows", "site", "votes", "events", "webhook", "webhook_deliveries",
 		"coupons", "claims", "coupon_codes", "coupon_code_batches", "coupon_redemptions", "coupon_adjustments",
 		"coupon_refused_adjustments", "coupon_early_refunds", "coupon_order_refunds",
 	},

@@ -15,6 +15,7 @@ import (
 	"github.com/ovation/ovation/internal/feature/show"
 	"github.com/ovation/ovation/internal/feature/site"
 	"github.com/ovation/ovation/internal/feature/vote"
+	"github.com/ovation/ovation/internal/feature/webhook"
 )
 
 type ArticlePayload struct {
@@ -126,5 +127,12 @@ type VotesPayload struct {
 	Count *int `json:"count,omitempty"`
 	// From `votesVoid`, the `voidId` by which a restore undoes it.
 	VoidID     *string          `json:"voidId,omitempty"`
+	UserErrors []*fault.Refusal `json:"userErrors"`
+}
+
+type WebhookPayload struct {
+	Webhook *webhook.Status `json:"webhook,omitempty"`
+	// For `webhookTest`: why the receiver did not take it, or null if it did.
+	Failure    *string          `json:"failure,omitempty"`
 	UserErrors []*fault.Refusal `json:"userErrors"`
 }

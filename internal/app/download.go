@@ -1,7 +1,6 @@
 package app
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"net/http"
@@ -26,10 +25,7 @@ var (
 // exportFile returns what "ovation export" would write for a request such as /export/votes?poll=ID&format=xlsx.
 func (s *Server) exportFile(r *http.Request) (transport.File, error) {
 	records, query := r.PathValue("records"), r.URL.Query()
-	format := export.Format(cmp.Or(tidy(query.Get("format")), string(export.CSV)))
-	if !format.Known() {
-		return transport.File{}, fault.New(fault.BadUserInput, "format must be csv, jsonl or xlsx, not %.40q", format)
-	}
+	formatName := tidy(query.Get("format"))
 	query.Del("format")
 	flags := map[string]string{}
 	for flag := range query {
@@ -38,6 +34,10 @@ func (s *Server) exportFile(r *http.Request) (transport.File, error) {
 	kind, source, err := exportSource(records, flags, "")
 	if err != nil {
 		return transport.File{}, err
+	}
+	format, err := kind.FormatNamed(formatName)
+	if err != nil {
+		return transport.File{}, fault.New(fault.BadUserInput, "%v", err)
 	}
 	subject, err := s.subjectOf(r.Context(), kind.Flag, tidy(flags[kind.Flag]))
 	job := export.Job{From: s.Stores.SQL, Source: source, Format: format}

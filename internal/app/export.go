@@ -21,7 +21,7 @@ type exportCommand struct {
 	Records string `arg:"" enum:"${records}" help:"One of ${enum}."`
 	// Plugins has a struct for each of the features' flags, and ids has their fields.
 	kong.Plugins
-	Format string  `default:"csv" help:"csv, jsonl, or xlsx for a spreadsheet."`
+	Format string  `help:"csv, which is the default, jsonl, or xlsx for a spreadsheet. Events are always jsonl."`
 	From   *string `placeholder:"TIME" help:"Keep only what happened at or after this time, such as 2030-01-01T00:00:00Z."`
 	Until  *string `placeholder:"TIME" help:"Keep only what happened before this time."`
 
@@ -47,9 +47,19 @@ func (c *exportCommand) addFlags() kong.Vars {
 
 // Run writes the records to standard output.
 func (c *exportCommand) Run(ctx context.Context, settings *Settings) error {
-	format := export.Format(tidy(c.Format))
-	if !format.Known() {
-		return fmt.Errorf("--format must be csv, jsonl or xlsx, not %q", c.Format)
+	given := map[string]string{}
+	for flag, id := range c.ids {
+		if *id != nil {
+			given[flag] = **id
+		}
+	}
+	kind, source, err := exportSource(c.Records, given, "--")
+	if err != nil {
+		return err
+	}
+	format, err := kind.FormatNamed(tidy(c.Format))
+	if err != nil {
+		return fmt.Errorf("--%w", err)
 	}
 	if format == export.Workbook {
 		if term.IsTerminal(int(os.Stdout.Fd())) {
@@ -57,16 +67,6 @@ func (c *exportCommand) Run(ctx context.Context, settings *Settings) error {
 		}
 		// A reader that quits would otherwise end this process before it has deleted its temporary files.
 		signal.Ignore(syscall.SIGPIPE)
-	}
-	given := map[string]string{}
-	for flag, id := range c.ids {
-		if *id != nil {
-			given[flag] = **id
-		}
-	}
-	_, source, err := exportSource(c.Records, given, "--")
-	if err != nil {
-		return err
 	}
 	sql, err := openBesideServer(ctx, settings)
 	if err != nil {

@@ -9,12 +9,14 @@ import (
 	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/coupon"
 	"github.com/ovation/ovation/internal/feature/erasure"
+	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/feature/pass"
 	"github.com/ovation/ovation/internal/feature/poll"
 	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/show"
 	"github.com/ovation/ovation/internal/feature/site"
 	"github.com/ovation/ovation/internal/feature/vote"
+	"github.com/ovation/ovation/internal/feature/webhook"
 	"github.com/ovation/ovation/internal/ledger"
 )
 
@@ -30,6 +32,7 @@ var features = []feature.Feature{
 	site.Feature,
 	vote.Feature,
 	coupon.Feature,
+	event.Feature,
 	erasure.Feature,
 }
 
@@ -54,5 +57,8 @@ func (s *Server) startFeatures(ctx context.Context, settings *Settings) error {
 		s.host.Services = append(s.host.Services, service)
 	}
 	s.Authority.Revocations = feature.Find[*ban.Service](s.host).Revocations()
-	return nil
+	receiver, _ := settings.receiver() // The settings have been checked.
+	sender, err := webhook.Start(ctx, s.host, receiver)
+	s.host.Services = append(s.host.Services, sender)
+	return err
 }

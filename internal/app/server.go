@@ -17,6 +17,7 @@ import (
 	"github.com/ovation/ovation/graph"
 	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/feature"
+	"github.com/ovation/ovation/internal/feature/webhook"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger/journal"
 	"github.com/ovation/ovation/internal/live"
@@ -102,6 +103,9 @@ func (s *Server) listen(settings *Settings, limits transport.Limits) error {
 		return err
 	}
 	resolvers := graph.New(s.host, s.Authority, settings.GuestsPerAddress)
+	s.background(func(ctx context.Context) {
+		feature.Find[*webhook.Service](s.host).Deliver(ctx, resolvers.WebhookRenderer())
+	})
 	s.API, err = transport.New(transport.Config{
 		Schema: resolvers.Schema(), Render: resolvers.Render(), Hub: s.Hub, Scheduler: s.Scheduler,
 		Verify: s.Authority.Verify, Standing: resolvers.Standing,

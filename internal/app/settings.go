@@ -12,6 +12,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"github.com/ovation/ovation/internal/feature/webhook"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/store"
 )
@@ -38,6 +39,10 @@ type Settings struct {
 
 	TrustedProxies []string `env:"OVATION_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`
 	AllowedOrigins []string `env:"OVATION_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Other origins whose pages may call the API."`
+
+	WebhookURL    string   `env:"OVATION_WEBHOOK_URL" placeholder:"URL" group:"Webhook" help:"Where to send events. By default, nowhere."`
+	WebhookSecret string   `env:"OVATION_WEBHOOK_SECRET" placeholder:"SECRET" group:"Webhook" help:"What signs them: whsec_ and 24 to 64 bytes in base64."`
+	WebhookEvents []string `env:"OVATION_WEBHOOK_EVENTS" placeholder:"TYPE" group:"Webhook" help:"The types to send. By default, all."`
 
 	JWTSecret     string `env:"OVATION_JWT_SECRET" placeholder:"SECRET" group:"Identity" help:"The HS256 secret, at least 32 bytes. Generated and kept if the stores are embedded."`
 	JWKSURL       string `env:"OVATION_JWKS_URL" name:"jwks-url" placeholder:"URL" group:"Identity" help:"An identity provider's keys."`
@@ -99,8 +104,15 @@ func (s *Settings) check() error {
 		(err != nil || page.Hostname() == "" || (page.Scheme != "http" && page.Scheme != "https")) {
 		return errors.New("OVATION_SIGN_IN_URL must be a page's whole address, like https://example.com/sign-in")
 	}
+	if _, err := s.receiver(); err != nil {
+		return err
+	}
 	_, err := s.trustedProxies()
 	return err
+}
+
+func (s *Settings) receiver() (*webhook.Receiver, error) {
+	return webhook.NewReceiver(s.WebhookURL, s.WebhookSecret, items(s.WebhookEvents))
 }
 
 func (s *Settings) stores() store.Config {

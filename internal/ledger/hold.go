@@ -97,6 +97,7 @@ func (p *Partition[T]) commit(ctx context.Context, taken journal.Taken, j job[T]
 	}
 	mark := store.Exec("SAVEPOINT unchanged")
 	first := slices.Concat(p.in.SQL.Lock(p.kind.Text+" holds", true), []store.Step{p.fence(taken), read, p.findUnused(taken, &h.Unused)}, j.first, []store.Step{mark})
+	announce := p.kind.announce(taken.Entities, h.At)
 	err = p.write(ctx, first, func(tx *gorm.DB) ([]store.Step, error) {
 		h.Tx = tx
 		settle, err := p.settling(tx, rows, h.At)
@@ -104,7 +105,7 @@ func (p *Partition[T]) commit(ctx context.Context, taken journal.Taken, j job[T]
 			err = store.Run(tx, append(settle, read, mark)...)
 		}
 		if err != nil || j.change == nil {
-			return nil, err
+			return announce, err
 		}
 		h.Entities = p.kind.ByID(rows)
 		before := map[string]journal.Schedule{}
@@ -113,7 +114,7 @@ func (p *Partition[T]) commit(ctx context.Context, taken journal.Taken, j job[T]
 		}
 		if refusal = j.change(h); fault.AsRefusal(refusal) != nil {
 			h.Altered = nil
-			return []store.Step{store.Exec("ROLLBACK TO SAVEPOINT unchanged"), read}, nil
+			return append([]store.Step{store.Exec("ROLLBACK TO SAVEPOINT unchanged"), read}, announce...), nil
 		}
 		for id, entity := range h.Entities {
 			if before[id].Settled && p.kind.Schedule(entity).Closes > max(before[id].Closes, int64(h.At)) {
@@ -124,7 +125,7 @@ func (p *Partition[T]) commit(ctx context.Context, taken journal.Taken, j job[T]
 			return nil, refusal
 		}
 		settle, err = p.settling(tx, rows, h.At)
-		return slices.Concat(h.Last, settle, []store.Step{read}), err
+		return slices.Concat(h.Last, settle, []store.Step{read}, announce), err
 	})
 	if h.Tx == nil && store.IsMismatch(err) {
 		err = errOvertaken

@@ -39,6 +39,15 @@ type Kind[T any] struct {
 	// Seal, if it is set, returns further writes that must commit with an entity's close, or none. It is asked about every
 	// entity of a hold, before and after the change, and may read.
 	Seal func(entity *T, tx *gorm.DB, at clock.Time, log *slog.Logger) ([]store.Step, error)
+	// Announce, if it is set, returns the last writes of every transaction that may have opened or closed some entities.
+	Announce func(ids []string, at clock.Time) []store.Step
+}
+
+func (k *Kind[T]) announce(ids []string, at clock.Time) []store.Step {
+	if k.Announce == nil {
+		return nil
+	}
+	return k.Announce(ids, at)
 }
 
 // Seen is an entity, or nil for a missing one, and the instant at which it was so.

@@ -88,11 +88,12 @@ func (p *Partition[T]) settleWithoutRedis(ctx context.Context, ids []string) (en
 		}
 		broken := at
 		broken.Last.ID = random.ID()
-		settle, err := p.settling(tx, slices.Collect(maps.Values(entities)), p.Now(ctx))
+		now := p.Now(ctx)
+		settle, err := p.settling(tx, slices.Collect(maps.Values(entities)), now)
 		if err != nil {
 			return err
 		}
-		if err := store.Run(tx, append(settle, p.moveCheckpoint(at, broken).Step)...); err != nil {
+		if err := store.Run(tx, slices.Concat(settle, []store.Step{p.moveCheckpoint(at, broken).Step}, p.kind.announce(ids, now))...); err != nil {
 			return err
 		}
 		entities, err = p.kind.Find(tx, ids)

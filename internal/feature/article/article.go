@@ -61,6 +61,8 @@ type Row struct {
 	RemovalReasonShown bool      `json:"-"`
 	IdempotencyKey     *string   `json:"-"`
 	InputDigest        *string   `json:"-"`
+	// Unannounced is set until it first leaves the review. Until then it has no events.
+	Unannounced bool `json:"-"`
 	// ImportedVotes is the part of Votes that came from another site, and has no records.
 	ImportedVotes int `json:"-"`
 	Counts        `json:"-"`

@@ -146,7 +146,10 @@ func (s *Service) change(ctx context.Context, action audit.Action, check func(*R
 			// wait for a takeover. So the hold gets a stand-in refusal, and the caller gets the real error below.
 			return errNotFound
 		}
-		return change(hold)
+		before := *hold.Entity
+		err := change(hold)
+		hold.Last = hold.Entity.announceChange(&before, hold.At)
+		return err
 	})
 	if refused != nil && fault.AsRefusal(err) != nil {
 		err = refused

@@ -21,7 +21,7 @@ type newRow struct {
 	Title, Link, LinkDigest, Poster            string
 	Body, ItemKey, PosterPseudonym, PosterName *string
 	IdempotencyKey, InputDigest                *string
-	PosterGuest, Anonymous                     bool
+	PosterGuest, Anonymous, Unannounced        bool
 	GroupNames                                 string
 	PostedAt, VotingEndsAt                     clock.Time
 	Settled                                    bool
@@ -55,10 +55,11 @@ func insert(tx *gorm.DB, rows []*Row, address netip.Addr, voteID func(*Row) int6
 		if name, has := pseudonyms[row.Poster]; has {
 			row.PosterPseudonym = &name
 		}
+		row.Unannounced = row.Status == Pending
 		added[i] = newRow{
 			ID: row.ID, Title: row.Title, Link: row.Link, LinkDigest: row.LinkDigest, Poster: row.Poster,
 			BoardID: row.BoardID, Status: string(row.Status), Body: row.Body, ItemKey: row.ItemKey, Anonymous: row.Anonymous,
-			IdempotencyKey: row.IdempotencyKey, InputDigest: row.InputDigest, PosterGuest: row.PosterGuest,
+			IdempotencyKey: row.IdempotencyKey, InputDigest: row.InputDigest, PosterGuest: row.PosterGuest, Unannounced: row.Unannounced,
 			PosterPseudonym: row.PosterPseudonym, PosterName: row.PosterName, GroupNames: row.groupsJSON(),
 			PostedAt: row.PostedAt, VotingEndsAt: row.VotingEndsAt, Settled: row.Settled, Votes: row.Votes, ImportedVotes: row.ImportedVotes,
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/feature/board"
+	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/store"
@@ -96,6 +97,7 @@ func (s *Service) Put(ctx context.Context, actor *identity.Caller, boardID strin
 		if err := cmp.Or(insert(hold.Tx, added, netip.Addr{}, nil), saveWording(hold.Tx, changed)); err != nil || len(added)+len(changed) == 0 {
 			return err
 		}
+		hold.Last = event.Record(append(events(event.ArticlePosted, hold.At, added...), events(event.ArticleChanged, hold.At, changed...)...)...)
 		return auditAction(actor, "articlesPut", on.ID, map[string]int{"added": len(added), "changed": len(changed)}).Record(hold.Tx, hold.At)
 	})
 	if err != nil {

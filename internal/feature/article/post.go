@@ -13,6 +13,7 @@ import (
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/feature/board"
+	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger"
 )
@@ -82,6 +83,9 @@ func (s *Service) Post(ctx context.Context, actor *identity.Caller, address neti
 		hold.Altered = ledger.ParticipantIDs(row.Key(), row.posterAsVoter())
 		if err := insert(hold.Tx, []*Row{row}, address, func(*Row) int64 { return hold.RecordID(0) }); err != nil {
 			return err
+		}
+		if in.PostedAt == nil {
+			hold.Last = event.Record(events(event.ArticlePosted, hold.At, row)...)
 		}
 		return audit.Action{Actor: actor, Name: "articlePost", TargetID: row.Key(), Detail: in}.Record(hold.Tx, hold.At)
 	})

@@ -3,6 +3,7 @@ package article
 import (
 	"context"
 
+	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/store"
@@ -29,9 +30,13 @@ func (s *Service) FlipVotes(ctx context.Context, ids []string, named bool, flip 
 			changes[flipped[i].TargetID] += weight
 		}
 		var added store.Rows[addedVotes]
+		var changed []*Row
 		for id, row := range holds.Entities {
-			added = append(added, addedVotes{ArticleID: row.ID, Votes: changes[id]})
+			if added = append(added, addedVotes{ArticleID: row.ID, Votes: changes[id]}); changes[id] != 0 {
+				changed = append(changed, row)
+			}
 		}
+		holds.Last = event.Record(events(event.VotesChanged, holds.At, changed...)...)
 		return holds.Tx.Exec(addVotes, added).Error
 	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/ovation/ovation/internal/base/money"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/identity"
 )
 
@@ -90,6 +91,7 @@ func (out *checkout) adjust(c *call) (changed bool, err error) {
 		return false, err
 	}
 	used.AdjustmentCount++
+	out.announce(event.RedemptionAdjusted, used, discount-used.DiscountMinor)
 	out.adjustments, out.changedRedemptions = append(out.adjustments, &Adjustment{
 		RedemptionID: used.ID, Number: used.AdjustmentCount, CouponID: c.Entity, IdempotencyKey: c.Key,
 		SubtotalMinor: c.subtotal.Minor, DiscountMinor: discount, ChangeMinor: discount - used.DiscountMinor, At: out.now,

@@ -11,6 +11,7 @@ import (
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/ledger/journal"
 	"github.com/ovation/ovation/internal/store"
@@ -40,6 +41,7 @@ type checkout struct {
 	refusedAdjustments                 []refusedAdjustment
 	earlyRefunds                       []earlyRefund
 	bars                               []orderRefund
+	events                             []event.New
 	// inserted gets the ids of newRedemptions.
 	inserted []RedemptionRow
 }
@@ -180,6 +182,7 @@ func (out *checkout) newClaim(c *call) {
 		row.ByApply, row.ReleasesAt = true, nil
 	}
 	c.coupon.ClaimedCount++
+	out.events = row.appendCreated(out.events, c.coupon.LeftCount() == 0)
 	c.claim, out.newClaims = &Claim{ClaimRow: &row, Coupon: c.coupon}, append(out.newClaims, &row)
 	out.holds.Altered = append(out.holds.Altered, row.participantIDs()...)
 }
@@ -209,6 +212,7 @@ func (out *checkout) writes() []store.Step {
 		insert(out.adjustments), insert(out.refusedAdjustments), insert(out.earlyRefunds), insert(out.bars),
 		withRows(counted, `UPDATE coupons SET claimed_count = claimed, used_count = used, released_count = released FROM ? AS counts
 			WHERE id = coupon_id AND (claimed_count, used_count, released_count) <> (claimed, used, released)`, nil),
+		withRows(out.events, insertEvents, nil),
 	)
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger"
 )
@@ -25,7 +26,7 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 	})
 	action := audit.Action{Actor: actor, Name: "couponUpdate", TargetID: id, Detail: Fields.LogUpdate(in)}
 	seen, err := feature.Edit(ctx, s.partition, action, errNotFound, func(hold *ledger.Hold[Row]) error {
-		row, oldCode := hold.Entity, hold.Entity.Code
+		row, oldCode, hadStock := hold.Entity, hold.Entity.Code, hold.Entity.LeftCount() > 0
 		if err := row.update(in); err != nil {
 			return err
 		}
@@ -33,6 +34,9 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 			if err := checkCodeFree(hold.Tx, row.Code); err != nil {
 				return err
 			}
+		}
+		if hadStock && row.LeftCount() == 0 {
+			hold.Last = event.Record(event.New{Type: event.CouponSoldOut, At: hold.At, CouponID: &id})
 		}
 		// Redemptions move used_count meanwhile, so it must not be written back.
 		return hold.Tx.Omit("used_count").Save(row).Error

@@ -6,6 +6,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/ledger/journal"
 	"github.com/ovation/ovation/internal/store"
@@ -57,6 +58,7 @@ type (
 		Slot       int  `json:"slot"`
 		GuestSlot  int  `json:"guest_slot"`
 		TTLSeconds *int `json:"ttl_seconds"`
+		SoldOut    bool `json:"sold_out"`
 	}
 )
 
@@ -79,6 +81,7 @@ type addedClaims struct {
 
 func archive(_ *gorm.DB, effects []journal.Effect) ([]store.Statement, error) {
 	claims, counts := make([]ClaimRow, len(effects)), map[string]int{}
+	events := make([]event.New, 0, len(effects))
 	for i := range effects {
 		applied := &effects[i]
 		accepted, err := journal.Decode[effect](applied)
@@ -87,6 +90,7 @@ func archive(_ *gorm.DB, effects []journal.Effect) ([]store.Statement, error) {
 		}
 		counts[applied.Entity]++
 		claims[i] = accepted.claim(applied.Command, applied.ID, applied.At)
+		events = claims[i].appendCreated(events, accepted.SoldOut)
 	}
 	var added store.Rows[addedClaims]
 	for id, count := range counts {
@@ -96,5 +100,5 @@ func archive(_ *gorm.DB, effects []journal.Effect) ([]store.Statement, error) {
 	return []store.Statement{store.Insert(claims), {
 		SQL:  "UPDATE coupons SET claimed_count = claimed_count + added.claims FROM ? AS added WHERE coupons.id = added.coupon_id AND NOT settled",
 		Args: []any{added}, Matches: len(added),
-	}}, nil
+	}, store.Insert(events)}, nil
 }

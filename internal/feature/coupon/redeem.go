@@ -8,6 +8,7 @@ import (
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/money"
 	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/identity"
 )
 
@@ -54,6 +55,7 @@ func (out *checkout) redeem(c *call) (changed bool, err error) {
 		SubtotalMinor: c.subtotal.Minor, DiscountMinor: discount, RedeemedAt: out.now,
 	}
 	claim.Redemption, out.newRedemptions = &Redemption{RedemptionRow: c.redemption, Claim: claim}, append(out.newRedemptions, c.redemption)
+	out.announce(event.RedemptionCreated, c.redemption, discount)
 	if c.coupon.Used++; claim.ReleasesAt != nil {
 		claim.ReleasesAt, out.changedClaims = nil, append(out.changedClaims, claim.ClaimRow)
 	}

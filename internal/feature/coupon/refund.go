@@ -6,6 +6,7 @@ import (
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/identity"
 )
 
@@ -75,6 +76,7 @@ func (out *checkout) refund(c *call) (changed bool, err error) {
 		return true, nil
 	}
 	c.redemption.RefundedAt, c.claim.Redemption, out.changedRedemptions = &out.now, nil, append(out.changedRedemptions, c.redemption)
+	out.announce(event.RedemptionRefunded, c.redemption, -c.redemption.DiscountMinor)
 	if c.coupon.Used--; c.claim.ByApply {
 		out.release(c.claim.ClaimRow)
 	} else if c.claim.ReleasesAt = releaseTime(c.coupon.ClaimTTLSeconds, out.now); c.claim.ReleasesAt != nil {

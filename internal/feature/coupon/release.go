@@ -7,6 +7,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/ledger"
 )
 
@@ -60,6 +61,7 @@ func (s *Service) releaseDue(ctx context.Context) (more bool) {
 // release gives a claim that is not redeemed back to the stock.
 func (out *checkout) release(claim *ClaimRow) {
 	claim.ReleasedAt, claim.ReleasesAt, out.changedClaims = &out.now, nil, append(out.changedClaims, claim)
+	out.events = append(out.events, event.New{Type: event.ClaimReleased, At: out.now, CouponID: &claim.CouponID, ClaimID: &claim.ID})
 	out.coupons[claim.CouponID].ClaimedCount--
 	out.coupons[claim.CouponID].ReleasedCount++
 	out.holds.Altered = append(out.holds.Altered, claim.participantIDs()...)

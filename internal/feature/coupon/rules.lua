@@ -4,7 +4,7 @@
 --   command.detail.has_ballot    whether the user has a ballot to show; absent if the server has not looked
 --   guest                        the participant of the guest whose ballot the user offers, if any
 --   command.detail.user_digest   with a guest: stands for the user, who is the only one that the guest's ballot may serve
--- The effect is {slot, guest_slot, ttl_seconds}.
+-- The effect is {slot, guest_slot, ttl_seconds, sold_out}.
 -- Refuses with REPEATED, ALREADY_CLAIMED, EXPIRED, PAUSED, NOT_STARTED, SOLD_OUT, KEY_NEEDED, CODE_NEEDED or NOT_ELIGIBLE;
 -- or with BALLOT_NEEDED, after which the server looks for the ballot and asks again.
 -- From the prelude: now, rules. From participants.lua: has_key, add_record, times_replaced.
@@ -31,5 +31,6 @@ function rules.decide(head, command, user, guest)
     slot = take_slot(user, command.digest, terms.claims_per_user),
     guest_slot = guest and take_slot(guest, detail.user_digest, terms.claims_per_user),
     ttl_seconds = terms.ttl_seconds,
+    sold_out = head.counts.claimed == terms.total or nil,
   }
 end

@@ -22,6 +22,7 @@ var kind = &ledger.Kind[Row]{
 	Counts:       func(row *Row) any { return &row.Counts },
 	Participants: vote.ParticipantsWithReplaced,
 	Archive:      archive,
+	Announce:     announce,
 	Seal:         (*Row).seal,
 }
 

@@ -49,10 +49,12 @@ func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
 		return nil, err
 	}
 	byStatus := feature.NewStatusIndex(host, partition, kind, Row{}.TableName(), "opens_at")
-	return &Service{
+	s := &Service{
 		partition: partition, byStatus: byStatus, sql: host.SQL, participants: ledger.ParticipantReader{SQL: host.SQL.ForVotes(), Find: vote.Participants},
 		lists: newListCopies(host.SQL.ForVotes()),
-	}, nil
+	}
+	host.Background(s.announceOpenings)
+	return s, nil
 }
 
 // Get returns a poll, or nil if there is none that the caller may know of.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/random"
+	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/ledger/journal"
@@ -39,6 +40,11 @@ func (s *Service) FlipVotes(ctx context.Context, ids []string, named bool, flip 
 		if err == nil {
 			err = recount(holds, flipped, times)
 		}
+		var events []event.New
+		for _, id := range vote.TargetsOf(flipped) {
+			events = append(events, event.New{Type: event.VotesChanged, At: holds.At, PollID: &id})
+		}
+		holds.Last = event.Record(events...)
 		for i := 0; err == nil && i < len(open); i++ {
 			row := holds.Entities[open[i]]
 			err = holds.Tx.Save(row).Error

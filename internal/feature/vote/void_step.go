@@ -10,6 +10,7 @@ import (
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/store"
 )
 
@@ -93,4 +94,13 @@ func (f *flipper) log(tx *gorm.DB, now clock.Time, targets []*target) error {
 		actions[i].TargetID, actions[i].Detail = each.id, logged
 	}
 	return audit.AmendAll(tx, now, actions, entries)
+}
+
+// TargetsOf returns the articles or polls that some votes are on, each once.
+func TargetsOf(votes []Vote) []string {
+	ids := make([]string, len(votes))
+	for i := range votes {
+		ids[i] = votes[i].TargetID
+	}
+	return ledger.Distinct(ids)
 }

@@ -25,6 +25,8 @@ type Table struct {
 	Cells func(*sql.Rows) ([]any, error)
 	// Records is used in place of Query and Cells where the records are few, and have been read already.
 	Records [][]any
+	// Trailer is a last line for JSON Lines, whose absence shows that the export was cut off.
+	Trailer map[string]string
 }
 
 // Source prepares a table within the snapshot.
@@ -38,7 +40,9 @@ type Kind struct {
 	Optional bool
 	// AdminOnly keeps the download from the rest of the staff.
 	AdminOnly bool
-	Source    func(id string) Source
+	// Format is set for records that have no other.
+	Format Format
+	Source func(id string) Source
 	// During is used in place of Source where the records are sums over a period.
 	During func(id string, period Period) Source
 }

@@ -3,6 +3,7 @@ package export
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"errors"
@@ -25,8 +26,17 @@ const (
 	Workbook  Format = "xlsx"
 )
 
-// Known reports whether there is such a format.
-func (f Format) Known() bool { return encoders[f] != nil }
+// FormatNamed returns the format that a user has asked for, or with an empty name the usual one.
+func (k Kind) FormatNamed(name string) (Format, error) {
+	switch format := cmp.Or(Format(name), k.Format, CSV); {
+	case encoders[format] == nil:
+		return "", fmt.Errorf("format must be csv, jsonl or xlsx, not %.40q", name)
+	case k.Format != "" && format != k.Format:
+		return "", fmt.Errorf("format must be %s for %s", k.Format, k.Records)
+	default:
+		return format, nil
+	}
+}
 
 // MediaType is for a Content-Type header.
 func (f Format) MediaType() string {
@@ -137,12 +147,20 @@ func cellText(cell any) string {
 type jsonLines struct {
 	lines
 	columns []string
+	trailer map[string]string
 	line    []byte
 }
 
 func (j *jsonLines) begin(table Table) error {
-	j.columns = table.Columns
+	j.columns, j.trailer = table.Columns, table.Trailer
 	return nil
+}
+
+func (j *jsonLines) finish() (err error) {
+	if j.trailer != nil {
+		err = json.NewEncoder(j.out).Encode(j.trailer)
+	}
+	return errors.Join(err, j.lines.finish())
 }
 
 func (j *jsonLines) add(cells []any) error {
