@@ -65,7 +65,7 @@ func bundle(page string) (map[string]*file, error) {
 
 // extras are the scripts that a ballot loads on demand. They borrow its copy of each module that holdsState: see assets/ballot/extras.js.
 var (
-	extras     = []string{"coupons", "meeting"}
+	extras     = []string{"coupons", "meeting", "questions"}
 	holdsState = regexp.MustCompile(`/(lib/(action|api|clock|language|list|live|messages|sentences|session|storage)|parts/account|ballot/guest)\.js$`)
 )
 

@@ -23,8 +23,9 @@ var sharedSections = map[string][]string{
 	"home":       {"common", "coupons", "forms"},
 	"admin":      {"common", "coupons", "forms", "outcome"},
 	// The ballot's extras add their messages to its own.
-	"coupons": {},
-	"meeting": {"outcome"},
+	"coupons":   {},
+	"meeting":   {"outcome"},
+	"questions": {},
 }
 
 type messages map[string]json.RawMessage

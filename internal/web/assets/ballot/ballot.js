@@ -234,7 +234,7 @@ export function openBallot(poll, user, captcha, atLoad) {
 
 /** @param {StagedPoll} poll */
 function needsMeeting({ kind, seats, minVoters, eligibleCount }) {
-  return kind !== "CHOICE" || seats > 1 || minVoters !== null || eligibleCount !== null;
+  return kind === "MOTION" || seats > 1 || minVoters !== null || eligibleCount !== null;
 }
 
 /** The settings that decide how many ballots a voter has left, and what they count for. @param {StagedPoll} poll */

@@ -5,11 +5,13 @@ import translations from "../lib/translations.js";
 const lent = Reflect.get(window, "ovationLent");
 
 export const {
+  ApiError,
   browserMemory,
   explain,
   guestToken,
   hasCode,
   howToSignIn,
+  ignorePresses,
   keyedList,
   language,
   load,
@@ -22,6 +24,8 @@ export const {
   serverNow,
   setFresh,
   showError,
+  signInAsGuest,
+  signInHasExpired,
   t,
   takesPart,
   toast,

@@ -4,9 +4,10 @@ import { onPress } from "../lib/action.js";
 import { byId, enable, h, setText, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { keyedList } from "../lib/list.js";
-import { colourOf, pictureOf, showPicture } from "../parts/bars.js";
+import { colourOf, isPlainScale, pictureOf, showPicture, showSign, signOf } from "../parts/bars.js";
 
 const MAX_ROOMY_OPTIONS = 6;
+const MAX_STARS = 5;
 
 /**
  * @typedef {object} State
@@ -29,6 +30,8 @@ export function choices(cast) {
   /** @type {string[]} */
   let ticked = [];
 
+  const isSending = (/** @type {{id: string}} */ { id }) => state.sending?.includes(id);
+
   const showOptions = keyedList(byId("options"), (/** @type {Poll["options"][0]} */ option) => {
     const position = poll.options.indexOf(option);
     const picture = pictureOf(option, position);
@@ -45,7 +48,9 @@ export function choices(cast) {
       element: h("li", {}, button),
       update(latest) {
         showPicture(picture, latest);
+        showSign(picture, isPlainScale(poll) ? "★" : signOf(poll, position));
         showOption(button, option.id);
+        button.classList.toggle("lit", position <= poll.options.findIndex(isSending));
       },
     };
   });
@@ -82,7 +87,11 @@ export function choices(cast) {
   function render() {
     ticked = ticked.filter((id) => state.shown && poll.options.some((option) => option.id === id));
     showOptions(poll.options, true);
-    byId("options").classList.toggle("roomy", poll.options.length <= MAX_ROOMY_OPTIONS);
+    const { length } = poll.options;
+    const { classList } = byId("options");
+    classList.toggle("roomy", length <= MAX_ROOMY_OPTIONS);
+    classList.toggle("scale", isPlainScale(poll));
+    classList.toggle("stars", isPlainScale(poll) && length <= MAX_STARS);
     setText("cast", t("ballot.cast", { chosen: ticked.length, most: poll.maxChoices }));
     enable(byId("cast"), state.enabled && !state.sending && ticked.length > 0);
     showOnly({ choices: state.shown, cast: poll.maxChoices > 1 });

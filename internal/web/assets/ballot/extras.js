@@ -3,25 +3,28 @@
 // An extra is bundled apart, so it would have its own copy of the socket, the session and all else that
 // holds the page's state. Instead the page lends it these, and bundle.go points the extra's imports at borrowed.js.
 import { onPress } from "../lib/action.js";
-import { backOff, hasCode, newKey, Refusal, requestWithRetries } from "../lib/api.js";
+import { ApiError, backOff, hasCode, newKey, Refusal, requestWithRetries } from "../lib/api.js";
 import { serverNow } from "../lib/clock.js";
 import { byId, h } from "../lib/dom.js";
 import { addMessages, language, locale, phrase, t } from "../lib/language.js";
-import { keyedList } from "../lib/list.js";
+import { ignorePresses, keyedList } from "../lib/list.js";
 import { watch } from "../lib/live.js";
 import { setFresh, showError, toast } from "../lib/messages.js";
 import { explain } from "../lib/sentences.js";
-import { guestToken, load } from "../lib/session.js";
+import { guestToken, load, signInHasExpired } from "../lib/session.js";
 import { browserMemory } from "../lib/storage.js";
 import { howToSignIn, takesPart } from "../parts/account.js";
+import { signInAsGuest } from "./guest.js";
 
 export const lent = {
   addMessages,
+  ApiError,
   browserMemory,
   explain,
   guestToken,
   hasCode,
   howToSignIn,
+  ignorePresses,
   keyedList,
   language,
   load,
@@ -34,6 +37,8 @@ export const lent = {
   serverNow,
   setFresh,
   showError,
+  signInAsGuest,
+  signInHasExpired,
   t,
   takesPart,
   toast,
@@ -45,6 +50,7 @@ Object.assign(window, { ovationLent: lent });
  * @typedef {object} Extras
  * @property {typeof import("../coupons/main.js")} coupons
  * @property {typeof import("../meeting/main.js")} meeting
+ * @property {typeof import("../questions/main.js")} questions
  */
 
 /** @type {Record<string, Promise<any>>} */

@@ -51,6 +51,7 @@ function invitation(poll, voter) {
     return [t("refusal.SIGN_IN_REQUIRED"), " ", howToSignIn()];
   if (voter.ballotsLeft === 0) return [t("ballot.watchOnly")];
   if (poll.status !== "OPEN") return [t("ballot.notOpen")];
+  if (poll.kind === "RATING") return [t("ballot.rate", { most: poll.options.length })];
   return [
     poll.maxChoices === 1 ? t("ballot.one") : t("ballot.several", { count: poll.maxChoices }),
   ];

@@ -12,7 +12,7 @@ export const COLOURS = 8;
 const EVEN_SHARES_IN_FULL_WIDTH = 4;
 
 /** @typedef {Poll["options"][number]} PollOption */
-/** @typedef {PollOption & {position: number, length: number, won: boolean, chosen: boolean}} Bar */
+/** @typedef {PollOption & {position: number, sign: string, length: number, won: boolean, chosen: boolean}} Bar */
 
 /** @param {number} position The class that gives an option its colour on every page. */
 export function colourOf(position) {
@@ -25,6 +25,16 @@ function letterOf(position) {
   return position < 26 ? last : letterOf(Math.floor(position / 26) - 1) + last;
 }
 
+/** Whether it is a rating whose labels are just 1, 2, 3 and so on. @param {Poll} poll */
+export function isPlainScale({ kind, options }) {
+  return kind === "RATING" && options.every(({ label }, i) => label === String(i + 1));
+}
+
+/** What stands for an option that has no picture. @param {Poll} poll @param {number} position */
+export function signOf(poll, position) {
+  return poll.kind === "RATING" ? String(position + 1) : letterOf(position);
+}
+
 /**
  * An option's picture, over its letter, which shows if there is none or it does not load.
  * @param {Pick<PollOption, "imageUrl">} option @param {number} position
@@ -33,6 +43,11 @@ export function pictureOf(option, position) {
   const frame = h("span", { class: "picture", "aria-hidden": "true" }, letterOf(position));
   showPicture(frame, option);
   return frame;
+}
+
+/** An edit can change a poll's kind and keep its options. @param {HTMLElement} frame From pictureOf. @param {string} sign */
+export function showSign(frame, sign) {
+  /** @type {Text} */ (frame.firstChild).data = sign;
 }
 
 /**
@@ -65,6 +80,7 @@ export function bars(list) {
     const all = poll.options.map((option, position) => ({
       ...option,
       position,
+      sign: signOf(poll, position),
       length: (option.percent ?? 0) / scale,
       won: winners.includes(option),
       chosen: chosenIds.includes(option.id),
@@ -72,6 +88,7 @@ export function bars(list) {
     list.classList.toggle("decided", winners.length > 0);
     // The kind changes the options' colours, on the page's buttons and charts as well.
     list.closest("main")?.setAttribute("data-kind", poll.kind);
+    list.classList.toggle("scale", isPlainScale(poll));
     if (poll.kind === "CHOICE") {
       all.sort(
         (a, b) => Number(b.canWin) - Number(a.canWin) || Number(b.weight) - Number(a.weight),
@@ -103,6 +120,7 @@ function barRow(first) {
     element,
     update(bar) {
       showPicture(picture, bar);
+      showSign(picture, bar.sign);
       element.classList.toggle("won", bar.won);
       setText(mark, bar.chosen ? t("poll.yourChoice") : "");
       // A weight is a number of votes: a member with a weight of 3 casts three with one ballot.

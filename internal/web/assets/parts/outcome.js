@@ -3,15 +3,13 @@
 /** @import { Share } from "#schema" */
 import { h, setContent } from "../lib/dom.js";
 import { count, share } from "../lib/format.js";
-import { language, locale, phrase, t } from "../lib/language.js";
+import { language, phrase, t } from "../lib/language.js";
 import { listOf, plainVerdictOf, winnersOf } from "./poll.js";
 
 const MAX_NAMED = 8;
 const MORE_THAN_HALF = { numerator: 1, denominator: 2, orEqual: false };
 const NAMED_FRACTIONS = ["1/2", "1/3", "2/3", "1/4", "3/4"];
 const TONES = { CARRIED: "good", FAILED: "bad", NO_QUORUM: "bad" };
-
-const means = new Intl.NumberFormat(locale, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
 /** @param {string} weight */
 export function formatWeight(weight) {
@@ -35,9 +33,6 @@ export function showOutcome(element, poll) {
 /** Empty while there is no verdict, or it is hidden. @param {Poll} poll @returns {(string | Node)[]} */
 export function verdictOf(poll) {
   const verdict = poll.outcome?.verdict;
-  if (poll.mean !== null) {
-    return [t("outcome.mean", { mean: means.format(poll.mean), most: poll.options.length })];
-  }
   if (verdict === "NO_QUORUM") return [t("outcome.NO_QUORUM")];
   if (verdict && poll.kind === "MOTION") {
     const [yes, no] = poll.options.map(({ weight }) => formatWeight(weight ?? "0"));

@@ -3,10 +3,12 @@
 import { h, setContent, setText } from "../lib/dom.js";
 import { timeUntil } from "../lib/format.js";
 import { gql } from "../lib/gql.js";
-import { language, phrase, t } from "../lib/language.js";
+import { language, locale, phrase, t } from "../lib/language.js";
 
 const TICK_MS = 250;
 const MAX_NAMED_IN_TIE = 3;
+
+const means = new Intl.NumberFormat(locale, { minimumFractionDigits: 1, maximumFractionDigits: 1 });
 
 export const POLL = gql(`fragment Poll on Poll {
   id question status opensAt closesAt finalizedAt maxChoices ballotsPerVoter
@@ -69,7 +71,7 @@ export function winnersOf({ options, winners }) {
   return options.filter((option) => winners?.some(({ id }) => id === option.id));
 }
 
-/** Only for a plain question. showOutcome is for a poll of any kind. @param {HTMLElement} element @param {Poll} poll */
+/** Only for a plain question or a rating. showOutcome is for a poll of any kind. @param {HTMLElement} element @param {Poll} poll */
 export function showVerdict(element, poll) {
   setContent(element, ...plainVerdictOf(poll));
 }
@@ -78,6 +80,9 @@ export function showVerdict(element, poll) {
 export function plainVerdictOf(poll) {
   const labels = winnersOf(poll).map((option) => option.label);
   if (poll.status === "CLOSED" && poll.ballotCount === 0) return [t("poll.noBallots")];
+  if (poll.mean !== null) {
+    return [t("poll.mean", { mean: means.format(poll.mean), most: poll.options.length })];
+  }
   if (labels.length === 0) return poll.winners ? [t("poll.noWinner")] : [];
   if (labels.length === 1) return phrase("poll.winner", { label: labels[0] });
   if (labels.length > MAX_NAMED_IN_TIE) return [t("poll.wideTie", { count: labels.length })];

@@ -15,7 +15,9 @@ const STAGED_POLL = gql(
   POLL,
 );
 const STAGED_SHOW = gql(
-  "fragment StagedShow on Show { code title current { ...StagedPoll } }",
+  `fragment StagedShow on Show {
+  id code title ended board { id anonymous } question { id title } current { ...StagedPoll }
+}`,
   STAGED_POLL,
 );
 // The CAPTCHA's settings come with the first query, which saves a phone a round trip.
@@ -27,7 +29,7 @@ const READ_SHOW = gql(
   "query($name: String!) { show(code: $name) { ...StagedShow } captcha { provider siteKey } }",
   STAGED_SHOW,
 );
-const WATCH_POLL = gql(
+export const WATCH_POLL = gql(
   "subscription($name: ID!) { livePoll(id: $name) { ...StagedPoll } }",
   STAGED_POLL,
 );
@@ -38,7 +40,9 @@ const WATCH_SHOW = gql(
 
 const [, folder, name] = location.pathname.split("/");
 export const inShow = folder === "s";
-const variables = { name: decodeURIComponent(name) };
+/** Or the poll's id, if not inShow. */
+export const showCode = decodeURIComponent(name);
+const variables = { name: showCode };
 
 /** @param {StagedShow | null} show @returns {Stage} */
 function stageOf(show) {
@@ -71,7 +75,7 @@ export function pathOf({ show }) {
 
 /** Returns a heading and a sentence for a stage that has no poll. @param {Stage} stage */
 export function whyEmpty({ show }) {
-  if (show) return [show.title, t("show.waiting")];
+  if (show) return [show.title, show.ended ? t("show.ended") : t("show.waiting")];
   if (inShow) return [t("show.missing"), t("show.missingAdvice")];
   return [t("poll.missing"), t("poll.missingAdvice")];
 }

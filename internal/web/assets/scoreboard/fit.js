@@ -12,6 +12,8 @@ import { winnersOf } from "../parts/poll.js";
 const QUESTION_SIZES = [80, 66, 54, 44, 36, 30, 24];
 const VERDICT_SIZES = [44, 38, 32, 28, 24];
 const BAR_SIZES = [54, 46, 40, 34, 30, 27, 24, 22, 20, 18];
+const ON_STAGE_SIZES = [104, 88, 76, 66, 58, 50, 44, 36, 30, 24];
+const LEADER_SIZES = [54, 46, 40, 34];
 const LEAST_WINNER_SIZE = 24;
 const MAX_COLUMNS = 4;
 const MIN_ROWS_IN_COLUMN = 5;
@@ -39,6 +41,19 @@ export function fitFigure(figure) {
   const { clientWidth, scrollWidth } = figure;
   if (scrollWidth > clientWidth)
     figure.style.setProperty("--scale", String(clientWidth / scrollWidth));
+}
+
+/** Fits the audience's questions. The leaders that find no room are left out, from the last. */
+export function fitQuestions() {
+  const [onStage, leaders] = [byId("on-stage"), byId("leaders")];
+  const rows = /** @type {HTMLElement[]} */ ([...leaders.children]);
+  for (const row of rows) row.hidden = false;
+  onStage.style.fontSize = leaders.style.fontSize = "";
+  if (!stage.matches) return;
+  const room = byId("floor-room").clientHeight;
+  shrink(onStage, ON_STAGE_SIZES, room);
+  shrink(leaders, LEADER_SIZES, room);
+  for (const row of rows.slice(1).reverse()) row.hidden = leaders.offsetHeight > room;
 }
 
 /** @param {Poll} poll */

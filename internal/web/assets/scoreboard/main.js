@@ -13,8 +13,9 @@ import { bars } from "../parts/bars.js";
 import { ruleOf, showOutcome, turnoutOf } from "../parts/outcome.js";
 import * as polls from "../parts/poll.js";
 import { inShow, pathOf, readStage, watchStage, whyEmpty } from "../parts/stage.js";
-import { fit, fitFigure } from "./fit.js";
+import { fit, fitFigure, fitQuestions } from "./fit.js";
 import { showInvitation } from "./invitation.js";
+import { questions } from "./questions.js";
 import { forceTheme } from "./theme.js";
 
 const TURN_MS = 8000;
@@ -37,6 +38,7 @@ run(async () => {
   let turn = 0;
   let turnTimer = 0;
   const showBars = bars(byId("bars"));
+  const showQuestions = questions(render);
   const showCountdown = polls.countdown((left, event) => {
     setText("time-left", left);
     setText("time-unit", event === "Opens" ? t("board.untilOpen") : t("board.untilClose"));
@@ -51,20 +53,24 @@ run(async () => {
     setText("no-poll-title", heading);
     setText("no-poll-reason", reason);
     byId("no-poll-title").classList.toggle("long", heading.length > MAX_LARGE_TITLE);
-    byId("main").classList.toggle("empty", !poll);
+    setText("scan", show?.board && !poll ? t("board.scanToAsk") : t("board.scan"));
+    const hasQuestions = showQuestions(show, !isOverlay);
+    byId("main").classList.toggle("empty", !poll && !hasQuestions);
+    byId("main").classList.toggle("ended", Boolean(show?.ended));
     showOnly({
-      // Between polls, an overlay leaves the picture clear.
-      main: poll || !show || !isOverlay,
-      "no-poll": !poll,
+      // Between polls, an overlay leaves the picture clear, but for a question on stage.
+      main: poll || hasQuestions || !show || !isOverlay,
+      "no-poll": !poll && !hasQuestions,
       heading: poll,
       standings: poll,
       figures: poll,
-      side: poll ?? show,
+      side: poll ?? (show && !show.ended && !isOverlay),
       // A show's code is good for the polls to come, so it stays up.
       invitation: inShow || poll?.status !== "CLOSED",
     });
     showInvitation(pathOf(stage));
     if (poll) showPoll(poll);
+    if (hasQuestions) fitQuestions();
   }
 
   /** @param {number} number */
