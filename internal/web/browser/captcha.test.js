@@ -145,3 +145,17 @@ test("a guest passes the check for a board's first post, and for no vote after i
   await shows(phone.locator(".vote[aria-pressed=true]"), "1", "2");
   assert.equal(verified.length, 2);
 });
+
+test("a guest passes the check in the questions' tab, and for no ballot after it", async (t) => {
+  const { hall, poll, phone, verified } = await openBallot(t, "turnstile", () => true);
+  const show = await hall.show([poll], { boardId: await hall.board({ whoPosts: "ANYONE" }) });
+  await phone.goto("/s/GALA");
+  await phone.getByRole("textbox", { name: "Your question" }).fill("Why?");
+  await press(button(phone, "Ask"));
+  await press(button(phone, "I am human"));
+  await shows(phone.locator("#own-questions li"), "Why? Published");
+  await hall.present(show, poll);
+  await press(button(phone, "Tea"));
+  await shows(phone.locator("#guidance"), THANKS);
+  assert.equal(verified.length, 1);
+});

@@ -25,9 +25,9 @@ function letterOf(position) {
   return position < 26 ? last : letterOf(Math.floor(position / 26) - 1) + last;
 }
 
-/** Whether it is a rating whose labels are just 1, 2, 3 and so on. @param {Poll} poll */
+/** Whether it is a rating whose labels are just 1, 2, 3 and so on, with no pictures. @param {Poll} poll */
 export function isPlainScale({ kind, options }) {
-  return kind === "RATING" && options.every(({ label }, i) => label === String(i + 1));
+  return kind === "RATING" && options.every((it, i) => it.label === String(i + 1) && !it.imageUrl);
 }
 
 /** What stands for an option that has no picture. @param {Poll} poll @param {number} position */
