@@ -69,6 +69,7 @@ export async function showBoard(id) {
   offerSnippets({
     vote: `<ovation-vote board="${board.id}" key="post-12"></ovation-vote>`,
     board: `<ovation-board board="${board.id}" order="top" first="5"></ovation-board>`,
+    full: `<ovation-board board="${board.id}" full></ovation-board>`,
   });
   if (isStaff(staff)) offerDownloads(["articles"], { board: id });
 }
