@@ -32,6 +32,8 @@ func TestAChangeOfARollReachesThePollsThatHaveNotClosed(t *testing.T) {
 		b.As("bob").Must(api.PollVote, open.Ballot(0))
 
 		admin.Must(api.RollUpdate, roll.Update(vars{"remove": []string{"bob", "cy"}, "put": []vars{api.Member("ann", "1"), api.Member("dee", "0.5")}}))
+		// This comes first, since a read would bring the server's copy of the roll up to date.
+		api.AssertRefused(t, b.As("cy").Do(api.PollVote, open.Ballot(0)), "NOT_ELIGIBLE")
 		assertEligible(t, b, open, 3, "30.5")
 		assertEligible(t, b, draft, 2, "1.5")
 		assertEligible(t, b, unweighted, 2, "2")
@@ -42,7 +44,6 @@ func TestAChangeOfARollReachesThePollsThatHaveNotClosed(t *testing.T) {
 		assert.JSONEq(t, `{"viewerWeight":"1"}`, unweighted.Fields(b.As("dee"), "viewerWeight"))
 		assert.JSONEq(t, `{"viewerWeight":null}`, open.Fields(api.NamedGuest(b.Endpoint, "dee"), "viewerWeight"))
 		assert.JSONEq(t, `{"nonVoters":{"nodes":[{"userId":"dee"}]},"voterIds":null}`, open.Fields(admin, "nonVoters { nodes { userId } } voterIds"))
-		api.AssertRefused(t, b.As("cy").Do(api.PollVote, open.Ballot(0)), "NOT_ELIGIBLE")
 		b.As("dee").Must(api.PollVote, open.Ballot(0))
 
 		api.VotesChanged(a, api.VoidVotes, open.VotesOf("ann", "bob"))
