@@ -77,10 +77,10 @@ func (f Filter) narrow(query *gorm.DB, order Order) *gorm.DB {
 	default:
 		query = query.Where(isRanked)
 	}
-	if f.startsFromIDs() || f.byGroup() {
+	if f.startsFromIDs() {
 		// No index has this expression, so the planner cannot choose to walk the board's ranking.
 		query = query.Where("board_id || '' = ?", f.Board)
-	} else {
+	} else if !f.byGroup() {
 		query = query.Where("board_id = ?", f.Board)
 	}
 	if f.Keys != nil {
