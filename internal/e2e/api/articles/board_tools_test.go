@@ -63,7 +63,7 @@ func TestABoardIsImportedOnceAndItsExportImportsWhole(t *testing.T) {
 		server.As("bob").Must(api.ArticleVote, darkMode)
 		votes := vars{"filter": vars{"articleId": darkMode["id"]}}
 		first := admin.Must(api.VotesQuery, votes, vars{"first": 1})
-		assert.Equal(t, []string{"ann"}, first.Texts("votes.nodes.#.voterId"))
+		assert.Equal(t, []string{"ann", "-" + listed.Text("it.nodes.2.id")}, first.Texts("votes.nodes.0.[voterId,id]"))
 		assert.Equal(t, []string{"bob"}, admin.Must(api.VotesQuery, votes, vars{"after": first.Text("votes.pageInfo.endCursor")}).Texts("votes.nodes.#.voterId"))
 		assert.Equal(t, 2, api.VotesChanged(server, api.VoidVotes, votes))
 		assert.Equal(t, 2, api.VotesChanged(server, api.RestoreVotes, votes))
