@@ -6,13 +6,14 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/feature/board"
 )
 
 const now = 100 * day
 
 // postedAt returns an article by ann that takes votes for a week.
 func postedAt(at clock.Time) *Row {
-	return &Row{ID: 1, LinkDigest: "link", Poster: "ann", PostedAt: at, VotingEndsAt: at + 7*day}
+	return &Row{ID: 1, Link: "https://example.com", LinkDigest: "link", Poster: "ann", PostedAt: at, VotingEndsAt: at + 7*day}
 }
 
 func removed(row *Row, by Capacity) *Row {
@@ -60,7 +61,7 @@ func TestHowAnImportJudgesARow(t *testing.T) {
 		"one from the future":             {imported: postedAt(now + 1), existing: postedAt(day), refusal: "future"},
 		"one by an erased user":           {imported: postedAt(day), existing: postedAt(day), erased: true, refusal: "erased"},
 	} {
-		there, refusal := judgeOne(row.imported, linkIndex{"link": {row.existing}}, map[string]bool{"ann": row.erased}, now)
+		there, refusal := judgeOne(row.imported, &board.Board{}, linkIndex{"link": {row.existing}}, map[string]bool{"ann": row.erased}, now)
 		assert.Equal(t, row.there, there, name)
 		if row.refusal == "" {
 			assert.NoError(t, refusal, name)
