@@ -43,16 +43,20 @@ func get(url string) (status int, body []byte) {
 	return fetch(must(http.NewRequest(http.MethodGet, url, nil)))
 }
 
-// admin runs an operation as an admin and returns its data. An error or a refusal fails the run.
-func (s *site) admin(query string, variables object) gjson.Result {
+// as runs an operation with a token and returns its data. An error or a refusal fails the run.
+func (s *site) as(token, query string, variables object) gjson.Result {
 	request := must(http.NewRequest(http.MethodPost, "http://"+s.addrs[0]+"/graphql", bytes.NewReader(operation(query, variables))))
-	request.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + adminToken}}
+	request.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + token}}
 	_, body := fetch(request)
 	reply := gjson.ParseBytes(body)
 	if !reply.Get("data").IsObject() || reply.Get("errors").Exists() || reply.Get("data.*.userErrors.0").Exists() {
 		failf("%s got %s", query, reply)
 	}
 	return reply.Get("data")
+}
+
+func (s *site) admin(query string, variables object) gjson.Result {
+	return s.as(adminToken, query, variables)
 }
 
 // timed is admin, and reports how long the operation took.

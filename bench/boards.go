@@ -85,7 +85,10 @@ func (s *site) compareGuestsWithMain() {
 // The embedded Redis cannot be asked what it holds.
 func (s *site) wake(board string) (awaitIdle func()) {
 	const keysOfNoArticle = 30
-	ids, bytesBefore := s.idsOf(board, scaled(10_000)), redisBytes()
+	ids, bytesBefore := make([]string, scaled(10_000)), redisBytes()
+	for n := range ids {
+		check(s.db.QueryRow("SELECT id FROM articles WHERE board_id = $1 AND item_key = $2", board, fmt.Sprint("post-", n+1)).Scan(&ids[n]))
+	}
 	s.report("First votes on idle articles, a second", s.votesOn(ids).send(exactly(len(ids))).PerSecond())
 	if s.Embedded || flags.Smoke {
 		return func() {}

@@ -37,13 +37,3 @@ func (s *site) seedItems(boardsWhere string, each int) {
 	must(s.db.Exec(`INSERT INTO article_words SELECT id, (id >> 39) || '_' || replace(title, ' ', ' ' || (id >> 39) || '_')
 		FROM articles WHERE board_id IN (SELECT id FROM boards WHERE ` + boardsWhere + ")"))
 }
-
-// idsOf returns some of a board's articles.
-func (s *site) idsOf(board string, count int) (ids []string) {
-	var first int
-	check(s.db.QueryRow("SELECT id FROM articles WHERE board_id = $1 AND item_key = 'post-1'", board).Scan(&first))
-	for n := range count {
-		ids = append(ids, fmt.Sprint(first+n*10))
-	}
-	return ids
-}

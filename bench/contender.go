@@ -12,8 +12,7 @@ type contender struct {
 	shape
 	name    string
 	program program
-	args    []string
-	// peer is empty for a build of Ovation.
+	// peer is the argument of the peers' program, and is empty for a build of Ovation.
 	peer string
 }
 
@@ -36,11 +35,12 @@ func contenders(s scenario, in shape) []contender {
 func (c contender) variant(name string) contender {
 	c.name = name
 	switch name {
-	case "batched", "plain", "noop":
-		c.peer, c.program, c.args, c.Embedded = name, peerProgram, []string{"-design=" + name}, false
 	case "centrifuge":
 		// It has no stores through which several servers could share the work.
-		c.peer, c.program, c.shape = name, centrifugeProgram, shape{Servers: 1}
+		c.shape = shape{Servers: 1}
+		fallthrough
+	case "batched", "plain", "noop":
+		c.peer, c.program, c.Embedded = name, peerProgram, false
 	case "release":
 		c.program = releaseProgram
 	case "one-server":

@@ -13,8 +13,8 @@ func event(s *site) {
 	// A smoke run shrinks this twice, since a twentieth would still take many seconds.
 	p, voterCount := s.createPoll(nil), scaled(scaled(1_000_000))
 	voters := s.keyedBallotsIn(p, "poll { ballotCount }")
-	shared := s.subscribe(livePoll(p, scoreboardFields), users(scaled(4500)))
-	personal := s.subscribe(livePoll(p, "viewerBallotsLeft "+scoreboardFields), users(scaled(500)))
+	shared := s.subscribe(users(scaled(4500)), livePoll(p, scoreboardFields))
+	personal := s.subscribe(users(scaled(500)), livePoll(p, "viewerBallotsLeft "+scoreboardFields))
 	cast := func(plan load.Plan) (load.Samples, []load.Sighting) {
 		replies := make([]load.Sighting, plan.Requests)
 		plan.Reply = func(number int, body []byte) {

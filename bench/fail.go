@@ -3,25 +3,18 @@ package main
 import (
 	"fmt"
 	"os"
-	"os/signal"
-	"slices"
 	"sync"
-	"syscall"
 )
 
-// After any error the figures would be wrong, so the first error, in any goroutine, ends the whole run.
+// ending is never unlocked, so that only the first error is printed.
+var ending sync.Mutex
 
-var exit struct {
-	// ending is never unlocked, so that the errors which the clean-up causes in other goroutines are not printed.
-	ending   sync.Mutex
-	mu       sync.Mutex
-	cleanUps []func()
-}
-
+// failf ends the whole run, from any goroutine, since after any error the figures would be wrong.
+// The servers and the stores end with this process.
 func failf(format string, args ...any) {
-	exit.ending.Lock()
+	ending.Lock()
 	fmt.Fprintf(os.Stderr, "bench failed: "+format+"\n", args...)
-	cleanUp()
+	_ = os.RemoveAll(workDir)
 	os.Exit(1)
 }
 
@@ -34,25 +27,4 @@ func check(err error) {
 func must[T any](value T, err error) T {
 	check(err)
 	return value
-}
-
-// atExit adds a function that runs however the benchmark ends. The last one added runs first.
-func atExit(cleanUp func()) {
-	exit.mu.Lock()
-	defer exit.mu.Unlock()
-	exit.cleanUps = append(exit.cleanUps, cleanUp)
-}
-
-func cleanUp() {
-	exit.mu.Lock()
-	defer exit.mu.Unlock()
-	for _, each := range slices.Backward(exit.cleanUps) {
-		each()
-	}
-}
-
-func exitOnSignal() {
-	signals := make(chan os.Signal, 1)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() { failf("%v", <-signals) }()
 }

@@ -17,15 +17,15 @@ func hall(s *site) {
 	terms := object{"allowGuests": true, "resultsVisibility": "AFTER_VOTE"}
 	polls := []poll{s.createPoll(terms), s.createPoll(terms)}
 	evening := s.createShow(polls...)
-	// An Audience goes by the last ballotCount that it is sent. Here that is the last option's votes, which only a voter sees.
-	phones := s.subscribe(operation(`subscription($code: String!) { liveShow(code: $code) { current { id options { id ballotCount: votes } } } }`,
-		object{"code": evening.code}), guests)
+	// An Audience goes by the first ballotCount that it is sent. Here that is the first option's votes, which only a voter sees.
+	phones := s.subscribe(guests, operation(`subscription($code: String!) { liveShow(code: $code) { current { id options { id ballotCount: votes } } } }`,
+		object{"code": evening.code}))
 	defer phones.Close()
 	for i, p := range polls {
 		label := fmt.Sprintf("Poll %d: ", i+1)
 		s.admin(presentPoll, object{"show": evening.id, "id": p.id})
 		check(phones.Await(0))
-		p.options = p.options[pollOptions-1:]
+		p.options = p.options[:1]
 		voters := s.ballotsIn(p, bareReply)
 		voters.token = inTurn(guests)
 		began, refusals := allAtOnce(voters, len(guests))

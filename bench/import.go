@@ -37,7 +37,7 @@ func importArticles(s *site) {
 // writeHistory returns the path of a new CSV file whose posters, counts and groups are spread at random, as they are in life.
 func writeHistory(size, groups int) string {
 	const articlesPerPoster = 20
-	file := must(os.Create(filepath.Join(workDir(), "articles.csv")))
+	file := must(os.Create(filepath.Join(workDir, "articles.csv")))
 	out, dice, first := bufio.NewWriter(file), rand.New(rand.NewPCG(1, 2)), time.Now().Add(-historySpan).UTC()
 	fmt.Fprintln(out, "title,link,poster,posted_at,votes,groups")
 	for i := range size {

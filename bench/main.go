@@ -9,8 +9,11 @@ package main
 import (
 	"errors"
 	"fmt"
+	"os"
+	"os/signal"
 	"slices"
 	"strings"
+	"syscall"
 	"time"
 
 	"github.com/alecthomas/kong"
@@ -38,7 +41,6 @@ var scenarios = []scenario{
 	{name: "rush", title: "Ten users claim for each coupon in stock", run: rushOf(claimsOf), peers: []string{"plain"}},
 	{name: "sale", title: "Ten customers apply a code for each coupon in stock", run: rushOf(appliesOf), peers: []string{"plain"}},
 	{name: "watchers", title: "Websockets that watch a poll", run: watchers, peers: []string{"centrifuge"}},
-	{name: "streams", title: "Event streams that watch a poll", run: streams},
 	{name: "watched", title: "Ballots while websockets watch their poll", run: watched},
 	{name: "neighbours", title: "The share of their rate that voters keep beside one client", run: neighbours, long: true},
 	{name: "overload", title: "More ballots than the servers can take", run: overload, long: true},
@@ -97,8 +99,11 @@ func main() {
 	}
 	command.FatalIfErrorf(checkFlags(names))
 
-	exitOnSignal()
-	defer cleanUp()
+	workDir = must(os.MkdirTemp("", "ovation-bench-"))
+	defer os.RemoveAll(workDir)
+	signals := make(chan os.Signal, 1)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
+	go func() { failf("%v", <-signals) }()
 	openStores()
 	if flags.Smoke {
 		fmt.Println("This is a smoke run: its figures mean nothing.")

@@ -76,7 +76,8 @@ func (n *neighbourhood) measure(f flood) {
 		stop = inBackground(func(ctx context.Context) { replies = f.Run(ctx, n.addrs) })
 		time.Sleep(scaled(headStart))
 	}
-	beside := voters.send(plan).PerSecondUntil(plan.Duration)
+	inTime := slices.DeleteFunc(voters.send(plan), func(sample load.Sample) bool { return sample.Answered > plan.Duration })
+	beside := float64(len(inTime)) / plan.Duration.Seconds()
 	stop()
 	progress("%s: %.0f ballots a second, %.0f alone; %.0f MB; its replies: %v", f.name, beside, alone, n.peakMB(), replies)
 	for outcome := range replies {

@@ -11,33 +11,28 @@ import (
 const releaseCommit = "2be6858"
 
 // workDir has the built programs and the embedded stores' files.
-var workDir = sync.OnceValue(func() string {
-	dir := must(os.MkdirTemp("", "ovation-bench-"))
-	atExit(func() { _ = os.RemoveAll(dir) })
-	return dir
-})
+var workDir string
 
 // A program returns the path of a binary, which it builds the first time.
 type program func() string
 
 var (
-	ovationProgram    = built("ovation", "..", ".")
-	storesProgram     = built("runstores", "..", "./internal/e2e/kit/runstores")
-	peerProgram       = built("peer", ".", "./peer")
-	centrifugeProgram = built("centrifuge", ".", "./centrifuge")
-	delayProgram      = built("delay", ".", "./delay")
+	ovationProgram = built("ovation", "..", ".")
+	storesProgram  = built("runstores", "..", "./internal/e2e/kit/runstores")
+	peerProgram    = built("peer", ".", "./peer")
+	delayProgram   = built("delay", ".", "./delay")
 
 	releaseProgram = sync.OnceValue(func() string {
-		source := filepath.Join(workDir(), "source")
+		source := filepath.Join(workDir, "source")
 		run(exec.Command("git", "-C", "..", "archive", "--prefix", "source/", "--output", source+".tar", releaseCommit))
-		run(exec.Command("tar", "-C", workDir(), "-xf", source+".tar"))
+		run(exec.Command("tar", "-C", workDir, "-xf", source+".tar"))
 		return built("release", source, ".")()
 	})
 )
 
 func built(name, module, pkg string) program {
 	return sync.OnceValue(func() string {
-		path := filepath.Join(workDir(), name)
+		path := filepath.Join(workDir, name)
 		// With -trimpath, Go's cache serves a build of the release although its source is in a new folder each time.
 		run(exec.Command("go", "build", "-C", module, "-trimpath", "-buildvcs=false", "-o", path, pkg))
 		return path
@@ -56,9 +51,11 @@ func run(command *exec.Cmd) {
 func startService(p program, lines int, args ...string) (printed []string) {
 	process := exec.Command(p(), args...)
 	process.Stderr = os.Stderr
-	input, output := must(process.StdinPipe()), bufio.NewScanner(must(process.StdoutPipe()))
+	must(process.StdinPipe())
+	output := bufio.NewScanner(must(process.StdoutPipe()))
 	check(process.Start())
-	atExit(func() { _, _ = input.Close(), process.Wait() })
+	// The wait keeps the garbage collector from closing the program's input.
+	defer func() { go func() { _ = process.Wait() }() }()
 	for range lines {
 		if !output.Scan() {
 			failf("%s did not start", process.Path)

@@ -30,7 +30,7 @@ type site struct {
 
 func runRound(of scenario, who contender) *figures {
 	emptyStores()
-	dataDir := filepath.Join(workDir(), "ovation-data")
+	dataDir := filepath.Join(workDir, "ovation-data")
 	check(os.RemoveAll(dataDir))
 	s := &site{contender: who, figures: &figures{values: map[string]float64{}}}
 	if s.Embedded {
@@ -72,11 +72,13 @@ func (s *site) restart(firstArgs ...string) {
 }
 
 func (s *site) startServer(args ...string) {
-	server := s.command(slices.Concat(s.args, args)...)
+	if !s.isOvation() {
+		args = []string{s.peer}
+	}
+	server := s.command(args...)
 	server.Stderr = os.Stderr
 	output := bufio.NewScanner(must(server.StdoutPipe()))
 	check(server.Start())
-	atExit(func() { _ = server.Process.Kill() })
 	var addr string
 	for addr == "" {
 		if !output.Scan() {
@@ -102,7 +104,7 @@ func (s *site) command(args ...string) *exec.Cmd {
 	}
 	command := exec.Command(s.program(), args...)
 	// The kernel ends the process even if the benchmark panics or is killed.
-	command.Dir, command.SysProcAttr = workDir(), &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
+	command.Dir, command.SysProcAttr = workDir, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	command.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "OVATION_") }),
 		"OVATION_ADDR=127.0.0.1:0", "OVATION_JWT_SECRET="+secret, "OVATION_REDIS_URL="+urls.redis, "OVATION_DATABASE_URL="+urls.database)
 	return command

@@ -31,7 +31,7 @@ func soak(s *site) {
 	}
 
 	standing := s.createPoll(nil)
-	audience := s.subscribe(livePoll(standing, scoreboardFields), newcomers(scaled(200)))
+	audience := s.subscribe(newcomers(scaled(200)), livePoll(standing, scoreboardFields))
 	var (
 		standingBallots atomic.Int64
 		acts            sync.WaitGroup
@@ -73,7 +73,7 @@ func forAnAct(c *crowd, perSecond int) int {
 
 func (s *site) playPoll(remove bool) {
 	p := s.createPoll(nil)
-	sockets := s.subscribe(livePoll(p, scoreboardFields), newcomers(scaled(actSockets)))
+	sockets := s.subscribe(newcomers(scaled(actSockets)), livePoll(p, scoreboardFields))
 	defer sockets.Close()
 	// The viewer's field gives each stream a live document of its own.
 	streams := must(load.Streams(s.addrs, livePoll(p, "viewerBallotsLeft ballotCount"), newcomers(scaled(actStreams))))

@@ -1,13 +1,11 @@
 package main
 
 import (
-	"bytes"
 	"net/http"
 	"slices"
+	"strconv"
+	"strings"
 	"time"
-
-	"github.com/prometheus/common/expfmt"
-	"github.com/prometheus/common/model"
 )
 
 const (
@@ -43,16 +41,13 @@ type reading map[string]float64
 
 func readGauges(metricsAddr string) reading {
 	_, text := get("http://" + metricsAddr + "/metrics")
-	parser := expfmt.NewTextParser(model.UTF8Validation)
-	metrics, now := must(parser.TextToMetricFamilies(bytes.NewReader(text))), reading{}
+	now := reading{"Redis keys": redisKeys()}
 	for _, g := range gauges {
-		switch found := metrics[g.metric].GetMetric(); {
-		case g.metric == "":
-			now[g.name] = redisKeys()
-		case len(found) == 0:
-			failf("the server has no metric %s", g.metric)
-		default:
-			now[g.name] = found[0].GetGauge().GetValue() / g.unit
+		if g.metric != "" {
+			// A metric that the server lacks is an empty number, which fails the run.
+			_, rest, _ := strings.Cut(string(text), "\n"+g.metric+" ")
+			value, _, _ := strings.Cut(rest, "\n")
+			now[g.name] = must(strconv.ParseFloat(value, 64)) / g.unit
 		}
 	}
 	return now

@@ -21,34 +21,24 @@ func livePoll(p poll, fields string) []byte {
 	return operation(`subscription($id: ID!) { livePoll(id: $id) { `+fields+` } }`, object{"id": p.id})
 }
 
-// subscribe opens a websocket for each token, all with the same subscription.
-func (s *site) subscribe(subscription []byte, tokens []string) *load.Audience {
+// subscribe opens a websocket for each token, all with the same subscriptions.
+func (s *site) subscribe(tokens []string, subscriptions ...[]byte) *load.Audience {
 	return must(load.Sockets(s.addrs, "graphql-transport-ws", len(tokens), func(number int) []string {
-		return []string{
-			`{"type":"connection_init","payload":{"Authorization":"Bearer ` + tokens[number] + `"}}`,
-			`{"type":"subscribe","id":"1","payload":` + string(subscription) + `}`,
+		opening := []string{`{"type":"connection_init","payload":{"Authorization":"Bearer ` + tokens[number] + `"}}`}
+		for id, subscription := range subscriptions {
+			opening = append(opening, fmt.Sprintf(`{"type":"subscribe","id":"%d","payload":%s}`, id, subscription))
 		}
+		return opening
 	}))
 }
 
+// watchers reports what the servers spend on each watcher. Each of the updater's requests raises the count that they see by one.
 func watchers(s *site) {
-	idle := s.residentBytes()
+	idleBytes, watch := s.residentBytes(), s.watchPoll
 	if s.peer == "centrifuge" {
-		audience, publisher := s.watchCentrifuge()
-		s.measureDeliveries(idle, audience, publisher)
-		return
+		watch = s.watchCentrifuge
 	}
-	p := s.createPoll(nil)
-	s.measureDeliveries(idle, s.subscribe(livePoll(p, scoreboardFields), users(scaled(watcherCount))), s.ballotsIn(p, bareReply))
-}
-
-func streams(s *site) {
-	idle, p := s.residentBytes(), s.createPoll(nil)
-	s.measureDeliveries(idle, must(load.Streams(s.addrs, livePoll(p, scoreboardFields), users(scaled(watcherCount)))), s.ballotsIn(p, bareReply))
-}
-
-// measureDeliveries reports what the servers spend on each watcher. Each of the updater's requests raises the count that they see by one.
-func (s *site) measureDeliveries(idleBytes float64, audience *load.Audience, updater *crowd) {
+	audience, updater := watch()
 	defer audience.Close()
 	check(audience.Await(0))
 	updates := max(2, int(scaled(flags.Duration).Seconds()*updatesASecond))
@@ -57,6 +47,11 @@ func (s *site) measureDeliveries(idleBytes float64, audience *load.Audience, upd
 	check(audience.Await(updates))
 	s.report("Servers, µs a delivery", (s.cpuSeconds()-spent)*1e6/float64(audience.Deliveries()-delivered))
 	s.report("Servers, KB a watcher", (s.residentBytes()-idleBytes)/kilobyte/float64(scaled(watcherCount)))
+}
+
+func (s *site) watchPoll() (*load.Audience, *crowd) {
+	p := s.createPoll(nil)
+	return s.subscribe(users(scaled(watcherCount)), livePoll(p, scoreboardFields)), s.ballotsIn(p, bareReply)
 }
 
 // watchCentrifuge returns watchers who have a count of 0, and a publisher of values as long as a poll's.
@@ -81,7 +76,7 @@ func watched(s *site) {
 	s.report("No watchers: ballots a second", alone)
 	for _, sockets := range []int{scaled(watcherCount), smallRoom} {
 		p, label := s.createPoll(nil), fmt.Sprintf("%d watchers: ", sockets)
-		audience := s.subscribe(livePoll(p, scoreboardFields), users(sockets))
+		audience := s.subscribe(users(sockets), livePoll(p, scoreboardFields))
 		check(audience.Await(0))
 		var began time.Time
 		plan, before := flatOut(flags.Connections, scaled(flags.Duration)), audience.Deliveries()
@@ -97,6 +92,5 @@ func watched(s *site) {
 		s.report(label+"ballots a second", cast.PerSecond())
 		s.report(label+"share of the rate with no watchers", cast.PerSecond()/alone)
 		s.report(label+"values a second for each", float64(values)/float64(sockets)/ended.Sub(began).Seconds())
-		s.reportTime(label+"longest silence", audience.LongestSilence(began, ended))
 	}
 }

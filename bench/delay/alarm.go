@@ -1,7 +1,6 @@
 package main
 
 import (
-	"log"
 	"os"
 	"time"
 
@@ -16,23 +15,16 @@ type alarm struct {
 
 func newAlarm() alarm {
 	descriptor, err := unix.TimerfdCreate(unix.CLOCK_MONOTONIC, unix.TFD_NONBLOCK)
-	if err != nil {
-		log.Fatal(err)
-	}
+	check(err)
 	return alarm{descriptor, os.NewFile(uintptr(descriptor), "timer")}
 }
 
 func (a alarm) sleepUntil(due time.Time) {
-	left := time.Until(due)
-	if left <= 0 {
-		return
-	}
-	if err := unix.TimerfdSettime(a.descriptor, 0, &unix.ItimerSpec{Value: unix.NsecToTimespec(int64(left))}, nil); err != nil {
-		log.Fatal(err)
-	}
-	var expirations [8]byte
-	if _, err := a.file.Read(expirations[:]); err != nil {
-		log.Fatal(err)
+	if left := time.Until(due); left > 0 {
+		check(unix.TimerfdSettime(a.descriptor, 0, &unix.ItimerSpec{Value: unix.NsecToTimespec(int64(left))}, nil))
+		var expirations [8]byte
+		_, err := a.file.Read(expirations[:])
+		check(err)
 	}
 }
 

@@ -33,29 +33,28 @@ func main() {
 	// A second thread would only spin, on processors that the server needs.
 	runtime.GOMAXPROCS(1)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		log.Fatal(err)
-	}
+	check(err)
 	fmt.Println(listener.Addr())
 	go func() {
 		for {
 			client, err := listener.Accept()
-			if err != nil {
-				log.Fatal(err)
-			}
+			check(err)
 			go serve(client)
 		}
 	}()
 	_, _ = io.Copy(io.Discard, os.Stdin)
 }
 
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
 func serve(client net.Conn) {
 	defer client.Close()
 	upstream, err := net.Dial("tcp", *store)
-	if err != nil {
-		log.Print(err)
-		return
-	}
+	check(err)
 	defer upstream.Close()
 	var both sync.WaitGroup
 	both.Go(func() { forward(client, upstream) })

@@ -69,14 +69,13 @@ func (w *watcher) see(message []byte) {
 	}
 }
 
-// BallotCount returns the last ballotCount in some JSON, or -1.
+// BallotCount returns the number with which the first ballotCount in some JSON begins, or -1. An alias gives any field that name.
 func BallotCount(text []byte) (count int64) {
-	const name = `"ballotCount":`
-	at := bytes.LastIndex(text, []byte(name))
-	if at < 0 {
+	_, value, found := bytes.Cut(text, []byte(`"ballotCount":`))
+	if !found {
 		return -1
 	}
-	for _, digit := range text[at+len(name):] {
+	for _, digit := range bytes.TrimPrefix(value, []byte(`"`)) {
 		if digit < '0' || digit > '9' {
 			break
 		}
@@ -115,19 +114,6 @@ func (a *Audience) Close() {
 		}
 	}
 	a.reading.Wait()
-}
-
-// LongestSilence returns, once closed, the longest that a logged watcher went without a value between two times.
-func (a *Audience) LongestSilence(from, until time.Time) (longest time.Duration) {
-	for _, w := range a.watchers {
-		last := from
-		for _, seen := range w.log {
-			if seen.At.After(from) && last.Before(until) {
-				longest, last = max(longest, seen.At.Sub(last)), seen.At
-			}
-		}
-	}
-	return longest
 }
 
 // Lags returns, once closed, how long after each reply each logged watcher got a count at least as high.

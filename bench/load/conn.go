@@ -21,17 +21,24 @@ const (
 type conn struct {
 	net.Conn
 	in             *bufio.Reader
-	head           string
 	request, reply []byte
 }
 
 func dial(addr string) (*conn, error) {
 	socket, err := net.Dial("tcp", addr)
-	if err != nil {
-		return nil, err
+	return &conn{Conn: socket, in: bufio.NewReader(socket)}, err
+}
+
+func appendPost(request []byte, token string, body []byte, header ...string) []byte {
+	request = append(request, "POST /graphql HTTP/1.1\r\nHost: bench\r\nContent-Type: application/json\r\nContent-Length: "...)
+	request = strconv.AppendInt(request, int64(len(body)), 10)
+	if token != "" {
+		request = append(append(request, "\r\nAuthorization: Bearer "...), token...)
 	}
-	head := "POST /graphql HTTP/1.1\r\nHost: " + addr + "\r\nContent-Type: application/json"
-	return &conn{Conn: socket, in: bufio.NewReader(socket), head: head}, nil
+	for _, line := range header {
+		request = append(append(request, "\r\n"...), line...)
+	}
+	return append(append(request, "\r\n\r\n"...), body...)
 }
 
 // post returns the reply's body, which is good until the next call.
@@ -39,12 +46,7 @@ func (c *conn) post(token string, body []byte) ([]byte, error) {
 	if err := c.SetDeadline(time.Now().Add(replyTimeout)); err != nil {
 		return nil, err
 	}
-	request := append(c.request[:0], c.head...)
-	if token != "" {
-		request = append(append(request, "\r\nAuthorization: Bearer "...), token...)
-	}
-	request = strconv.AppendInt(append(request, "\r\nContent-Length: "...), int64(len(body)), 10)
-	c.request = append(append(request, "\r\n\r\n"...), body...)
+	c.request = appendPost(c.request[:0], token, body)
 	if _, err := c.Write(c.request); err != nil {
 		return nil, err
 	}

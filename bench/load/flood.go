@@ -144,14 +144,7 @@ func (f Flood) useSocket(ctx context.Context, addr string, number int, next func
 
 // Post returns a whole request to /graphql, with any more lines for its header.
 func Post(token string, body []byte, header ...string) []byte {
-	request := fmt.Appendf(nil, "POST /graphql HTTP/1.1\r\nHost: bench\r\nContent-Type: application/json\r\nContent-Length: %d\r\n", len(body))
-	if token != "" {
-		header = append(header, "Authorization: Bearer "+token)
-	}
-	for _, line := range header {
-		request = append(append(request, line...), "\r\n"...)
-	}
-	return append(append(request, "\r\n"...), body...)
+	return appendPost(nil, token, body, header...)
 }
 
 // Get returns a whole request for a path, with any more lines for its header.

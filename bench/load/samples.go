@@ -27,16 +27,8 @@ func outcomeOf(reply []byte) string {
 	if bytes.HasPrefix(reply, []byte(`{"data":{`)) && !bytes.Contains(reply, []byte(`"errors":`)) {
 		return OK
 	}
-	for _, start := range fileStarts {
-		if bytes.HasPrefix(reply, start) {
-			return OK
-		}
-	}
 	return string(reply)
 }
-
-// fileStarts are how the results feed begins, as JSON and as CSV; a download of ballots, as CSV and as a workbook; and a page.
-var fileStarts = [][]byte{[]byte(`{"question":"`), []byte("question,"), []byte("id,"), []byte("PK"), []byte("<!doctype")}
 
 // With returns the samples that have an outcome.
 func (s Samples) With(outcome string) Samples {
@@ -80,17 +72,6 @@ func (s Samples) Latency(share float64) time.Duration {
 
 // PerSecond is the rate of replies.
 func (s Samples) PerSecond() float64 { return float64(len(s)) / s.Span().Seconds() }
-
-// PerSecondUntil is the rate of the replies that came by some time in the run.
-func (s Samples) PerSecondUntil(end time.Duration) float64 {
-	replies := 0
-	for _, sample := range s {
-		if sample.Answered <= end {
-			replies++
-		}
-	}
-	return float64(replies) / end.Seconds()
-}
 
 // Percentile sorts waits, and returns the one that a share of them do not pass.
 func Percentile(waits []time.Duration, share float64) time.Duration {

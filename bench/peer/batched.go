@@ -33,7 +33,6 @@ SELECT false, poll_id, id, COALESCE(counted.votes, options.votes) FROM options L
 // PUBLISH. The statement also returns the counts, so a reply costs no query, and a batch's callers share its poll.
 type batched struct {
 	*plain
-	pool  *sql.DB
 	queue chan *queued
 }
 
@@ -44,11 +43,10 @@ type queued struct {
 	done             chan error
 }
 
-func newBatched(store *plain) (*batched, error) {
-	pool, err := store.db.DB()
-	b := &batched{plain: store, pool: pool, queue: make(chan *queued, maxBatch)}
+func newBatched(store *plain) *batched {
+	b := &batched{plain: store, queue: make(chan *queued, maxBatch)}
 	go b.commitForEver()
-	return b, err
+	return b
 }
 
 func (b *batched) PollVote(ctx context.Context, id string, optionIDs []string) (*generated.BallotPayload, error) {

@@ -1,10 +1,9 @@
-// Peer is what Ovation is measured beside: stock gqlgen, with the plain or the batched design behind it, or with no store at all.
+// Peer is what Ovation is measured beside. Its argument is plain, batched or noop, for stock gqlgen with that design behind it, or centrifuge.
 // It reads Ovation's settings from the environment.
 package main
 
 import (
 	"context"
-	"flag"
 	"fmt"
 	"log"
 	"net"
@@ -31,39 +30,39 @@ const (
 )
 
 func main() {
-	defer runtime.KeepAlive(make([]byte, heapFloorBytes))
-	design := flag.String("design", "plain", "how a ballot is stored: plain, batched or noop")
-	flag.Parse()
-	log.Print(serve(*design))
+	mux := http.NewServeMux()
+	if design := os.Args[1]; design == "centrifuge" {
+		mux.Handle("/graphql", centrifugeHandler())
+	} else {
+		defer runtime.KeepAlive(make([]byte, heapFloorBytes))
+		mux.Handle("/graphql", authenticate([]byte(os.Getenv("OVATION_JWT_SECRET")), gqlgenHandler(design)))
+	}
+	mux.HandleFunc("/readyz", func(http.ResponseWriter, *http.Request) {})
+	listener := must(net.Listen("tcp", os.Getenv("OVATION_ADDR")))
+	fmt.Printf("The peer is serving at http://%s\n", listener.Addr())
+	log.Print(http.Serve(listener, mux))
 }
 
-func serve(design string) error {
-	store, err := openPlain()
-	if err != nil {
-		return err
-	}
+func gqlgenHandler(design string) http.Handler {
+	store := openPlain()
 	resolvers := root{mutations: store, queries: store}
 	switch design {
 	case "noop":
 		resolvers.mutations = noStore{store}
 	case "batched":
-		if resolvers.mutations, err = newBatched(store); err != nil {
-			return err
-		}
+		resolvers.mutations = newBatched(store)
 	}
 	api := handler.New(generated.NewExecutableSchema(generated.Config{Resolvers: resolvers}))
 	api.AddTransport(transport.POST{})
 	api.SetQueryCache(lru.New[*ast.QueryDocument](cachedDocuments))
+	return api
+}
 
-	mux := http.NewServeMux()
-	mux.Handle("/graphql", authenticate([]byte(os.Getenv("OVATION_JWT_SECRET")), api))
-	mux.HandleFunc("/readyz", func(http.ResponseWriter, *http.Request) {})
-	listener, err := net.Listen("tcp", os.Getenv("OVATION_ADDR"))
+func must[T any](value T, err error) T {
 	if err != nil {
-		return err
+		log.Fatal(err)
 	}
-	fmt.Printf("The peer is serving at http://%s\n", listener.Addr())
-	return http.Serve(listener, mux)
+	return value
 }
 
 type root struct {

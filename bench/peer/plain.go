@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"os"
 	"strconv"
@@ -22,6 +23,7 @@ const poolSize = 16
 // counter, and then one PUBLISH. Statements are prepared, and the counter is locked last.
 type plain struct {
 	db    *gorm.DB
+	pool  *sql.DB
 	redis *redis.Client
 }
 
@@ -56,23 +58,14 @@ type claim struct {
 	CreatedAt time.Time
 }
 
-func openPlain() (*plain, error) {
-	db, err := gorm.Open(postgres.Open(os.Getenv("OVATION_DATABASE_URL")),
-		&gorm.Config{SkipDefaultTransaction: true, TranslateError: true, Logger: logger.Discard})
-	if err != nil {
-		return nil, err
-	}
-	pool, err := db.DB()
-	if err != nil {
-		return nil, err
-	}
+func openPlain() *plain {
+	db := must(gorm.Open(postgres.Open(os.Getenv("OVATION_DATABASE_URL")),
+		&gorm.Config{SkipDefaultTransaction: true, TranslateError: true, Logger: logger.Discard}))
+	pool := must(db.DB())
 	pool.SetMaxOpenConns(poolSize)
 	pool.SetMaxIdleConns(poolSize)
-	options, err := redis.ParseURL(os.Getenv("OVATION_REDIS_URL"))
-	if err != nil {
-		return nil, err
-	}
-	return &plain{db: db, redis: redis.NewClient(options)}, db.AutoMigrate(&option{}, &vote{}, &coupon{}, &claim{}, &redemption{}, &article{})
+	must(db, db.AutoMigrate(&option{}, &vote{}, &coupon{}, &claim{}, &redemption{}, &article{}))
+	return &plain{db: db, pool: pool, redis: redis.NewClient(must(redis.ParseURL(os.Getenv("OVATION_REDIS_URL"))))}
 }
 
 func (p *plain) PollVote(ctx context.Context, id string, optionIDs []string) (*generated.BallotPayload, error) {
