@@ -14,7 +14,10 @@ import (
 func (s *Server) routes(serving context.Context, resolvers *graph.API) http.Handler {
 	pages := http.NewServeMux()
 	captcha, _ := s.Authority.Captcha()
-	web.Register(pages, web.Config{Address: s.address, CaptchaProvider: captcha, SignInURL: s.host.SignInURL, Scheduler: s.Scheduler})
+	web.Register(pages, web.Config{
+		Address: s.address, CaptchaProvider: captcha, SignInURL: s.host.SignInURL, Scheduler: s.Scheduler,
+		Origins: s.API.Origins(), CheckOrigin: s.API.CheckOrigin,
+	})
 
 	mux := http.NewServeMux()
 	mux.Handle("/graphql", s.API)

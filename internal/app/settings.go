@@ -37,7 +37,7 @@ type Settings struct {
 	AddressRetention time.Duration `env:"OVATION_ADDRESS_RETENTION" default:"2160h" help:"How long a voter's address is kept after the vote."`
 
 	TrustedProxies []string `env:"OVATION_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`
-	AllowedOrigins []string `env:"OVATION_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Other origins whose pages may call the API."`
+	AllowedOrigins []string `env:"OVATION_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Other origins whose pages may call the API and embed ballots."`
 
 	JWTSecret     string `env:"OVATION_JWT_SECRET" placeholder:"SECRET" group:"Identity" help:"The HS256 secret, at least 32 bytes. Generated and kept if the stores are embedded."`
 	JWKSURL       string `env:"OVATION_JWKS_URL" name:"jwks-url" placeholder:"URL" group:"Identity" help:"An identity provider's keys."`

@@ -51,8 +51,18 @@ func cleanOrigin(text string) (string, error) {
 	return origin.Scheme + "://" + strings.TrimSuffix(origin.Host, defaultPorts[origin.Scheme]), nil
 }
 
-// checkOrigin reports whether a request is from no page, one of this server's or an allowed one.
-func (s *Server) checkOrigin(r *http.Request) bool {
+// Origins returns the allowed origins as a browser would write them.
+func (s *Server) Origins() []string {
+	origins := make([]string, len(s.AllowedOrigins))
+	for i, text := range s.AllowedOrigins {
+		// New has refused any that is not an origin.
+		origins[i], _ = cleanOrigin(text)
+	}
+	return origins
+}
+
+// CheckOrigin reports whether a request is from no page, one of this server's or an allowed one.
+func (s *Server) CheckOrigin(r *http.Request) bool {
 	origin := r.Header.Get("Origin")
 	_, host, _ := strings.Cut(origin, "://")
 	if origin == "" || strings.EqualFold(host, r.Host) || s.origins.OriginAllowed(r) {
@@ -69,7 +79,7 @@ func (s *Server) handleCORS(w http.ResponseWriter, r *http.Request) (answered bo
 		return false
 	}
 	preflight := r.Method == http.MethodOptions && r.Header.Get("Access-Control-Request-Method") != ""
-	if preflight && !s.checkOrigin(r) {
+	if preflight && !s.CheckOrigin(r) {
 		s.refuse(w, plainJSON, errForeignOrigin)
 		return true
 	}

@@ -68,7 +68,7 @@ func newUpgrader(limits Limits) *websocket.Upgrader {
 
 // serveSocket returns right after the upgrade, which frees the request's stack and buffers.
 func (s *Server) serveSocket(w http.ResponseWriter, r *http.Request) {
-	if !s.checkOrigin(r) {
+	if !s.CheckOrigin(r) {
 		s.refuse(w, plainJSON, errForeignOrigin)
 		return
 	}

@@ -18,6 +18,8 @@ var assets embed.FS
 const (
 	// translationsModule has no source file. assets/lib/translations.d.ts describes it.
 	translationsModule = "assets/lib/translations.js"
+	// embedStyle goes into its script as text, since each element on another site's page needs its own copy.
+	embedStyle = "assets/embed/style.css"
 
 	licenceNotice = "/*! Includes graphql-ws, whose licence is at /assets/" + licenceName + " */"
 	consoleNotice = "/*! Includes Papa Parse and uqr, whose licences are at /assets/papaparse.txt and /assets/uqr.txt */"
@@ -34,21 +36,22 @@ func bundle(page string) (map[string]*file, error) {
 	if page == "admin" {
 		notices += consoleNotice
 	}
+	entries := []esbuild.EntryPoint{{InputPath: "assets/" + page + "/main.js", OutputPath: page}}
+	if page != "embed" {
+		entries = append(entries, esbuild.EntryPoint{InputPath: "assets/" + page + "/main.css", OutputPath: page})
+	}
 	result := esbuild.Build(esbuild.BuildOptions{
-		EntryPointsAdvanced: []esbuild.EntryPoint{
-			{InputPath: "assets/" + page + "/main.js", OutputPath: page},
-			{InputPath: "assets/" + page + "/main.css", OutputPath: page},
-		},
-		Plugins:           []esbuild.Plugin{embeddedSources(page)},
-		Bundle:            true,
-		Format:            esbuild.FormatESModule,
-		Engines:           oldestBrowsers,
-		Charset:           esbuild.CharsetUTF8,
-		MinifyWhitespace:  true,
-		MinifyIdentifiers: true,
-		MinifySyntax:      true,
-		Sourcemap:         esbuild.SourceMapLinked,
-		Banner:            map[string]string{"js": notices},
+		EntryPointsAdvanced: entries,
+		Plugins:             []esbuild.Plugin{embeddedSources(page)},
+		Bundle:              true,
+		Format:              esbuild.FormatESModule,
+		Engines:             oldestBrowsers,
+		Charset:             esbuild.CharsetUTF8,
+		MinifyWhitespace:    true,
+		MinifyIdentifiers:   true,
+		MinifySyntax:        true,
+		Sourcemap:           esbuild.SourceMapLinked,
+		Banner:              map[string]string{"js": notices},
 		// esbuild needs a folder to name its output by. Nothing is written there.
 		Outdir: "assets",
 	})
@@ -92,6 +95,9 @@ func readSource(page, name string) ([]byte, esbuild.Loader, error) {
 		return content, esbuild.LoaderJSON, err
 	}
 	content, err := assets.ReadFile(name)
+	if name == embedStyle {
+		return content, esbuild.LoaderText, err
+	}
 	// The default loader goes by the file's extension.
 	return content, esbuild.LoaderDefault, err
 }

@@ -25,6 +25,10 @@ var sharedSections = map[string][]string{
 	// The ballot's extras add their messages to its own.
 	"coupons": {},
 	"meeting": {"outcome"},
+	// Another site's page loads embed, and a page in that site's frame loads frame.
+	"embed": {},
+	"frame": {},
+	"guest": {"common", "ballot"},
 }
 
 type messages map[string]json.RawMessage

@@ -50,6 +50,12 @@ func (p policy) inAnyFrame() policy {
 	return p
 }
 
+// inFramesOf lets those sites frame the page. In a frame it has none of the browser's sign-ins: see assets/lib/storage.js.
+func (p policy) inFramesOf(origins []string) policy {
+	p["frame-ancestors"] = strings.Join(append([]string{"'self'"}, origins...), " ")
+	return p
+}
+
 func (p policy) withCaptcha(provider string) policy {
 	if provider != "" {
 		delete(p, trustedTypes)

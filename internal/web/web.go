@@ -21,24 +21,31 @@ type Config struct {
 	SignInURL string
 	// Scheduler throttles the drawing of QR codes, each of which takes milliseconds.
 	Scheduler *share.Scheduler
+	// Origins are the other sites that may embed the pages.
+	Origins []string
+	// CheckOrigin reports whether a request is from no page, one of this server's or one of those sites'.
+	CheckOrigin func(*http.Request) bool
 }
 
 // Register adds the pages and their files to mux.
 func Register(mux *http.ServeMux, config Config) {
 	// The home page is the page of the board main, with more beside it.
 	mux.Handle("GET /{$}", withFeed(config.page("home", ownFilesOnly().withCaptcha(config.CaptchaProvider))))
-	mux.Handle("GET /b/{id}", withFeed(config.page("home", ownFilesOnly().withCaptcha(config.CaptchaProvider))))
+	mux.Handle("GET /b/{id}", withFeed(config.page("home", ownFilesOnly().withCaptcha(config.CaptchaProvider).inFramesOf(config.Origins))))
 	mux.Handle("GET /admin", config.page("admin", ownFilesOnly().withPictures()))
 	mux.Handle("GET /playground", config.page("playground", ownFilesOnly().withGraphiQL()))
 	// A show has the same pages as a poll. They tell from their address which of the two to follow.
 	for _, ballot := range []string{"/polls/{id}", "/s/{code}"} {
-		mux.Handle("GET "+ballot, config.page("ballot", ownFilesOnly().withPictures().withCaptcha(config.CaptchaProvider)))
+		mux.Handle("GET "+ballot, config.page("ballot", ownFilesOnly().withPictures().withCaptcha(config.CaptchaProvider).inFramesOf(config.Origins)))
 		mux.Handle("GET "+ballot+"/scoreboard", config.page("scoreboard", ownFilesOnly().withPictures().inAnyFrame()))
 		mux.HandleFunc("GET "+ballot+qrCodeFile, config.serveQRCode)
 	}
 	for _, page := range []string{"/admin", "/playground", "/b/{id}", "/polls/{id}", "/polls/{id}/scoreboard", "/s/{code}", "/s/{code}/scoreboard"} {
 		mux.HandleFunc("GET "+page+"/{$}", dropLastSlash)
 	}
+	mux.HandleFunc("GET /embed.js", config.serveEmbed)
+	mux.Handle("GET /embed.js.map", http.RedirectHandler("/assets/embed.js.map", http.StatusFound))
+	mux.Handle("GET /guest", config.page("guest", ownFilesOnly().withCaptcha(config.CaptchaProvider).inFramesOf(config.Origins)))
 	mux.HandleFunc("GET /assets/{hash}/{name}", serveAsset)
 	mux.HandleFunc("GET /assets/{name}", serveAsset)
 }

@@ -83,6 +83,7 @@ async function solve({ provider, siteKey }) {
   const slot = h("div");
   const cancel = h("button", { type: "button", class: "small" }, t("action.cancel"));
   box.replaceChildren(slot, cancel);
+  box.dataset.provider = provider;
   box.hidden = false;
   box.scrollIntoView({ block: "center" });
   try {

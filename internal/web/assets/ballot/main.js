@@ -6,7 +6,7 @@ import { byId, setText, showOnly } from "../lib/dom.js";
 import { ignorePresses } from "../lib/list.js";
 import { watchAs } from "../lib/live.js";
 import { run } from "../lib/messages.js";
-import { guestToken, signIn, signInHasExpired } from "../lib/session.js";
+import { guestToken, isEmbedded, signIn, signInHasExpired } from "../lib/session.js";
 import { seesHiddenCounts, showAccount } from "../parts/account.js";
 import { readStage, watchStage, whyEmpty } from "../parts/stage.js";
 import { openBallot } from "./ballot.js";
@@ -36,7 +36,8 @@ run(async () => {
     ballot = poll ? openBallot(poll, user, start.captcha, atLoad) : undefined;
     if (atLoad) return;
     ignorePresses(byId("ballot"));
-    byId("question").focus();
+    // The reader of the page around a frame may be busy elsewhere.
+    if (!isEmbedded || document.hasFocus()) byId("question").focus();
     scrollTo({ top: 0 });
   }
 

@@ -3,6 +3,8 @@
 import { noteServerTime } from "./clock.js";
 import { gql } from "./gql.js";
 
+// By this script's own address, since it may be running on another site's page.
+export const ENDPOINT = new URL("/graphql", import.meta.url).href;
 const REQUEST_TIMEOUT_MS = 15_000;
 const MAX_ATTEMPTS = 60;
 const MAX_PAUSE_MS = 5000;
@@ -53,6 +55,14 @@ export const tokenGuard = {
   refused() {},
 };
 
+/** How a subscription tells of trouble. A page sets these to show it. */
+export const reports = {
+  /** @type {(source: object, fresh: boolean) => void} */
+  setFresh() {},
+  /** @type {(error: unknown) => void} */
+  showError: console.error,
+};
+
 /**
  * Sends an operation once and returns its data.
  * @template Result
@@ -72,7 +82,7 @@ export async function request(query, variables, { token, timeoutMs = REQUEST_TIM
   let reply;
   try {
     const sentAt = Date.now();
-    const response = await fetch("/graphql", {
+    const response = await fetch(ENDPOINT, {
       method: "POST",
       headers,
       body: JSON.stringify({ query, variables }),

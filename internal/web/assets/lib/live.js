@@ -2,8 +2,7 @@
 // would then run them for each user, and not once for the whole hall.
 /** @import { Operation } from "./operation.js" */
 import { createClient } from "../third_party/graphql-ws/client.js";
-import { ApiError, backOff, tokenGuard } from "./api.js";
-import { setFresh, showError } from "./messages.js";
+import { ApiError, backOff, ENDPOINT, reports, tokenGuard } from "./api.js";
 
 const PING_EVERY_MS = 10_000;
 const ANSWER_TIMEOUT_MS = 8000;
@@ -18,7 +17,7 @@ const subscriptions = new Set();
 let answerTimer = 0;
 
 const client = createClient({
-  url: `${location.origin.replace(/^http/, "ws")}/graphql`,
+  url: ENDPOINT.replace("http", "ws"),
   connectionParams: () => (token ? { Authorization: `Bearer ${token}` } : {}),
   retryAttempts: Infinity,
   retryWait: backOff,
@@ -49,7 +48,7 @@ function awaitAnswer() {
 
 function markStale() {
   clearTimeout(answerTimer);
-  for (const subscription of subscriptions) setFresh(subscription, false);
+  for (const subscription of subscriptions) reports.setFresh(subscription, false);
 }
 
 /**
@@ -81,7 +80,7 @@ export function watch(query, variables, show) {
       next({ data }) {
         if (!data || !subscriptions.has(subscription)) return;
         failures = 0;
-        setFresh(subscription, true);
+        reports.setFresh(subscription, true);
         show(/** @type {Result} */ (data));
       },
       // The client repeats a lost connection, but not a subscription that the server could not start.
@@ -90,10 +89,10 @@ export function watch(query, variables, show) {
         const [first] = Array.isArray(problem) ? problem : [];
         if (first?.extensions?.code === "BAD_USER_INPUT") {
           stop();
-          return showError(new ApiError("BAD_USER_INPUT", first.message));
+          return reports.showError(new ApiError("BAD_USER_INPUT", first.message));
         }
         console.error(problem);
-        setFresh(subscription, false);
+        reports.setFresh(subscription, false);
         backOff(++failures).then(subscribe);
       },
       complete() {},
@@ -103,7 +102,7 @@ export function watch(query, variables, show) {
   function stop() {
     subscriptions.delete(subscription);
     unsubscribe();
-    setFresh(subscription, true);
+    reports.setFresh(subscription, true);
   }
 
   subscriptions.add(subscription);

@@ -1,4 +1,5 @@
 // What a page says over its content: a lost connection, a passing message, or why it has nothing to show.
+import { reports } from "./api.js";
 import { byId, h, setText } from "./dom.js";
 import { t } from "./language.js";
 import { explain } from "./sentences.js";
@@ -11,6 +12,8 @@ const GRACE_MS = 1000;
 const behind = new Set();
 let toastTimer = 0;
 let graceTimer = 0;
+
+Object.assign(reports, { setFresh, showError });
 
 /** @param {(string | Node)[]} words */
 export function toast(...words) {

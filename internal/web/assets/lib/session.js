@@ -8,9 +8,11 @@ import { ApiError, hasCode, requestWithRetries, tokenGuard } from "./api.js";
 import { serverNow } from "./clock.js";
 import { gql } from "./gql.js";
 import { t } from "./language.js";
+import { watchAs } from "./live.js";
 import { setFresh, toast } from "./messages.js";
 import { explain } from "./sentences.js";
 import { browserMemory } from "./storage.js";
+import { claimsOf } from "./token.js";
 
 /** @typedef {{token: string, viewer: Viewer}} Account */
 
@@ -21,6 +23,9 @@ const PASS = gql(
 );
 const JWT = /^[\w-]+\.[\w-]+\.[\w-]+$/;
 const CHECK_EVERY_MS = 1000;
+
+/** Whether this page is in a frame that embed.js has made, and named. */
+export const isEmbedded = parent !== window && window.name.startsWith("ovation ");
 
 /** @type {Account | undefined} */
 let current;
@@ -45,6 +50,15 @@ addEventListener("hashchange", () => addressSignsIn() && location.reload());
  * @param {(sentence: string) => void} [tell] Says that a token is no good.
  */
 export async function signIn(memory = browserMemory, name = "token", tell = toast) {
+  if (isEmbedded) {
+    /** @type {typeof import("../frame/main.js")} A phone's own ballot has no room for this script. */
+    const { joinHost } = await import(`${location.origin}/assets/frame.js`);
+    await joinHost(memory, (renewed) => {
+      if (!current) return;
+      current.token = token = renewed;
+      watchAs(renewed);
+    });
+  }
   if (cameByLink) {
     const token =
       linkToken ?? (await tokenForPass(`${linkCode}`).catch((error) => tell(explain(error))));
@@ -55,7 +69,7 @@ export async function signIn(memory = browserMemory, name = "token", tell = toas
     }
   }
   // An expired token stays in memory until Sign out, so that its user is not taken for a guest.
-  const token = memory.get(name);
+  let token = memory.get(name);
   if (token) current ??= await userOf(token);
   expired = Boolean(token && !current);
   if (expired && !cameByLink) tell(t("account.expired"));
@@ -135,8 +149,7 @@ export function rememberGuest(token) {
 
 /** @param {string} token One that the server has accepted, so its payload can be read. */
 function isPast(token) {
-  const payload = atob(token.split(".")[1].replaceAll("-", "+").replaceAll("_", "/"));
-  return JSON.parse(payload).exp * 1000 <= serverNow();
+  return claimsOf(token).exp * 1000 <= serverNow();
 }
 
 /** @param {string} token @returns {Promise<Account | undefined>} */

@@ -1,20 +1,25 @@
 // What a page remembers. A browser that blocks storage can still vote, and forgets at the next load.
 
+// A page in a frame has a memory apart, or the site around it could trick a press out of whoever is signed in here.
+const PREFIX = parent === window ? "ovation:" : "ovation-framed:";
+
+/** @typedef {Pick<Storage, "getItem" | "setItem" | "removeItem">} Area */
+
 export class Memory {
   /** @type {Map<string, string | undefined>} */
   #unsaved = new Map();
-  #area;
 
-  /** @param {"localStorage" | "sessionStorage"} area */
-  constructor(area) {
-    this.#area = area;
+  /** @param {() => Area} area A function, since a browser may throw at the mere mention of its storage. */
+  constructor(area, prefix = PREFIX) {
+    this.area = area;
+    this.prefix = prefix;
   }
 
   /** @param {string} name */
   get(name) {
     if (this.#unsaved.has(name)) return this.#unsaved.get(name);
     try {
-      return window[this.#area].getItem(`ovation:${name}`) ?? undefined;
+      return this.area().getItem(this.prefix + name) ?? undefined;
     } catch {
       return undefined;
     }
@@ -33,8 +38,8 @@ export class Memory {
   /** @param {string} name @param {string | undefined} value */
   set(name, value) {
     try {
-      if (value === undefined) window[this.#area].removeItem(`ovation:${name}`);
-      else window[this.#area].setItem(`ovation:${name}`, value);
+      if (value === undefined) this.area().removeItem(this.prefix + name);
+      else this.area().setItem(this.prefix + name, value);
       this.#unsaved.delete(name);
     } catch {
       this.#unsaved.set(name, value);
@@ -42,5 +47,5 @@ export class Memory {
   }
 }
 
-export const browserMemory = new Memory("localStorage");
-export const tabMemory = new Memory("sessionStorage");
+export const browserMemory = new Memory(() => localStorage);
+export const tabMemory = new Memory(() => sessionStorage);
