@@ -13,6 +13,16 @@ test("the code in docs/clients.md is the recipes that these tests run", () => {
   assert.deepEqual(shown.sort(), run.sort());
 });
 
+test("the app in docs/embedding.md is the one that the browser's tests run", () => {
+  /** @param {string} path */
+  const read = (path) => readFileSync(join(import.meta.dirname, path), "utf8");
+  const blocks = read("../../docs/embedding.md").matchAll(/^```(?:js|html)\n(.*?)^```$/gms);
+  assert.deepEqual(
+    Array.from(blocks, (block) => block[1]),
+    ["token.js", "index.html", "page.js"].map((name) => read(`../recipes/app/${name}`)),
+  );
+});
+
 test("the examples in docs/coupons.md run in order, and give what their comments say", async (t) => {
   const site = new Site(t);
   const { url } = await site.start();
