@@ -26,6 +26,10 @@ var sharedSections = map[string][]string{
 	"coupons":   {},
 	"meeting":   {"outcome"},
 	"questions": {},
+	// Another site's page loads embed, and a page in that site's frame loads frame.
+	"embed": {},
+	"frame": {},
+	"guest": {"common", "ballot"},
 }
 
 type messages map[string]json.RawMessage
