@@ -38,7 +38,7 @@ type Settings struct {
 	AddressRetention time.Duration `env:"OVATION_ADDRESS_RETENTION" default:"2160h" help:"How long a voter's address is kept after the vote."`
 
 	TrustedProxies []string `env:"OVATION_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`
-	AllowedOrigins []string `env:"OVATION_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Other origins whose pages may call the API."`
+	AllowedOrigins []string `env:"OVATION_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Other origins whose pages may call the API and embed ballots."`
 
 	WebhookURL    string   `env:"OVATION_WEBHOOK_URL" placeholder:"URL" group:"Webhook" help:"Where to send events. By default, nowhere."`
 	WebhookSecret string   `env:"OVATION_WEBHOOK_SECRET" placeholder:"SECRET" group:"Webhook" help:"What signs them: whsec_ and 24 to 64 bytes in base64."`

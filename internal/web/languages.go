@@ -23,8 +23,13 @@ var sharedSections = map[string][]string{
 	"home":       {"common", "coupons", "forms"},
 	"admin":      {"common", "coupons", "forms", "outcome"},
 	// The ballot's extras add their messages to its own.
-	"coupons": {},
-	"meeting": {"outcome"},
+	"coupons":   {},
+	"meeting":   {"outcome"},
+	"questions": {},
+	// Another site's page loads embed, and a page in that site's frame loads frame.
+	"embed": {},
+	"frame": {},
+	"guest": {"common", "ballot"},
 }
 
 type messages map[string]json.RawMessage
