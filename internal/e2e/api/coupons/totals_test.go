@@ -163,6 +163,7 @@ func TestVerifyNamesCheckoutRecordsThatContradictEachOther(t *testing.T) {
 			"claim "+both.ID+": it is both released and redeemed",
 			"claim "+stranded.ID+": an apply took it, and it is neither redeemed nor released",
 			"claim "+forged.ID+": it lacks a single-use code of its coupon",
+			"redemption 2: its events add up to 1000, which is not its discount",
 			"redemption "+adjusted+": its adjustments do not lead to its discount, so the totals are wrong")
 	})
 }

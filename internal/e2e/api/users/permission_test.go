@@ -57,7 +57,7 @@ var permissions = map[string]map[string]string{
 	"Query.showById":         {`(id: "x")`: staffOnly},
 	"Query.shows":            {``: staffOnly},
 	"Query.site":             {``: everyone},
-	"Query.events":           {``: staffAndShop, `(types: [CLAIM_CREATED, POLL_CLOSED])`: staffOnly},
+	"Query.events":           {``: staffAndShop, `(types: [CLAIM_CREATED, ARTICLE_POSTED])`: staffOnly},
 	"Query.webhook":          {``: staffOnly},
 	"Query.coupon":           {`(id: "COUPON")`: everyone},
 	"Query.couponByCode":     {`(code: "x")`: signedIn},
