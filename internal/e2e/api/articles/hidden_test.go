@@ -48,6 +48,15 @@ func hideThings(server *kit.Server) hiddenThings {
 	changeRules(server, later, vars{"anonymous": true})
 	changeRules(server, earlier, vars{"anonymous": false})
 
+	// One show has a question on stage that has gone back to review, and one an anonymous question.
+	setStatus := func(status string) { server.Admin().Must(setStatusOf, vars{"id": h.pending[1], "status": status}) }
+	setStatus("OPEN")
+	for code, staged := range map[string][2]string{"REVIEWED": {reviewed, h.pending[1]}, "UNSIGNED": {always, h.articles[2]}} {
+		show := server.Admin().Must(api.ShowCreate, api.ShowInput(vars{"code": code, "boardId": staged[0]})).Text("showCreate.show.id")
+		server.Admin().Must(`mutation($id: ID!, $article: ID!) { showPresent(id: $id, articleId: $article) { `+api.RefusalFields+` } }`, vars{"id": show, "article": staged[1]})
+	}
+	setStatus("PENDING")
+
 	other := boardWith(server, vars{"title": otherBoardMark, "whoVotes": "ANYONE"})
 	there := postText(named(otherBoardMark), other, otherBoardMark, marked(otherBoardMark))
 	server.Admin().Must(`mutation($board: ID!, $key: String!) { articlesPut(board: $board, items: [{key: $key, title: $key}]) { articles { id } } }`,
@@ -199,7 +208,7 @@ func (h hiddenThings) valuesOf(schema *ast.Schema, argument *ast.ArgumentDefinit
 	known := `"` + strings.Join(slices.Concat(h.articles, h.boards), `"|"`) + `"`
 	byName := map[string]string{
 		"board": `"` + strings.Join(h.boards, `"|"`) + `"`, "id": `"GUESSED_ID"|` + known, "targetId": `"GUESSED_ID"`, "ids": `["GUESSED_ID"]|[` + strings.ReplaceAll(known, "|", ",") + `]`,
-		"group": `"GUESS"|"common"`, "poster": `"GUESS"|"ann"|"anonymous"`, "search": `"GUESS"|"public"`, "keys": `["GUESS"]`, "code": `"GUESS"`,
+		"group": `"GUESS"|"common"`, "poster": `"GUESS"|"ann"|"anonymous"`, "search": `"GUESS"|"public"`, "keys": `["GUESS"]`, "code": `"GUESS"|"REVIEWED"|"UNSIGNED"`,
 		"postedSince": `"2020-01-01T00:00:00Z"`, "offset": "1", "filter": `{articleId: "GUESSED_ID"}|{voterIds: ["GUESS"]}|{voterIds: ["stranger"]}`,
 	}[argument.Name]
 	return append(values, strings.FieldsFunc(byName, func(r rune) bool { return r == '|' })...)

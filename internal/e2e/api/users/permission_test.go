@@ -188,7 +188,7 @@ func TestWhoMayUseEachField(t *testing.T) {
 			for arguments, want := range calls {
 				for _, way := range waysIn[object] {
 					selection := field + arguments + " { __typename }"
-					if slices.Contains([]string{"signInUrl", "usersLike", "voterIds", "voidedCount"}, field) {
+					if slices.Contains([]string{"signInUrl", "usersLike", "voterIds", "voidedCount", "participantCount"}, field) {
 						selection = field + arguments
 					}
 					operation := ids.Replace(strings.Replace(way, "%", selection, 1))
