@@ -28,7 +28,7 @@ var sharedSections = map[string][]string{
 	// Another site's page loads embed, and a page in that site's frame loads frame.
 	"embed": {},
 	"frame": {},
-	"guest": {"common", "ballot"},
+	"guest": {"common", "home"},
 }
 
 type messages map[string]json.RawMessage

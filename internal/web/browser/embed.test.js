@@ -161,6 +161,44 @@ test("a frame has none of the sign-ins of the server's own pages", async (t) => 
   await button(page.frameLocator("iframe").locator("#account"), "Sign in").waitFor();
 });
 
+test("a pass that is typed in a frame signs in there, and the site is not given its token", async (t) => {
+  const site = await openSite(t);
+  const poll = await site.hall.poll({ allowGuests: false });
+  const { passesCreate } = await site.hall.api(`mutation {
+    passesCreate(idempotencyKey: "1", holders: [{userId: "ann"}]) { passes { code } } }`);
+  site.publish(ballot(poll));
+  const { page } = await site.visit();
+  const inPoll = page.frameLocator("iframe").locator("body");
+  await button(inPoll, "Sign in with a code").click();
+  await inPoll.getByLabel("Your code").fill(passesCreate.passes[0].code);
+  await inPoll.getByLabel("Your code").press("Enter");
+  await shows(inPoll.locator(".who, #guidance"), "ann", "Tap one to vote.");
+  await button(inPoll, "Tea").click();
+  await shows(inPoll.locator("#guidance"), THANKS);
+  assert.doesNotMatch(await page.evaluate(() => JSON.stringify(localStorage)), /eyJ/);
+  await button(inPoll, "Sign out").click();
+  await button(inPoll, "Sign in with a code").waitFor();
+});
+
+test("a list's rows wait for the mouse to leave, and a removed item loses its button", async (t) => {
+  const site = await openSite(t);
+  const board = await site.board(["a", "b"]);
+  const [a, b] = [await site.idOf(board, "a"), await site.idOf(board, "b")];
+  await site.hall.change("articleVote", a);
+  site.publish(`<ovation-board board="${board}" order="top"></ovation-board>${vote(board, "a")}`);
+  const { page } = await site.visit();
+  const rows = page.locator("ovation-board li");
+  await shows(rows, "1 a", "0 b");
+  await rows.last().getByRole("button").click();
+  await site.hall.change("articleVote", b);
+  await shows(rows, "1 a", "2 b");
+  await page.mouse.move(0, 500);
+  await shows(rows, "2 b", "1 a");
+  await shows(page.locator(".vote:focus"), "2");
+  await site.hall.change("articleRemove", a);
+  await shows(page.locator(".vote"), "2");
+});
+
 test("token-url gives all elements the site's user, and is asked again before the token ends", async (t) => {
   const site = await openSite(t);
   const { hall } = site;
@@ -175,6 +213,7 @@ test("token-url gives all elements the site's user, and is asked again before th
   site.routes["/token"] = (_, response) => {
     if (typeof user === "number") return response.writeHead(user).end();
     const exp = Math.floor(Date.now() / 1000) + secondsLeft;
+    secondsLeft = 3600;
     issued.push(hall.withClaims(tokens[user], { jti: `${issued.length}`, exp }));
     response.end(JSON.stringify({ token: issued.at(-1) }));
   };
@@ -203,10 +242,8 @@ test("token-url gives all elements the site's user, and is asked again before th
   await button(inPoll, "Tea").click();
   // The ballot keeps its tick, and is sent with a later token.
   const count = issued.length;
-  secondsLeft = 12;
+  secondsLeft = 8;
   await become("ann");
-  await eventually(() => issued.length, count + 1);
-  secondsLeft = 3600;
   await eventually(() => issued.length, count + 2);
   const sent = page.waitForRequest((request) => Boolean(request.postData()?.includes("pollVote")));
   await inPoll.locator("#cast").click();
@@ -287,6 +324,7 @@ test("the elements take the site's language, font and colours, leave its page al
   assert.equal(await inPoll.locator("html").getAttribute("lang"), "zh-Hans");
   assert.equal(await styleOf(inPoll.locator("#question"), "font-family"), "monospace");
   assert.equal(await styleOf(inPoll.locator("#status"), "color"), "rgb(255, 255, 0)");
+  await checkAccess(page.frames()[1], "a ballot on a dark site");
   const scheme = () => styleOf(inPoll.locator("html"), "color-scheme");
   assert.equal(await scheme(), "dark");
   await page.evaluate(() => document.body.style.setProperty("--ovation-text", "#111"));

@@ -51,10 +51,7 @@ export async function openSite(t, settings) {
     },
     /** @param {(string | object)[]} items A text is both key and title. @returns {Promise<string>} */
     async board(items, rules = {}) {
-      const create =
-        "mutation($input: BoardCreateInput!) { boardCreate(input: $input) { board { id } } }";
-      const input = { title: "Posts", whoPosts: "MODERATORS", whoVotes: "ANYONE", ...rules };
-      const { id } = (await hall.api(create, { input })).boardCreate.board;
+      const id = await hall.board({ whoPosts: "MODERATORS", whoVotes: "ANYONE", ...rules });
       const put = `mutation($id: ID!, $items: [ItemInput!]!) {
         articlesPut(board: $id, items: $items) { userErrors { message } } }`;
       const whole = items.map((it) => (typeof it === "string" ? { key: it, title: it } : it));

@@ -121,6 +121,20 @@ func TestOnlyTheBallotMayLoadOnlyTheChosenCaptcha(t *testing.T) {
 	}
 }
 
+func TestOnlyTheAllowedOriginsMayFrameABallotOrABoard(t *testing.T) {
+	t.Parallel()
+	site := kit.Embedded(t)
+	site.Settings.AllowedOrigins = []string{" HTTPS://Blog.example.com:443/", "https://*.example.org"}
+	server := site.Start()
+	policy := func(path string) string { return server.Fetch(path).Header.Get("Content-Security-Policy") }
+	for _, path := range []string{"/polls/any", "/s/any", "/b/any", "/guest"} {
+		assert.Contains(t, policy(path), "frame-ancestors 'self' https://blog.example.com https://*.example.org;", path)
+	}
+	for _, path := range []string{"/", "/admin", "/playground"} {
+		assert.Contains(t, policy(path), "frame-ancestors 'none';", path)
+	}
+}
+
 func TestAQRCodeIsOnlyForABallotsLink(t *testing.T) {
 	t.Parallel()
 	server := kit.Embedded(t).Start()
