@@ -324,7 +324,8 @@ test("the elements take the site's language, font and colours, leave its page al
   assert.equal(await inPoll.locator("html").getAttribute("lang"), "zh-Hans");
   assert.equal(await styleOf(inPoll.locator("#question"), "font-family"), "monospace");
   assert.equal(await styleOf(inPoll.locator("#status"), "color"), "rgb(255, 255, 0)");
-  await checkAccess(page.frames()[1], "a ballot on a dark site");
+  // axe-core takes a clear frame to be on white.
+  await checkAccess(page.frames()[1], "a ballot on a dark site", ["color-contrast"]);
   const scheme = () => styleOf(inPoll.locator("html"), "color-scheme");
   assert.equal(await scheme(), "dark");
   await page.evaluate(() => document.body.style.setProperty("--ovation-text", "#111"));

@@ -27,7 +27,7 @@ func TestEveryPageAndItsFilesLoadWithNoToken(t *testing.T) {
 		require.Equal(t, http.StatusOK, page.Status, path)
 		require.Contains(t, page.Body, "</html>", path)
 		assert.Contains(t, page.Header.Get("Content-Security-Policy"), "default-src 'none'", path)
-		files := regexp.MustCompile(`"(/assets/[^"]+)"`).FindAllStringSubmatch(page.Body, -1)
+		files := regexp.MustCompile(`(/assets/[^" ]+)`).FindAllStringSubmatch(page.Body, -1)
 		require.NotEmpty(t, files, path)
 		for _, file := range files {
 			assert.Equal(t, http.StatusOK, server.Fetch(file[1]).Status, file[1])
@@ -100,7 +100,7 @@ func TestAPageIsCompressedOnlyForAClientThatAcceptsIt(t *testing.T) {
 	}
 }
 
-func TestOnlyTheBallotMayLoadOnlyTheChosenCaptcha(t *testing.T) {
+func TestOnlyPagesForGuestsMayLoadOnlyTheChosenCaptcha(t *testing.T) {
 	t.Parallel()
 	hosts := map[string]string{"turnstile": "cloudflare.com", "hcaptcha": "hcaptcha.com", "recaptcha": "google.com"}
 	for _, chosen := range []string{"", "turnstile", "hcaptcha", "recaptcha"} {
@@ -113,7 +113,7 @@ func TestOnlyTheBallotMayLoadOnlyTheChosenCaptcha(t *testing.T) {
 		for provider, host := range hosts {
 			assert.Equal(t, provider == chosen, strings.Contains(policy("/polls/any"), host), "%s with %q set", host, chosen)
 		}
-		for _, path := range []string{"/", "/admin", "/polls/any/scoreboard"} {
+		for _, path := range []string{"/admin", "/polls/any/scoreboard"} {
 			assert.NotContains(t, policy(path), "://", path)
 			assert.NotContains(t, policy(path), "unsafe", path)
 		}

@@ -31,10 +31,19 @@ export async function joinHost(memory, renew) {
 
   /** @param {string} name @param {string} [value] */
   function keep(name, value) {
-    // A pass that is typed here may be an admin's, and the host has no need of its token.
-    if (name === "token") return tabMemory.set(name, value);
+    if (name === "token") {
+      // A pass that is typed here may be an admin's, and the host has no need of its token.
+      tabMemory.set(name, value);
+      return offerSignOut();
+    }
     post({ type: "keep", name, value, previous: kept.get(name) });
     kept.set(name, value);
+  }
+
+  /** Shows the masthead to the holder of a pass, whom the host cannot sign out. */
+  function offerSignOut() {
+    const hasPass = !siteToken && Boolean(tabMemory.get("token"));
+    document.documentElement.classList.toggle("with-pass", hasPass);
   }
 
   memory.prefix = "";
@@ -77,8 +86,7 @@ export async function joinHost(memory, renew) {
   const [{ language, look }] = await Promise.all([welcome, styled]);
   takeLook(look);
   report = fitContent(post);
-  // The masthead has the way to sign out of a pass.
-  document.documentElement.classList.toggle("with-pass", !siteToken && !!tabMemory.get("token"));
+  offerSignOut();
   addEventListener("click", steerLink, true);
   // A link in the frame may have left the language out.
   const address = new URL(location.href);
