@@ -28,8 +28,9 @@ const (
 // commandLine lists the commands. Each has a Run method, which may ask for a context.Context,
 // the *Settings and a *slog.Logger.
 type commandLine struct {
-	Settings
-	Version kong.VersionFlag `help:"Print the version and the commit."`
+	// A group comes after the flags that have none, so a command's help shows its own first.
+	Settings `embed:"" group:"Settings"`
+	Version  kong.VersionFlag `help:"Print the version and the commit."`
 
 	Serve  serveCommand  `cmd:"" default:"1" help:"Serve the API. This is what runs when no command is given."`
 	Token  tokenCommand  `cmd:"" help:"Print a token for a user."`
@@ -50,7 +51,7 @@ func Main(args []string) int {
 	build, _ := debug.ReadBuildInfo()
 	command, err := kong.Must(&line, kong.Name("ovation"), line.Export.addFlags(),
 		kong.Vars{"version": versionLine(build)},
-		kong.TypeMapper(reflect.TypeFor[time.Duration](), kong.MapperFunc(readDuration)),
+		withDurationsInDays,
 		kong.Description("A GraphQL server for votes, polls and coupons that counts each once and loses none."),
 	).Parse(args)
 	if err != nil {
@@ -73,6 +74,8 @@ func Main(args []string) int {
 	}
 	return 0
 }
+
+var withDurationsInDays = kong.TypeMapper(reflect.TypeFor[time.Duration](), kong.MapperFunc(readDuration))
 
 func readDuration(ctx *kong.DecodeContext, target reflect.Value) error {
 	var text string

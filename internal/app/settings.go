@@ -31,11 +31,11 @@ type Settings struct {
 	DataDir      string        `env:"OVATION_DATA_DIR" default:"./ovation-data" help:"The folder for the embedded database and the generated secret."`
 	RedisURL     string        `env:"OVATION_REDIS_URL" placeholder:"URL" help:"An external Redis. Set it together with the database."`
 	DatabaseURL  string        `env:"OVATION_DATABASE_URL" placeholder:"URL" help:"An external PostgreSQL. Set it together with Redis."`
-	VotingWindow time.Duration `env:"OVATION_VOTING_WINDOW" default:"168h" help:"How long a new article takes votes."`
+	VotingWindow time.Duration `env:"OVATION_VOTING_WINDOW" default:"7d" help:"How long a new article takes votes."`
 	LogLevel     slog.Level    `env:"OVATION_LOG_LEVEL" default:"info" help:"debug, info, warn or error."`
 
 	MetricsAddr      string        `env:"OVATION_METRICS_ADDR" placeholder:"HOST:PORT" help:"Where to serve Prometheus metrics. By default, nowhere."`
-	AddressRetention time.Duration `env:"OVATION_ADDRESS_RETENTION" default:"2160h" help:"How long a voter's address is kept after the vote."`
+	AddressRetention time.Duration `env:"OVATION_ADDRESS_RETENTION" default:"90d" help:"How long a voter's address is kept after the vote."`
 
 	TrustedProxies []string `env:"OVATION_TRUSTED_PROXIES" placeholder:"CIDR" help:"Proxies whose X-Forwarded-For is believed."`
 	AllowedOrigins []string `env:"OVATION_ALLOWED_ORIGINS" placeholder:"ORIGIN" help:"Other origins whose pages may call the API and embed ballots."`
@@ -68,7 +68,7 @@ func DefaultSettings() (settings Settings) {
 		}
 		return nil
 	})
-	if err := kong.ApplyDefaults(&settings, ignoreEnvironment); err != nil {
+	if err := kong.ApplyDefaults(&settings, ignoreEnvironment, withDurationsInDays); err != nil {
 		panic(err)
 	}
 	return settings
@@ -86,7 +86,7 @@ func (s *Settings) check() error {
 	}
 	switch {
 	case s.AddressRetention < time.Second:
-		return errors.New("OVATION_ADDRESS_RETENTION must be at least 1s; 90 days are 2160h")
+		return errors.New("OVATION_ADDRESS_RETENTION must be at least 1s")
 	case (s.RedisURL == "") != (s.DatabaseURL == ""):
 		return errors.New("set both OVATION_REDIS_URL and OVATION_DATABASE_URL, or neither for the embedded stores")
 	case s.GuestsPerAddress < 1 || s.GuestsPerAddress > maxGuestsPerAddress:

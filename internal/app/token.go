@@ -14,7 +14,7 @@ import (
 type tokenCommand struct {
 	User      string        `required:"" placeholder:"ID" help:"The user's id."`
 	Role      []string      `placeholder:"ROLE" help:"display, admin, moderator, observer or checkout. May be repeated."`
-	ExpiresIn time.Duration `default:"24h" help:"How long the token is good for."`
+	ExpiresIn time.Duration `default:"24h" help:"How long the token is good for, such as 90m or 365d."`
 	Link      bool          `help:"Print a link that signs a browser in."`
 	URL       string        `placeholder:"URL" help:"The server or page that the link leads to. Implies --link."`
 }

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/xhit/go-str2duration/v2"
+
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
 )
@@ -80,11 +82,11 @@ func parseOtherSpelling(text string) (time.Time, error) {
 	return time.Time{}, problem
 }
 
-// ParseDuration reads a length of time, such as 90s or 1h30m.
+// ParseDuration reads a length of time, such as 90s, 1h30m or 365d.
 func ParseDuration(text string) (time.Duration, error) {
-	duration, err := time.ParseDuration(input.Plain(text))
+	duration, err := str2duration.ParseDuration(strings.ToLower(input.Plain(text)))
 	if err != nil {
-		return 0, fmt.Errorf("%.*q is not a duration; write it in h, m or s, like 168h for 7 days", maxQuotedLetters, text)
+		return 0, fmt.Errorf("%.*q is not a duration; write it in d, h, m or s, like 7d or 1h30m", maxQuotedLetters, text)
 	}
 	return duration, nil
 }

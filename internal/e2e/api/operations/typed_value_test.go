@@ -4,8 +4,11 @@ import (
 	"encoding/json"
 	"strings"
 	"testing"
+	"time"
 
+	"github.com/golang-jwt/jwt/v5"
 	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
 
 	"github.com/ovation/ovation/internal/e2e/api"
 	"github.com/ovation/ovation/internal/e2e/kit"
@@ -103,7 +106,29 @@ func TestTheCommandsReadPastedValues(t *testing.T) {
 	assert.Zero(t, issued.Status, issued.Stderr)
 
 	api.AssertStoppedWith(t, site.Run("token", "--user", "\u200e"), "--user is empty")
-	api.AssertStoppedWith(t, site.Run("token", "--user", "alice", "--expires-in", "7d"), "--expires-in", "168h for 7 days")
+	api.AssertStoppedWith(t, site.Run("token", "--user", "alice", "--expires-in", "7"), "--expires-in", "like 7d")
+}
+
+func TestALifetimeMayBeGivenInDays(t *testing.T) {
+	t.Parallel()
+	site := kit.Embedded(t)
+	for typed, want := range map[string]time.Duration{"365d": 365 * 24 * time.Hour, "1D12H": 36 * time.Hour, "1.5h": 90 * time.Minute} {
+		var claims jwt.RegisteredClaims
+		_, _, err := jwt.NewParser().ParseUnverified(strings.TrimSpace(site.Run("token", "--user", "alice", "--expires-in", typed).Stdout), &claims)
+		require.NoError(t, err, typed)
+		assert.InDelta(t, want.Seconds(), claims.ExpiresAt.Sub(claims.IssuedAt.Time).Seconds(), 2, typed)
+	}
+}
+
+func TestACommandsHelpShowsItsOwnFlagsFirst(t *testing.T) {
+	t.Parallel()
+	site := kit.Embedded(t)
+	for command, flag := range map[string]string{"token": "--expires-in", "export": "--poll", "import": "--board", "copy": "--to="} {
+		own, settings, _ := strings.Cut(site.Run(command, "--help").Stdout, "\nSettings\n")
+		assert.Contains(t, own, flag)
+		assert.NotContains(t, own, "--data-dir")
+		assert.Contains(t, settings, "--data-dir")
+	}
 }
 
 func TestTheVersionIsPrintedWhateverTheSettings(t *testing.T) {
