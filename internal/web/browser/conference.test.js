@@ -4,7 +4,18 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually } from "../../../clients/test/site.js";
 import { checkAccess } from "./access.js";
-import { button, intercept, openHall, PHONE, PROJECTOR, press, shows } from "./hall.js";
+import {
+  button,
+  centreOf,
+  countRequests,
+  intercept,
+  openHall,
+  PHONE,
+  PROJECTOR,
+  press,
+  shows,
+  stopClock,
+} from "./hall.js";
 
 const THANKS = "Your ballot is in. Thank you!";
 
@@ -157,6 +168,27 @@ test("a phone follows the stage unless its owner is typing, and goes on after a 
   await press(button(phone, "Water"));
   await shows(screen.locator(".votes, #floor"), "1", "0", "0");
   assert.deepEqual(await hall.counts(copy), [0, 0, 1]);
+});
+
+test("a tap that was meant for a question casts no ballot in a poll that opens", async (t) => {
+  const { hall, poll, show } = await startConference(t);
+  await hall.change("pollClose", poll.id);
+  await hall.present(show, poll);
+  const phone = await hall.device(PHONE);
+  await phone.clock.install();
+  await phone.goto("/s/GALA");
+  await press(button(phone, "Questions"));
+  const sent = await countRequests(phone, "pollVote");
+  await phone.clock.runFor(1000);
+  await stopClock(phone);
+  await hall.change("pollOpen", poll.id);
+  await button(phone, "Tea").waitFor();
+  const spot = await centreOf(button(phone, "Tea"));
+  await phone.mouse.click(...spot);
+  assert.equal(await sent(), 0);
+  await phone.clock.runFor(1000);
+  await phone.mouse.click(...spot);
+  await shows(phone.locator("#guidance"), THANKS);
 });
 
 test("a talk is rated with stars after the show has moved on, with no further script", async (t) => {
