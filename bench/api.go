@@ -32,22 +32,21 @@ func operation(query string, variables object) []byte {
 	return must(json.Marshal(object{"query": query, "variables": variables}))
 }
 
-func fetch(request *http.Request) (status int, body []byte) {
+func fetch(method, url string, header http.Header, sent []byte) (status int, body []byte) {
+	request := must(http.NewRequest(method, url, bytes.NewReader(sent)))
+	maps.Copy(request.Header, header)
 	response, err := http.DefaultClient.Do(request)
 	check(err)
 	defer response.Body.Close()
 	return response.StatusCode, must(io.ReadAll(response.Body))
 }
 
-func get(url string) (status int, body []byte) {
-	return fetch(must(http.NewRequest(http.MethodGet, url, nil)))
-}
+func get(url string) (status int, body []byte) { return fetch(http.MethodGet, url, nil, nil) }
 
 // as runs an operation with a token and returns its data. An error or a refusal fails the run.
 func (s *site) as(token, query string, variables object) gjson.Result {
-	request := must(http.NewRequest(http.MethodPost, "http://"+s.addrs[0]+"/graphql", bytes.NewReader(operation(query, variables))))
-	request.Header = http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + token}}
-	_, body := fetch(request)
+	header := http.Header{"Content-Type": {"application/json"}, "Authorization": {"Bearer " + token}}
+	_, body := fetch(http.MethodPost, "http://"+s.addrs[0]+"/graphql", header, operation(query, variables))
 	reply := gjson.ParseBytes(body)
 	if !reply.Get("data").IsObject() || reply.Get("errors").Exists() || reply.Get("data.*.userErrors.0").Exists() {
 		failf("%s got %s", query, reply)

@@ -98,6 +98,5 @@ func (s *site) wake(board string) (awaitIdle func()) {
 	return func() {
 		await("the idle articles have left Redis", func() bool { return redisKeys() <= keysOfNoArticle })
 		s.report("Redis once those are idle again, MB", redisBytes()/megabyte)
-		s.report("Redis's keys then", redisKeys())
 	}
 }

@@ -14,10 +14,8 @@ const numbers = "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 
 // seed writes rows while the servers are stopped.
 func (s *site) seed(write func()) {
 	s.stop()
-	began := time.Now()
 	write()
 	s.analyze("boards, articles, article_words, article_counts")
-	s.report("Seeding, seconds", time.Since(began).Seconds())
 	s.start()
 }
 

@@ -50,7 +50,7 @@ func compare(s scenario, in shape) {
 			measured[i] = append(measured[i], runRound(s, who))
 		}
 	}
-	fmt.Printf("\n### %s\n\n%v; rounds: %d; took %v\n\n", s.title, in, rounds, time.Since(began).Round(time.Second))
+	fmt.Printf("\n### %s\n\n%+v; rounds: %d; took %v\n\n", s.title, in, rounds, time.Since(began).Round(time.Second))
 	printTable(all, measured)
 }
 

@@ -1,10 +1,8 @@
 package main
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 )
 
 // contender is a program that serves the API, in some shape.
@@ -59,17 +57,3 @@ func (c contender) variant(name string) contender {
 }
 
 func (c contender) isOvation() bool { return c.peer == "" }
-
-func (s shape) String() string {
-	parts := []string{fmt.Sprint("servers: ", s.Servers)}
-	if s.Embedded {
-		parts = append(parts, "embedded stores")
-	}
-	if s.Far {
-		parts = append(parts, fmt.Sprintf("stores %v away", farRoundTrip))
-	}
-	if len(s.Busy) > 0 {
-		parts = append(parts, "other work a second: "+strings.TrimPrefix(fmt.Sprint(s.Busy), "map"))
-	}
-	return strings.Join(parts, "; ")
-}

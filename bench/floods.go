@@ -37,7 +37,6 @@ func (n *neighbourhood) readers() []flood {
 			return load.Post("", operation(counts, object{"t": time.Now().Add(time.Duration(number)*time.Second - historySpan)}))
 		}),
 		repeating("200 options under 37 aliases", 100, "", wide(37)),
-		repeating("200 options under 37 aliases, as the checkout, which has no rate", 100, checkoutToken, wide(37)),
 		sending("200 options under 37 aliases, never reading a reply", 200, load.NeverReads, always(post(checkoutToken, wide(37)))),
 		repeating("200 options under 9 aliases, which is still light", 256, "", wide(9)),
 		repeating("Pages of 100 articles with every field", 256, "",
@@ -45,17 +44,11 @@ func (n *neighbourhood) readers() []flood {
 		varying("Deep offsets in a group", 64, "", func(number int) string {
 			return fmt.Sprintf(`{ articles(order: TOP, group: "group1", offset: %d) { nodes { id } } }`, 4000+number%900)
 		}),
-		varying("The top articles since a time that none has", 64, "", func(number int) string {
-			return fmt.Sprintf(`{ articles(order: TOP, postedSince: %q) { nodes { id } } }`, time.Now().Add(time.Duration(number)*time.Second).Format(time.RFC3339))
-		}),
 		repeating("100 open polls with their coupons", 100, "", "{ polls(status: OPEN, first: 100) { totalCount nodes { "+optionFields+" unlocks { id } } } }"),
 		repeating("49 articles by id", 256, "", "{ "+aliased(49, "article(id: #) { id }")+"}"),
 		repeating("Introspection", 100, "", introspection.Query),
 		repeating("An observer's sources, timeline and count of 200,000 ballots", 64, observerToken, fmt.Sprintf(`{ voteSources(filter: {pollId: %[1]q}) { votes }
 			votes(filter: {pollId: %[1]q, network: "192.0.2.0/24"}) { totalCount } poll(id: %[1]q) { timeline { votes } } }`, n.large.id)),
-		varying("An observer's searches of the polls' questions", 64, observerToken, func(number int) string {
-			return fmt.Sprintf(`{ polls(search: "%d") { totalCount nodes { id } } }`, number%10)
-		}),
 		repeating("An admin's searches, which have no rate", 64, adminToken, `{ polls(search: "none has this") { nodes { id } } }`),
 	}
 }
@@ -69,9 +62,6 @@ func (n *neighbourhood) fetchers() []flood {
 		fetching("Readiness probes", 256, "/readyz"),
 		fetching("The feed of the voters' poll", 256, "/polls/"+n.live.id+"/results.json"),
 		fetching("The feed of a show's 200 options, as CSV", 256, "/shows/"+n.show.code+"/results.csv"),
-		sending("The feed of a new wrong show code each time", 256, load.InTurn, func(number int) []byte {
-			return load.Get(fmt.Sprintf("/shows/W%d/results.json", number))
-		}),
 		fetching("An admin's downloads of 200,000 ballots, as CSV", 8, "/export/votes?format=csv&poll="+n.large.id, "Authorization: Bearer "+adminToken),
 		fetching("An admin's downloads of 200,000 ballots, as a workbook", 8, "/export/votes?format=xlsx&poll="+n.large.id, "Authorization: Bearer "+adminToken),
 	}

@@ -9,16 +9,12 @@ import (
 	"strconv"
 	"strings"
 	"sync"
-	"time"
 
 	_ "github.com/jackc/pgx/v5/stdlib"
 	"github.com/redis/go-redis/v9"
 )
 
-const (
-	roundDatabase = "round"
-	farRoundTrip  = 2 * time.Millisecond
-)
+const roundDatabase = "round"
 
 // storeURLs are where a server finds Redis and the round's database. Both are empty for the embedded stores.
 type storeURLs struct{ redis, database string }
@@ -37,7 +33,7 @@ var farStores = sync.OnceValue(func() storeURLs {
 
 func delayed(storeURL string) string {
 	address := must(url.Parse(storeURL))
-	address.Host = startService(delayProgram, 1, "-store", address.Host, "-one-way", (farRoundTrip / 2).String())[0]
+	address.Host = startService(delayProgram, 1, address.Host)[0]
 	return address.String()
 }
 

@@ -25,9 +25,7 @@ var signed struct {
 func users(count int) []string {
 	signed.Lock()
 	defer signed.Unlock()
-	for len(signed.tokens) < count {
-		signed.tokens = append(signed.tokens, newcomer(0))
-	}
+	signed.tokens = append(signed.tokens, newcomers(count-len(signed.tokens))...)
 	return signed.tokens[:count]
 }
 

@@ -54,10 +54,14 @@ func (s *site) postArticles(count int, terms object) (ids []string) {
 	return ids
 }
 
+func voteBody(article string) []byte {
+	return operation(`mutation($id: ID!) { articleVote(id: $id) { article { id viewerHasVoted } userErrors { code } } }`, object{"id": article})
+}
+
 func (s *site) votesOn(articles []string) *crowd {
 	var bodies [][]byte
 	for _, id := range articles {
-		bodies = append(bodies, operation(`mutation($id: ID!) { articleVote(id: $id) { article { id viewerHasVoted } userErrors { code } } }`, object{"id": id}))
+		bodies = append(bodies, voteBody(id))
 	}
 	besidesThePosters := "votes WHERE voter_id <> 'admin' AND target_id IN ('" + strings.Join(articles, "', '") + "')"
 	return &crowd{site: s, body: inTurn(bodies), records: []string{besidesThePosters}}

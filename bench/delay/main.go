@@ -1,4 +1,4 @@
-// Delay is a TCP proxy on loopback that makes a store seem to be across a network. It prints its address, and ends when its input does.
+// Delay is a TCP proxy on loopback that puts the store at its argument 2 ms away. It prints its address, and ends when its input does.
 //
 // It is a process of its own because, beside thousands of the load's goroutines, it would wait for its turn and add
 // more than it was asked to.
@@ -6,7 +6,6 @@ package main
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"io"
 	"log"
@@ -18,18 +17,13 @@ import (
 )
 
 const (
+	oneWay     = time.Millisecond
 	chunkBytes = 256 << 10
 	// chunksInFlight is far more than arrive during one delay, so the proxy limits no bandwidth.
 	chunksInFlight = 1024
 )
 
-var (
-	store  = flag.String("store", "", "the store's host and port")
-	oneWay = flag.Duration("one-way", time.Millisecond, "the delay in each direction")
-)
-
 func main() {
-	flag.Parse()
 	// A second thread would only spin, on processors that the server needs.
 	runtime.GOMAXPROCS(1)
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
@@ -53,7 +47,7 @@ func check(err error) {
 
 func serve(client net.Conn) {
 	defer client.Close()
-	upstream, err := net.Dial("tcp", *store)
+	upstream, err := net.Dial("tcp", os.Args[1])
 	check(err)
 	defer upstream.Close()
 	var both sync.WaitGroup
@@ -77,7 +71,7 @@ func forward(from, to net.Conn) {
 			if err != nil {
 				return
 			}
-			inFlight <- chunk{due: time.Now().Add(*oneWay), data: bytes.Clone(buffer[:length])}
+			inFlight <- chunk{due: time.Now().Add(oneWay), data: bytes.Clone(buffer[:length])}
 		}
 	}()
 	// Closing this end also ends the other direction, which reads from it.

@@ -3,6 +3,7 @@ package load
 import (
 	"bytes"
 	"fmt"
+	"hash/crc32"
 	"io"
 	"sort"
 	"sync"
@@ -36,6 +37,8 @@ type watcher struct {
 type Sighting struct {
 	Count int64
 	At    time.Time
+	// digest tells a watcher's values apart.
+	digest uint32
 }
 
 // gather has open connect each watcher, and then runs the function that open returns, which reads until the connection ends.
@@ -62,7 +65,7 @@ func gather(size, atOnce int, open func(number int, w *watcher) (read func(), er
 func (w *watcher) see(message []byte) {
 	if count := BallotCount(message); count >= 0 {
 		if w.logged {
-			w.log = append(w.log, Sighting{Count: count, At: time.Now()})
+			w.log = append(w.log, Sighting{Count: count, At: time.Now(), digest: crc32.ChecksumIEEE(message)})
 		}
 		w.deliveries.Add(1)
 		w.count.Store(count)
@@ -114,6 +117,17 @@ func (a *Audience) Close() {
 		}
 	}
 	a.reading.Wait()
+}
+
+// DifferentValues counts, once closed, the different messages that the logged watchers got.
+func (a *Audience) DifferentValues() int {
+	digests := map[uint32]bool{}
+	for _, w := range a.watchers {
+		for _, seen := range w.log {
+			digests[seen.digest] = true
+		}
+	}
+	return len(digests)
 }
 
 // Lags returns, once closed, how long after each reply each logged watcher got a count at least as high.

@@ -43,9 +43,7 @@ func appendPost(request []byte, token string, body []byte, header ...string) []b
 
 // post returns the reply's body, which is good until the next call.
 func (c *conn) post(token string, body []byte) ([]byte, error) {
-	if err := c.SetDeadline(time.Now().Add(replyTimeout)); err != nil {
-		return nil, err
-	}
+	_ = c.SetDeadline(time.Now().Add(replyTimeout)) // It fails only if the write would.
 	c.request = appendPost(c.request[:0], token, body)
 	if _, err := c.Write(c.request); err != nil {
 		return nil, err

@@ -33,12 +33,9 @@ type offer struct {
 
 // CouponApply reads before its transaction, so a repeat or a sold-out coupon costs one query and no lock.
 func (p *plain) CouponApply(ctx context.Context, code, userID, orderID string, subtotal generated.MoneyInput) (*generated.RedemptionPayload, error) {
-	amount, err := strconv.ParseFloat(subtotal.Amount, 64)
-	if err != nil {
-		return nil, err
-	}
+	amount := must(strconv.ParseFloat(subtotal.Amount, 64))
 	var found offer
-	err = p.db.WithContext(ctx).Raw(`SELECT c.id, c.left_count, c.amount_off_cents, r.id AS earlier_id, r.discount_cents AS earlier_discount_cents
+	err := p.db.WithContext(ctx).Raw(`SELECT c.id, c.left_count, c.amount_off_cents, r.id AS earlier_id, r.discount_cents AS earlier_discount_cents
 		FROM coupons c LEFT JOIN redemptions r ON r.user_id = ? AND r.order_id = ? WHERE c.code = ?`,
 		userID, orderID, strings.ToUpper(code)).Scan(&found).Error
 	switch {

@@ -23,13 +23,9 @@ type article struct {
 }
 
 func (p *plain) ArticleVote(ctx context.Context, id string) (*generated.ArticlePayload, error) {
-	number, err := strconv.ParseInt(id, 10, 64)
-	if err != nil {
-		return &generated.ArticlePayload{UserErrors: refusal("NOT_FOUND")}, nil
-	}
 	voter := callerOf(ctx)
-	err = p.count(ctx, "article:"+id, &vote{TargetID: id, VoterID: voter.id, Address: voter.address},
-		"UPDATE articles SET votes = votes + 1, hot_score = hot_score + 432 WHERE id = ? AND posted_at > now() - interval '7 days'", number)
+	err := p.count(ctx, "article:"+id, &vote{TargetID: id, VoterID: voter.id, Address: voter.address},
+		"UPDATE articles SET votes = votes + 1, hot_score = hot_score + 432 WHERE id = ? AND posted_at > now() - interval '7 days'", must(strconv.Atoi(id)))
 	switch {
 	case errors.Is(err, gorm.ErrDuplicatedKey):
 		return &generated.ArticlePayload{UserErrors: refusal("ALREADY_VOTED")}, nil

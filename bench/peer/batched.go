@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"database/sql"
-	"log"
 	"strconv"
 
 	"github.com/ovation/ovation/bench/peer/generated"
@@ -50,9 +49,6 @@ func newBatched(store *plain) *batched {
 }
 
 func (b *batched) PollVote(ctx context.Context, id string, optionIDs []string) (*generated.BallotPayload, error) {
-	if len(optionIDs) != 1 {
-		return &generated.BallotPayload{UserErrors: refusal("INVALID")}, nil
-	}
 	ballot := &queued{caller: callerOf(ctx), pollID: id, optionID: optionIDs[0], done: make(chan error, 1)}
 	b.queue <- ballot
 	return &ballot.payload, <-ballot.done
@@ -69,11 +65,7 @@ func (b *batched) commitForEver() {
 			ballot.done <- err
 		}
 		// The next batch does not wait for the hint.
-		go func() {
-			if err := b.redis.Publish(context.Background(), "polls", first.pollID).Err(); err != nil {
-				log.Print(err)
-			}
-		}()
+		go func() { must(b.redis.Publish(context.Background(), "polls", first.pollID).Result()) }()
 	}
 }
 

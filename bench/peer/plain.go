@@ -69,9 +69,6 @@ func openPlain() *plain {
 }
 
 func (p *plain) PollVote(ctx context.Context, id string, optionIDs []string) (*generated.BallotPayload, error) {
-	if len(optionIDs) != 1 {
-		return &generated.BallotPayload{UserErrors: refusal("INVALID")}, nil
-	}
 	voter := callerOf(ctx)
 	row := vote{TargetID: id, VoterID: voter.id, OptionID: optionIDs[0], Address: voter.address}
 	err := p.count(ctx, "poll:"+id, &row,
