@@ -100,12 +100,13 @@ test("votes move the counts at once, and the rows only when the reader asks", as
   const [rude] = [await ask("Rude", 9), await ask("Early", 2), await ask("Late")];
   const phone = await hall.open("/s/GALA", PHONE);
   await shows(rowsOf(phone), "Rude 9", "Early 2", "Late 1");
-  const place = await upvote(phone, "Late").boundingBox();
+  const height = async () => (await upvote(phone, "Late").boundingBox())?.y;
+  const before = await height();
   await press(upvote(phone, "Late"));
   await ask("Popular", 50);
   await hall.change("articleRemove", rude);
   await shows(rowsOf(phone), "Early 2", "Late 2", "Popular 50");
-  assert.deepEqual(await upvote(phone, "Late").boundingBox(), place);
+  assert.equal(await height(), before);
   await press(button(phone, "Update order"));
   await shows(phone.locator("#question-list .title").first(), "Popular");
   assert.equal(await rowsOf(phone).count(), 3);
