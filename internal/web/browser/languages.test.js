@@ -23,6 +23,7 @@ test("the browser's language is used until the switch chooses another", async (t
   await shows(phone.locator("#total-unit"), "ballot");
   await phone.goto(`/polls/${poll.id}/scoreboard?lang=zh`);
   await shows(phone.locator("#total-unit"), "张选票");
+  await hall.article("News");
   await shows((await hall.open("/", { locale: "fr-FR" })).locator("h1"), "Articles");
 });
 
