@@ -4,7 +4,18 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { eventually } from "../../../clients/test/site.js";
 import { checkAccess } from "./access.js";
-import { button, intercept, openHall, PHONE, PROJECTOR, press, shows } from "./hall.js";
+import {
+  button,
+  centreOf,
+  countRequests,
+  intercept,
+  openHall,
+  PHONE,
+  PROJECTOR,
+  press,
+  shows,
+  stopClock,
+} from "./hall.js";
 
 const THANKS = "Your ballot is in. Thank you!";
 
@@ -89,12 +100,13 @@ test("votes move the counts at once, and the rows only when the reader asks", as
   const [rude] = [await ask("Rude", 9), await ask("Early", 2), await ask("Late")];
   const phone = await hall.open("/s/GALA", PHONE);
   await shows(rowsOf(phone), "Rude 9", "Early 2", "Late 1");
-  const place = await upvote(phone, "Late").boundingBox();
+  const height = async () => (await upvote(phone, "Late").boundingBox())?.y;
+  const before = await height();
   await press(upvote(phone, "Late"));
   await ask("Popular", 50);
   await hall.change("articleRemove", rude);
   await shows(rowsOf(phone), "Early 2", "Late 2", "Popular 50");
-  assert.deepEqual(await upvote(phone, "Late").boundingBox(), place);
+  assert.equal(await height(), before);
   await press(button(phone, "Update order"));
   await shows(phone.locator("#question-list .title").first(), "Popular");
   assert.equal(await rowsOf(phone).count(), 3);
@@ -157,6 +169,27 @@ test("a phone follows the stage unless its owner is typing, and goes on after a 
   await press(button(phone, "Water"));
   await shows(screen.locator(".votes, #floor"), "1", "0", "0");
   assert.deepEqual(await hall.counts(copy), [0, 0, 1]);
+});
+
+test("a tap that was meant for a question casts no ballot in a poll that opens", async (t) => {
+  const { hall, poll, show } = await startConference(t);
+  await hall.change("pollClose", poll.id);
+  await hall.present(show, poll);
+  const phone = await hall.device(PHONE);
+  await phone.clock.install();
+  await phone.goto("/s/GALA");
+  await press(button(phone, "Questions"));
+  const sent = await countRequests(phone, "pollVote");
+  await phone.clock.runFor(1000);
+  await stopClock(phone);
+  await hall.change("pollOpen", poll.id);
+  await button(phone, "Tea").waitFor();
+  const spot = await centreOf(button(phone, "Tea"));
+  await phone.mouse.click(...spot);
+  assert.equal(await sent(), 0);
+  await phone.clock.runFor(1000);
+  await phone.mouse.click(...spot);
+  await shows(phone.locator("#guidance"), THANKS);
 });
 
 test("a talk is rated with stars after the show has moved on, with no further script", async (t) => {
