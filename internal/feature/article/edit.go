@@ -79,7 +79,7 @@ func (r *Row) readsLike(other *Row) bool {
 // SetStatus opens an article, sends it back to review, or marks it as done. The actor is a moderator or an admin.
 func (s *Service) SetStatus(ctx context.Context, actor *identity.Caller, id string, status Status) (*Article, error) {
 	refuse := func(row *Row, actor *identity.Caller) error {
-		// Sending it to review hides it, as a removal does.
+		// Sending it to review hides it, as a removal does. It also hands it to the moderators, so they may open it whoever sent it.
 		if status == Pending {
 			return row.refuseRemoval(actor)
 		}

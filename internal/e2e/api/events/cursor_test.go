@@ -1,6 +1,7 @@
 package events
 
 import (
+	"os"
 	"strings"
 	"testing"
 
@@ -33,6 +34,17 @@ func TestAReaderGetsEachEventOnceInPagesOfAnySize(t *testing.T) {
 		}
 		assert.Equal(t, "LIMIT_EXCEEDED", log.Do(listEvents, vars{"first": 101}).Code())
 	})
+}
+
+func TestAFullPageWithAllThatAWebhookSendsIsWithinTheCostLimit(t *testing.T) {
+	t.Parallel()
+	query, err := os.ReadFile("../../../../graph/webhook.graphql")
+	require.NoError(t, err)
+	server := kit.Embedded(t).Start()
+	for range 100 {
+		api.CreatePoll(server)
+	}
+	assert.Len(t, server.Admin().Must(string(query)).Texts("events.nodes.#.poll.options.0.label"), 100)
 }
 
 func TestALaterEventCannotCommitBeforeAnEarlierOne(t *testing.T) {

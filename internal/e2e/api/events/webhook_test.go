@@ -175,6 +175,12 @@ func TestTwoServersSendEachEventOnceBetweenThem(t *testing.T) {
 	site := kit.Real(t)
 	got := startReceiver(t, site, nil)
 	servers := site.TwoServers()
+	gate := site.CloseGate("webhook_deliveries", "true")
+	api.CreatePoll(servers[0])
+	gate.Await()
+	kit.Eventually(t, "both servers are about to take the event", func() bool { return api.WaitingForLocks(site) > 1 })
+	gate.Open()
+
 	const claims = 150
 	coupon := api.Shop{Server: servers[0]}.Create(vars{"totalCount": claims})
 	var replies []func() *kit.Reply
@@ -184,10 +190,38 @@ func TestTwoServersSendEachEventOnceBetweenThem(t *testing.T) {
 	for _, reply := range replies {
 		require.Equal(t, kit.OK, reply().Outcome())
 	}
-	got.await(claims+1, "type")
+	got.await(claims+2, "type")
 	awaitStatus(t, servers[0], "[0,0,0,null]")
-	assert.Equal(t, append(slices.Repeat([]string{"CLAIM_CREATED"}, claims), "COUPON_SOLD_OUT"), got.await(0, "type"))
-	assert.Len(t, slices.Compact(got.await(0, "data.id")), claims+1)
+	assert.Equal(t, append(slices.Repeat([]string{"CLAIM_CREATED"}, claims), "COUPON_SOLD_OUT", "POLL_OPENED"), got.await(0, "type"))
+	assert.Len(t, slices.Compact(got.await(0, "data.id")), claims+2)
+}
+
+func TestACopiedDatabaseGoesOnWithItsCursorsAndItsFailures(t *testing.T) {
+	t.Parallel()
+	from, to := kit.Embedded(t), kit.Real(t)
+	startReceiver(t, from, func(w http.ResponseWriter, _ *http.Request, body gjson.Result) bool {
+		if body.Get("type").Str == "ARTICLE_POSTED" {
+			w.WriteHeader(http.StatusBadGateway)
+		}
+		return true
+	})
+	server := from.Start()
+	api.CreatePoll(server)
+	api.PostArticle(server.As("ann"))
+	log := &reader{Client: server.Admin()}
+	assert.Equal(t, "POLL_OPENED ARTICLE_POSTED", log.news())
+	awaitStatus(t, server, `[1,1,0,"HTTP 502"]`)
+	server.Stop()
+	require.Zero(t, from.Run("copy", "--to", to.Settings.DatabaseURL).Status)
+
+	got := startReceiver(t, to, nil)
+	server = to.Start()
+	log.Client = server.Admin()
+	api.Shop{Server: server}.Create(vars{"code": "TEN"})
+	api.Shop{Server: server}.Spend("TEN", "ann", "order-1", api.USD(50))
+	assert.Equal(t, "CLAIM_CREATED REDEMPTION_CREATED", log.news())
+	log.Must(`mutation { webhookRetry { ` + api.RefusalFields + ` } }`)
+	assert.Equal(t, []string{"ARTICLE_POSTED", "CLAIM_CREATED", "REDEMPTION_CREATED"}, got.await(3, "type"))
 }
 
 func TestAFailureDoesNotShowTheAddress(t *testing.T) {

@@ -5,9 +5,12 @@ import (
 	"fmt"
 	"io"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -28,18 +31,24 @@ var secretVoters = []string{"voter-ann", "voter-bob", "voter-cy"}
 func TestNothingLinksAVoterToTheirChoice(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		site.Settings.MetricsAddr = "127.0.0.1:0"
+		sent := receiveWebhook(t, site)
 		server, schema := api.BehindProxy(site).Start(), api.Schema(t)
 		members := createRoll(server, vars{"userId": secretVoters[0], "weight": "7"}, vars{"userId": secretVoters[1]},
 			vars{"userId": secretVoters[2], "proxyId": secretVoters[0]}, vars{"userId": "voter-absent"})
 		for _, kind := range []string{"CHOICE", "RATING"} {
 			rules := vars{"kind": kind, "secret": true, "rollId": members, "weighted": false}
 			one, other := holdSecretPoll(t, site, server, rules, 0, 0, 1), holdSecretPoll(t, site, server, rules, 1, 0, 0)
+			for _, p := range []*secretPoll{one, other} {
+				// The opening's body may be made before or after any ballot, so it has no twin.
+				p.seen["the webhook's close"] = sent("POLL_CLOSED", p.ID)
+			}
 			require.ElementsMatch(t, slices.Collect(maps.Keys(one.seen)), slices.Collect(maps.Keys(other.seen)))
 			for what, text := range one.seen {
 				assert.Equal(t, one.withoutChance(text), other.withoutChance(other.seen[what]), what)
 			}
 
-			common := slices.Concat(strings.Split(server.Log(), "\n"), scrapeMetrics(t, server), site.DumpRedis(), site.DumpSQL())
+			common := slices.Concat(strings.Split(server.Log(), "\n"), scrapeMetrics(t, server), site.DumpRedis(), site.DumpSQL(),
+				[]string{sent("POLL_OPENED", one.ID), sent("POLL_OPENED", other.ID)}, strings.Split(api.Download(t, server, server.Admin(), "events").Body, "\n"))
 			for _, operation := range []string{
 				`{ auditLog(first: 100) { nodes { ` + api.EveryField(schema, "AuditEntry", 1) + ` } } }`,
 				`{ votes(filter: {voterIds: ["` + strings.Join(secretVoters, `","`) + `"]}) { nodes { ` + api.EveryField(schema, "Vote", 1) + ` } } }`,
@@ -61,6 +70,7 @@ type secretPoll struct {
 }
 
 func holdSecretPoll(t *testing.T, site *kit.Site, server *kit.Server, rules vars, choices ...int) *secretPoll {
+	cursor := server.Admin().Must(`{ events { pageInfo { endCursor } } }`).Text("events.pageInfo.endCursor")
 	p := &secretPoll{Poll: api.CreatePoll(server, rules), seen: map[string]string{}}
 	admin, show := server.Admin(), api.CreateShow(server, p.Poll)
 	show.Present(p.Poll)
@@ -103,6 +113,9 @@ func holdSecretPoll(t *testing.T, site *kit.Site, server *kit.Server, rules vars
 		for name, path := range map[string]string{"votes": "votes?poll=" + p.ID, "results": "results?poll=" + p.ID, "the show's results": "results?show=" + show.ID} {
 			note("the export of "+name, api.Download(t, server, admin, path+"&format=jsonl"))
 		}
+		events := admin.Do(`query($after: String) { events(after: $after, first: 5) { nodes { id type at poll { `+api.EveryField(schema, "Poll", 2)+` } } } }`, vars{"after": cursor})
+		require.Equal(t, p.ID, events.Text("events.nodes.0.poll.id"), events)
+		p.seen[step+": events"] = events.Get("events").Raw
 		note("the audit log", admin.Must(api.AuditQuery, vars{"id": p.ID}))
 	}
 
@@ -144,8 +157,8 @@ func holdSecretPoll(t *testing.T, site *kit.Site, server *kit.Server, rules vars
 	return p
 }
 
-// chance matches what differs between any two polls: times, random ids, the ids of ballots and the digest.
-var chance = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z|\b[a-z2-7]{20}\b|"id":"\d+"|\b[0-9a-f]{64}\b`)
+// chance matches what differs between any two polls: times, random ids, the ids of ballots and events, and the digest.
+var chance = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z|\b[a-z2-7]{20}\b|"id":"\d+"|\bevt_\w+|\b[0-9a-f]{64}\b`)
 
 func (p *secretPoll) withoutChance(text string) string {
 	for position, id := range p.Options {
@@ -170,6 +183,23 @@ func (p *secretPoll) assertUnlinked(t *testing.T, texts []string) {
 		assert.False(t, has("203.0.113.") || has("ffffcb0071"), "a voter's address is in %s", text)
 	}
 	assert.Equal(t, 1, sealed, "the search reaches the stores")
+}
+
+// receiveWebhook gives the site's next server a webhook. The function that it returns waits for the body of a poll's event.
+func receiveWebhook(t *testing.T, site *kit.Site) func(what, pollID string) string {
+	var bodies sync.Map
+	receiver := httptest.NewServer(http.HandlerFunc(func(_ http.ResponseWriter, r *http.Request) {
+		if body, err := io.ReadAll(r.Body); err == nil {
+			bodies.Store(gjson.GetBytes(body, "type").Str+gjson.GetBytes(body, "data.pollId").Str, string(body))
+		}
+	}))
+	t.Cleanup(receiver.Close)
+	site.Settings.WebhookURL, site.Settings.WebhookSecret = receiver.URL, "whsec_"+strings.Repeat("A", 32)
+	return func(what, pollID string) string {
+		var body any
+		kit.Eventually(t, "the webhook has sent "+what, func() (has bool) { body, has = bodies.Load(what + pollID); return has })
+		return fmt.Sprint(body)
+	}
 }
 
 func scrapeMetrics(t *testing.T, server *kit.Server) []string {

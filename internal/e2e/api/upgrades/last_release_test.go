@@ -35,6 +35,7 @@ func TestWhatTheLastReleaseStoredEmbeddedCanBeCopiedAfterTheUpgrade(t *testing.T
 func (u upgraded) assertLastReleaseIsWhole(t *testing.T, site *kit.Site) {
 	api.AssertVerified(t, site)
 	u.assertReadsAsTheRelease(t, site)
+	assert.Zero(t, site.Count("events WHERE type = 'POLL_OPENED' OR type = 'POLL_FINALIZED'"), "what happened before the upgrade is no news")
 	u.assertLaterCreatesRepeat(t)
 	u.assertBansAreInForce(t)
 	u.assertVoidsAndListsHold(t)
