@@ -52,7 +52,9 @@ async function fillViews(hall, text) {
   const board = await createBoard(hall, { title: text, reviewFirst: true });
   await hall.article(text, { board, body: text.repeat(9) }, hall.site.token(`${text}3`));
   await hall.article(text, { board, body: text, link: "https://example.com/" });
+  await hall.change("showUpdate", show.id, `input: {boardId: "${board}"}`);
   return [
+    { query: `questions=${show.code}`, ready: ["#PENDING-list li"], openers: [] },
     { query: "view=boards", ready: ["#boards li"], openers: ["#new-board"] },
     {
       query: `board=${board}`,
@@ -63,7 +65,7 @@ async function fillViews(hall, text) {
     {
       query: `show=${show.id}`,
       ready: ["#running-order li", "#stage-bars li"],
-      openers: ["#edit-show", "#remove-show", "#new-show-poll"],
+      openers: ["#edit-show", "#reset-show", "#new-show-poll"],
     },
     {
       query: `poll=${jury.id}`,

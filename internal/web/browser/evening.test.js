@@ -78,7 +78,7 @@ test("an evening of twelve polls runs on one QR code, through a restart of the s
   assert.equal(await scanQRCode(board), link);
   await button(desk, "End the show").click();
   await allSee("Spring gala");
-  await shows(desk.locator("#step"), "Every poll has closed");
+  await shows(desk.locator("#step"), "The show has ended");
   assert.equal(loads, 0);
 
   const download = desk.waitForEvent("download");

@@ -32,7 +32,7 @@ export function drawArticle(article) {
 }
 
 /** @param {string} body */
-function drawBody(body) {
+export function drawBody(body) {
   const text = h("p", { class: "body", dir: "auto" }, body);
   if (body.length <= MAX_UNFOLDED_BODY) return text;
   return h(

@@ -20,6 +20,8 @@ const REFRESH_MS = 10_000;
 const FORGET_NAMES_MS = 60_000;
 /** @type {Record<string, Record<string, Field>>} By the type of an entry's target. */
 const TABLES = { BOARD: BOARD_TABLE, POLL: POLL_TABLE, COUPON: COUPON_TABLE };
+/** The actions whose sentence leaves nothing to add. */
+const SAID_IN_FULL = ["articleSetStatus", "showPresent", "showCopy"];
 const AUDIT_LOG = gql(
   `query($targetId: ID, $after: String) {
     auditLog(targetId: $targetId, after: $after) { nodes { ...LogEntry } pageInfo { hasNextPage endCursor } }
@@ -98,7 +100,9 @@ function drawEntry(entry) {
   const poll = entry.poll
     ? linkTo("poll", entry.poll.id, entry.poll.question)
     : t("value.gonePoll");
-  const values = { actor: actorOf(entry), target, votes, action, poll };
+  const question = linkTo("article", detail.articleId, t("audit.aQuestion"));
+  const original = linkTo("show", detail.id, t("audit.theOriginal"));
+  const values = { actor: actorOf(entry), target, votes, action, poll, question, original };
   const sentence = phrase(sentenceOf(entry), values);
   return [
     h("p", { class: "sentence" }, ...sentence),
@@ -136,6 +140,8 @@ function sentenceOf(entry) {
   if (action === "votesRestore" && detail.filter.voidId) return "audit.voidUndo";
   if (action === "orderRefund" && entry.targetType !== "COUPON") return "audit.orderBar";
   if (action === "articleSetStatus") return `audit.article${detail.status}`;
+  if (action === "showCopy" && detail.takeCode) return "audit.showReset";
+  if (action === "showPresent" && detail.articleId) return "audit.showQuestion";
   if (action === "showPresent" && !detail.pollId) return "audit.showClear";
   return hasMessage(`audit.${action}`) ? `audit.${action}` : "audit.other";
 }
@@ -144,7 +150,7 @@ function sentenceOf(entry) {
 function detailsOf(entry) {
   // A claim's id means nothing to a reader, who has the order's id beside it.
   const { claimId: _, reopen: __, requiresPollId, filter, ...values } = entry.detail;
-  if (onlyPauses(entry) || ["showPresent", "articleSetStatus"].includes(entry.action)) return "";
+  if (onlyPauses(entry) || SAID_IN_FULL.includes(entry.action)) return "";
   if (filter) return describeChange({ reason: values.reason, filter }, entry.poll?.options ?? []);
   for (const name of removalsOf(entry)) delete values[name];
   if (requiresPollId) values.requiresPoll = entry.poll;

@@ -6,10 +6,18 @@ import { t } from "../lib/language.js";
 import { timeLimit } from "../parts/coupon.js";
 import { checkbox, line, oneOf } from "./controls.js";
 import { duration } from "./duration.js";
+import { read } from "./staff.js";
 
 export const MANAGED_BOARD = gql(`fragment ManagedBoard on Board {
   id title whoPosts whoVotes reviewFirst anonymous requireLink votingWindowSeconds
 }`);
+
+const READ = gql("query($id: ID!) { board(id: $id) { ...ManagedBoard } }", MANAGED_BOARD);
+
+/** @param {string} id */
+export async function readBoard(id) {
+  return (await read(READ, { id })).board;
+}
 
 const audience = oneOf("audience", ["USERS", "ANYONE", "MODERATORS"]);
 

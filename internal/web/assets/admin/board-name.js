@@ -1,19 +1,16 @@
 // Says which board a list of articles is of, where that is not main.
 import { perform } from "../lib/action.js";
 import { byId } from "../lib/dom.js";
-import { gql } from "../lib/gql.js";
 import { phrase, t } from "../lib/language.js";
+import { readBoard } from "./board-fields.js";
 import { boardInAddress, linkTo, MAIN } from "./records.js";
-import { read } from "./staff.js";
-
-const TITLE = gql("query($id: ID!) { board(id: $id) { title } }");
 
 /** @param {string} note The id of the element that says it. */
 export function nameBoard(note) {
   const id = boardInAddress();
   if (id === MAIN) return;
   perform(async () => {
-    const { board } = await read(TITLE, { id });
+    const board = await readBoard(id);
     const words = board && phrase("boards.only", { board: linkTo("board", id, board.title) });
     byId(note).replaceChildren(...(words ?? [t("boards.missing")]));
   });

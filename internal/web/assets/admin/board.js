@@ -3,13 +3,12 @@
 /** @import { BoardUpdateInput } from "#schema" */
 import { onPress } from "../lib/action.js";
 import { byId, setText, showOnly } from "../lib/dom.js";
-import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { showInstead } from "../lib/messages.js";
 import { keepRefreshing } from "../lib/refresh.js";
 import { isStaff } from "../parts/account.js";
 import { articleList } from "./articles.js";
-import { BOARD_TABLE, MANAGED_BOARD } from "./board-fields.js";
+import { BOARD_TABLE, readBoard } from "./board-fields.js";
 import { askFirst } from "./dialogs.js";
 import { offerDownloads } from "./downloads.js";
 import { offerEdit } from "./field-forms.js";
@@ -18,14 +17,13 @@ import { addressOf, MAIN, onBoard } from "./records.js";
 import { reviewQueue, reviewRows } from "./review.js";
 import { showSettings } from "./settings.js";
 import { offerSnippets } from "./snippets.js";
-import { leaveRemoved, read, remove, setTitle, staff, update } from "./staff.js";
+import { leaveRemoved, remove, setTitle, staff, update } from "./staff.js";
 
 const REFRESH_MS = 5000;
-const READ = gql("query($id: ID!) { board(id: $id) { ...ManagedBoard } }", MANAGED_BOARD);
 
 /** @param {string} id */
 export async function showBoard(id) {
-  const { board } = await read(READ, { id });
+  const board = await readBoard(id);
   if (!board) return showInstead(t("boards.missing"));
   let { reviewFirst } = board;
   let waiting = 0;
@@ -47,7 +45,7 @@ export async function showBoard(id) {
     showEdit(latest);
     showQueue();
   }
-  const refresh = async () => render((await read(READ, { id })).board);
+  const refresh = async () => render(await readBoard(id));
 
   /** @type {() => Promise<unknown>} */
   const refreshLists = () => Promise.all([queue.refresh(), articles.refresh()]);

@@ -1,5 +1,6 @@
 // The two kinds of dialog that several views have: an edit, and a confirmation.
 /** @import { Values } from "../lib/fields.js" */
+/** @import { Submission } from "../lib/forms.js" */
 import { onPress } from "../lib/action.js";
 import { byId, setText } from "../lib/dom.js";
 import { fill } from "../lib/fields.js";
@@ -33,18 +34,19 @@ export function editDialog(name, id, save, onFill) {
   };
 }
 
-/** @type {() => Promise<unknown>} */
+/** @type {(submission: Submission) => Promise<unknown>} */
 let onConfirm;
 const confirmForm = byId("confirm-form", HTMLFormElement);
-const confirmation = onSubmit(confirmForm, () => onConfirm());
+const confirmation = onSubmit(confirmForm, (_, submission) => onConfirm(submission));
 
 /**
  * Runs action once the user has confirmed it.
  * @param {string} key Its messages are KEY for the button, KEY.question and KEY.warning.
- * @param {() => Promise<unknown>} action
+ * @param {typeof onConfirm} action @param {(Node | string)[]} [more] A further warning.
  */
-export function askFirst(key, action) {
+export function askFirst(key, action, more = []) {
   onConfirm = action;
+  byId("confirm-more").replaceChildren(...more);
   setText("confirm-title", t(`${key}.question`));
   setText("confirm-warning", t(`${key}.warning`));
   setText("confirm-submit", t(key));

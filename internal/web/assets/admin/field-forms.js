@@ -44,11 +44,12 @@ function drawFields({ form, table }, mode) {
  * Has a button open the form that creates an item.
  * @template Input
  * @param {string} button Its id.
- * @param {Setup & {values?: Values}} setup The values replace those that the controls start with.
+ * @param {Setup & {values?: () => Values, subject?: string}} setup The values replace those that the controls
+ *   start with. What is typed is kept for its subject, which by default is the button.
  * @param {(input: Input, submission: Submission) => Promise<unknown>} save
  */
 export function offerCreate(button, setup, save) {
-  const { form, values, onFill } = setup;
+  const { form, values, subject = button, onFill } = setup;
   const parts = drawFields(setup, "create");
 
   function update() {
@@ -66,7 +67,7 @@ export function offerCreate(button, setup, save) {
     return save(/** @type {Input} */ (input), submission);
   });
   onPress(byId(button), () => {
-    dialog.open(values, button);
+    dialog.open(values?.(), subject);
     // What was typed before a reload must not be sent unseen.
     const changes = changesOf(form);
     const typed = controlsOf(form).filter(({ name }) => name in changes);

@@ -1,5 +1,5 @@
 // /admin: the console. The server checks every role; this page only hides what would be refused.
-import { byId, h, showOnly } from "../lib/dom.js";
+import { h, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { watchAs } from "../lib/live.js";
 import { run, showInstead, toast } from "../lib/messages.js";
@@ -24,34 +24,43 @@ import { showPasses } from "./passes.js";
 import { showPerson } from "./person.js";
 import { showPoll } from "./poll.js";
 import { showPolls } from "./polls.js";
+import { showQuestions } from "./questions.js";
 import { showRemoved } from "./removed.js";
 import { showRoll } from "./roll.js";
 import { showRolls } from "./rolls.js";
 import { showShow } from "./show.js";
 import { showShows } from "./shows.js";
+import { showSite } from "./site.js";
 import { actAs, setTitle } from "./staff.js";
+import { showTabs } from "./tabs.js";
 import { showUsers } from "./users.js";
 
 /**
- * Each tab is at ?view=NAME. Its item names the parameter that shows one thing of it, as in ?poll=ID.
- * @type {{name: string, show: () => unknown, item?: string, showItem?: (id: string) => unknown}[]}
+ * Each tab is at ?view=NAME. Its items name the parameters that show one thing of it, as in ?poll=ID.
+ * @type {{name: string, show: () => unknown, items?: Record<string, (id: string) => unknown>}[]}
  */
 const TABS = [
-  { name: "polls", show: showPolls, item: "poll", showItem: showPoll },
-  { name: "shows", show: showShows, item: "show", showItem: showShow },
-  { name: "rolls", show: showRolls, item: "roll", showItem: showRoll },
+  { name: "polls", show: showPolls, items: { poll: showPoll } },
+  { name: "shows", show: showShows, items: { show: showShow } },
+  { name: "rolls", show: showRolls, items: { roll: showRoll } },
   { name: "passes", show: showPasses },
-  { name: "coupons", show: showCoupons, item: "coupon", showItem: showCoupon },
-  { name: "claims", show: showAllClaims, item: "user", showItem: showAllClaims },
-  { name: "articles", show: showArticles, item: "article", showItem: showArticle },
-  { name: "boards", show: showBoards, item: "board", showItem: showBoard },
+  { name: "coupons", show: showCoupons, items: { coupon: showCoupon } },
+  { name: "claims", show: showAllClaims, items: { user: showAllClaims } },
+  { name: "articles", show: showArticles, items: { article: showArticle } },
+  { name: "boards", show: showBoards, items: { board: showBoard, questions: showQuestions } },
   { name: "removed", show: showRemoved },
-  { name: "users", show: showUsers, item: "person", showItem: showPerson },
-  { name: "audit", show: showAuditLog, item: "history", showItem: showAuditLog },
+  { name: "users", show: showUsers, items: { person: showPerson } },
+  { name: "audit", show: showAuditLog, items: { history: showAuditLog } },
+  { name: "site", show: showSite },
 ];
 const MODERATORS_TABS = ["articles", "boards", "removed", "users"];
-/** A page that removes its own subject leads to a list, with a parameter that names the toast to show. */
-const NOTICES = { removed: "console.removed", erased: "erase.done" };
+/** A page that removes or copies its own subject leads to another, with a parameter that names the toast to show. */
+const NOTICES = {
+  removed: "console.removed",
+  erased: "erase.done",
+  copied: "shows.copied",
+  reset: "shows.wasReset",
+};
 
 run(async () => {
   setTitle(t("console.title"));
@@ -73,24 +82,21 @@ run(async () => {
 
   const address = new URLSearchParams(location.search);
   const tabs = TABS.filter(({ name }) => isStaff(account) || MODERATORS_TABS.includes(name));
-  const tab =
-    tabs.find(({ item }) => item && address.get(item)) ??
-    tabs.find(({ name }) => name === address.get("view")) ??
-    tabs[0];
-  for (const { name } of tabs) {
-    const link = {
-      href: `/admin?view=${name}`,
-      "aria-current": name === tab.name ? "page" : "false",
-    };
-    byId("views").append(h("a", link, t(`view.${name}`)));
-  }
+  /** @param {(typeof TABS)[number]} tab */
+  const itemOf = ({ items = {} }) => Object.keys(items).find((item) => address.get(item));
+  const tab = tabs.find(itemOf) ?? tabs.find(({ name }) => name === address.get("view")) ?? tabs[0];
+  await showTabs(
+    tabs.map(({ name }) => name),
+    tab.name,
+  );
   setTitle(t(`view.${tab.name}`));
   showOnly({ main: true });
   const notice = Object.entries(NOTICES).find(([parameter]) => address.has(parameter));
   if (notice) {
     toast(t(notice[1]));
-    history.replaceState(history.state, "", `/admin?view=${tab.name}`);
+    address.delete(notice[0]);
+    history.replaceState(history.state, "", `/admin?${address}`);
   }
-  const id = tab.item && address.get(tab.item);
-  await (id ? tab.showItem?.(id) : tab.show());
+  const item = itemOf(tab);
+  await (item ? tab.items?.[item](`${address.get(item)}`) : tab.show());
 });

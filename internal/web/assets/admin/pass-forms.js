@@ -58,8 +58,8 @@ export function firstPassOf(userId, name) {
   return { userId, name, roles: userId === staff.viewer.id ? staff.viewer.roles : [] };
 }
 
-/** Makes the passes and shows their codes. A repeat gets the same codes. @param {PassInput[]} all @param {Submission} submission */
-export async function issue(all, { attempt, key }) {
+/** Makes the passes and shows their codes. A repeat gets the same codes. @param {PassInput[]} all @param {Submission} submission @param {string} [path] */
+export async function issue(all, { attempt, key }, path) {
   const batches = [];
   for (const [i, holders] of inBatches(all).entries()) {
     const { passesCreate } = await sendStep(CREATE, { holders, key: `${key}-${i}` }, attempt).catch(
@@ -69,7 +69,7 @@ export async function issue(all, { attempt, key }) {
     );
     batches.push(passesCreate.passes ?? []);
   }
-  handOut(batches.flat());
+  handOut(batches.flat(), path);
 }
 
 /** Says which of several holders a refusal is about. @param {unknown} error @param {PassInput[]} holders */
@@ -96,7 +96,11 @@ export async function replacePass(userId, name) {
   replacing.open({}, userId);
 }
 
-export function offerNewPass() {
+/**
+ * @param {string} button Its id. @param {import("../lib/fields.js").Values} [values] What the form starts with.
+ * @param {string} [path] The page that the pass's link opens.
+ */
+export function offerNewPass(button, values, path) {
   const dialog = onSubmit(byId("new-pass-form", HTMLFormElement), async (fields, submission) => {
     const { userId = "", name, role, expiresAt } = fields;
     if ((await allPasses(userId)).has(userId)) {
@@ -104,7 +108,7 @@ export function offerNewPass() {
       if (!(await agreesTo("passes.replace"))) throw new Mistake("userId", t("passes.exists"));
     }
     const roles = role ? [/** @type {Role} */ (role)] : [];
-    await issue([{ userId, name, roles, expiresAt: toInstant(expiresAt) }], submission);
+    await issue([{ userId, name, roles, expiresAt: toInstant(expiresAt) }], submission, path);
   });
-  onPress(byId("new-pass"), () => dialog.open());
+  onPress(byId(button), () => dialog.open(values, button));
 }

@@ -26,18 +26,20 @@ const address = byId("handout-address", HTMLInputElement);
 let passes = [];
 let isSaved = false;
 
-/** @param {NewPass[]} made */
-export function handOut(made) {
+/** On a phone, localhost is the phone, so a link for one uses the server's address on the local network. */
+export function originForPhones() {
+  return (LOOPBACK_HOST.test(location.hostname) && dialog.dataset.localOrigin) || location.origin;
+}
+
+/** @param {NewPass[]} made @param {string} [path] The page that their links open. */
+export function handOut(made, path) {
   passes = made;
   const [{ roles, code }] = passes;
   const isOne = passes.length === 1;
   isSaved = isOne;
-  // On a phone, localhost is the phone, so the links use the server's address on the local network.
-  const origin =
-    (LOOPBACK_HOST.test(location.hostname) && dialog.dataset.localOrigin) || location.origin;
   const isForConsole =
     isOne && roles.some((role) => ["ADMIN", "OBSERVER", "MODERATOR"].includes(role));
-  address.value = origin + (isForConsole ? "/admin" : "/");
+  address.value = originForPhones() + (path ?? (isForConsole ? "/admin" : "/"));
   setText("handout-title", t("handout.title", { count: passes.length }));
   showOnly({ "handout-one": isOne, "handout-program": false });
   render();

@@ -15,7 +15,7 @@ const REFRESH_MS = 10_000;
 
 export function showPasses() {
   showOnly({ "passes-view": true });
-  offerNewPass();
+  offerNewPass("new-pass");
   offerDownloads(["passes"]);
 
   /** @param {string} userId */

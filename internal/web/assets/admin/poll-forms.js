@@ -1,4 +1,4 @@
-// The forms that create and edit a poll.
+// The forms that create, copy and edit a poll.
 /** @import { PollCreateInput, PollUpdateInput } from "#schema" */
 /** @import { Values } from "../lib/fields.js" */
 /** @import { EditedPoll } from "./poll-fields.js" */
@@ -7,6 +7,7 @@ import { byId, showOnly } from "../lib/dom.js";
 import { ballotPreview } from "./ballot-preview.js";
 import { agreesTo } from "./dialogs.js";
 import { offerCreate, offerEdit } from "./field-forms.js";
+import { allFormValuesOf } from "./field-table.js";
 import { withLine } from "./id-field.js";
 import { POLL_TABLE, rulesAreFixed } from "./poll-fields.js";
 import { create, update } from "./staff.js";
@@ -18,16 +19,23 @@ function setupOf(id) {
 }
 
 /**
- * @param {string} button Its id. @param {Values} [values] What the form starts with.
+ * @param {string} button Its id. @param {{values?: () => Values, subject?: string}} [start] As for offerCreate.
  * @param {(id: string) => unknown} [take] Gets the new poll, instead of the browser going to its page.
  */
-export function offerNewPoll(button, values, take) {
-  const setup = { ...setupOf("new-poll-form"), values };
+export function offerNewPoll(button, start, take) {
+  const setup = { ...setupOf("new-poll-form"), ...start };
   offerCreate(button, setup, (/** @type {PollCreateInput} */ input, submission) =>
     create("Poll", input, submission, take).catch((error) => {
       throw withLine(error, setup.form, "voterIds");
     }),
   );
+}
+
+/** Opens the form for a new poll with another's settings, as a draft with no schedule. @param {string} id @param {() => EditedPoll} original */
+export function offerPollCopy(id, original) {
+  const unscheduled = { opensAt: null, closesAt: null, draft: true };
+  const values = () => allFormValuesOf(POLL_TABLE, { ...original(), ...unscheduled });
+  offerNewPoll("copy-poll", { values, subject: id });
 }
 
 /**

@@ -13,7 +13,7 @@ import { offerDownloads, saveBallots } from "./downloads.js";
 import { offerFeeds } from "./feeds.js";
 import { nonVotersPanel } from "./non-voters.js";
 import { MANAGED_POLL, POLL_TABLE, withInputFields } from "./poll-fields.js";
-import { offerPollEdit } from "./poll-forms.js";
+import { offerPollCopy, offerPollEdit } from "./poll-forms.js";
 import { addressOf } from "./records.js";
 import { reportAddress, showPollReport, wantsReport } from "./report.js";
 import { showSettings } from "./settings.js";
@@ -70,7 +70,7 @@ export async function showPoll(id) {
     showCountdown ??= polls.countdownIn("countdown");
     for (const show of [showBars, showCountdown, showSteering, showNonVoters]) show(poll);
     showEdit(edited, list.voterListId);
-    enable(byId("edit-poll"), hasList);
+    for (const button of ["edit-poll", "copy-poll"]) enable(byId(button), hasList);
     const counts = [poll.voidRevision, poll.ballotCount, ...options.map(({ votes }) => votes)];
     showVotes({ options, counts, final: !!poll.finalizedAt, secret: poll.secret });
   }
@@ -94,6 +94,7 @@ export async function showPoll(id) {
   byId("scoreboard-link", HTMLAnchorElement).href = `/polls/${id}/scoreboard`;
   byId("poll-history", HTMLAnchorElement).href = addressOf("history", id);
   byId("poll-report", HTMLAnchorElement).href = reportAddress("poll", id);
+  offerPollCopy(id, () => withInputFields(poll, poll.roll ? null : list.voterIds));
   onPress(byId("save-ballots"), () => saveBallots(id));
   showOnly({ "poll-view": true });
   offerSnippets({ poll: `<ovation-poll poll="${id}"></ovation-poll>` });

@@ -9,6 +9,7 @@ import { phrase, t } from "../lib/language.js";
 import { showInstead } from "../lib/messages.js";
 import { formatWeight, hasWeights, ruleOf, turnoutOf, verdictOf } from "../parts/outcome.js";
 import { resultsAreHidden } from "../parts/poll.js";
+import { readAll } from "./batches.js";
 import { MANAGED_POLL, POLL_TABLE, withInputFields } from "./poll-fields.js";
 import { actorOf, addressOf, instant } from "./records.js";
 import { settingsOf } from "./settings.js";
@@ -16,7 +17,13 @@ import { read, setTitle } from "./staff.js";
 import { totalOf } from "./turnout.js";
 
 const POLL = gql("query($id: ID!) { poll(id: $id) { ...ManagedPoll } }", MANAGED_POLL);
-const SHOW = gql("query($id: ID!) { showById(id: $id) { title polls { id } } }");
+const SHOW = gql(
+  "query($id: ID!) { showById(id: $id) { title participantCount polls { id } board { id } } }",
+);
+// The askers are left out, since a report is passed around.
+const QUESTIONS = gql(`query($board: ID!, $after: String) {
+  articles(board: $board, order: TOP, first: 100, after: $after) { nodes { id title votes status } pageInfo { hasNextPage endCursor } }
+}`);
 // A void's filter is left out, since it can say who chose what.
 const VOIDS = gql(
   `query($id: ID!, $after: String) {
@@ -67,7 +74,39 @@ export async function showShowReport(id) {
     const { poll } = await read(POLL, listed);
     if (poll) sections.push(await sectionOf(poll, `${sections.length + 1}. ${poll.question}`));
   }
-  showReport(addressOf("show", id), show.title, sections);
+  if (show.board) sections.push(await questionsOf(show.board.id));
+  const participants = h("p", {}, t("report.participants", { count: show.participantCount ?? 0 }));
+  showReport(addressOf("show", id), show.title, [participants, ...sections]);
+}
+
+/** @param {string} board Its id. */
+async function questionsOf(board) {
+  const pages = await readAll(async (after) => (await read(QUESTIONS, { board, after })).articles);
+  // A question that loses votes between two pages comes in both.
+  const questions = [...new Map(pages.map((question) => [question.id, question])).values()];
+  const answered = questions.filter(({ status }) => status === "DONE").length;
+  const rows = questions.map(({ title, votes, status }) =>
+    row("td", marked(title, status === "DONE" && t("report.answered")), count(votes)),
+  );
+  const head = h("thead", {}, row("th", t("questions.one"), t("setting.votes")));
+  return h(
+    "section",
+    { class: "stack long" },
+    h("h3", {}, t("questions.title")),
+    h("p", {}, t("report.questions", { count: questions.length, answered })),
+    rows.length > 0 ? h("table", {}, head, h("tbody", {}, ...rows)) : "",
+  );
+}
+
+/** @param {"th" | "td"} tag @param {Node | string} first @param {(string | false)[]} numbers */
+function row(tag, first, ...numbers) {
+  const cells = numbers.flatMap((text) => (text ? [h(tag, { class: "number" }, text)] : []));
+  return h("tr", {}, h(tag, {}, first), ...cells);
+}
+
+/** @param {string} text @param {string | false | undefined} mark */
+function marked(text, mark) {
+  return h("span", {}, h("bdi", {}, text), mark ? h("strong", {}, ` (${mark})`) : "");
 }
 
 /** @param {string} back The address of its subject's page. @param {string} subject @param {HTMLElement[]} sections */
@@ -108,20 +147,13 @@ async function sectionOf(poll, heading) {
 /** @param {ManagedPoll} poll */
 function tableOf(poll) {
   const weighs = hasWeights(poll);
-  /** @param {"th" | "td"} tag @param {Node | string} first @param {(string | false)[]} numbers */
-  function row(tag, first, ...numbers) {
-    const cells = numbers.flatMap((text) => (text ? [h(tag, { class: "number" }, text)] : []));
-    return h("tr", {}, h(tag, {}, first), ...cells);
-  }
   const rows = poll.options.map(({ id, label, votes, weight, percent }) => {
     const has = (/** @type {{id: string}} */ option) => option.id === id;
     const standing = poll.outcome?.tied.some(has)
       ? t("report.tied")
       : poll.winners?.some(has) && t("report.won");
-    const mark = standing ? h("strong", {}, ` (${standing})`) : "";
-    const name = h("span", {}, h("bdi", {}, label), mark);
     const amount = weighs && formatWeight(weight ?? "0");
-    return row("td", name, count(votes ?? 0), amount, share(percent ?? 0));
+    return row("td", marked(label, standing), count(votes ?? 0), amount, share(percent ?? 0));
   });
   const shares = weighs ? t("report.weightShare") : t("report.share");
   const names = [t("report.ballots"), weighs && t("report.weight"), shares];

@@ -31,6 +31,11 @@ const SET_STATUS = gql(`mutation($id: ID!, $status: ArticleStatus!) {
   articleSetStatus(id: $id, status: $status) { userErrors { code message field } }
 }`);
 
+/** @param {string} id An article's. @param {ArticleStatus} status */
+export function setStatus(id, status) {
+  return send(SET_STATUS, { id, status });
+}
+
 /**
  * @param {string} label @param {ArticleStatus} from @param {ArticleStatus} status
  * @param {AfterChange} afterChange @returns {RowAction<ListedArticle>}
@@ -39,7 +44,7 @@ export function statusAction(label, from, status, afterChange) {
   return {
     label,
     isOffered: (article) => article.status === from,
-    run: ({ id }) => send(SET_STATUS, { id, status }).finally(afterChange),
+    run: ({ id }) => setStatus(id, status).finally(afterChange),
   };
 }
 

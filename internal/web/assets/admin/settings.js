@@ -12,6 +12,7 @@ const TIME_NAME = /At$|^(from|until)$/;
 /** @type {Record<string, Field["words"]>} For values that are in no field table. */
 const WORDINGS = {
   board: (board) => linkTo("board", board.id ?? board, board.title ?? t("boards.see")),
+  boardId: (id) => linkTo("board", id, t("boards.see")),
   status: (status) => t(`status.${status}`),
   network: (value) => (["erased", "hidden"].includes(value) ? t(`value.${value}`) : value),
   pollIds: (ids) => t("shows.polls", { count: ids.length }),

@@ -1,7 +1,7 @@
-// One show: what its audience sees, its next step and its running order.
-/** @import { ManagedShow, Poll } from "#graphql" */
+// One show: what its audience sees, its next step, its running order and its questions.
+/** @import { ManagedShow } from "#graphql" */
 
-import { onPress } from "../lib/action.js";
+import { onPress, perform } from "../lib/action.js";
 import { hasCode } from "../lib/api.js";
 import { byId, enable, h, setContent, setText, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
@@ -15,10 +15,12 @@ import { countdownIn, isSealed, POLL, showStatus } from "../parts/poll.js";
 import { askFirst } from "./dialogs.js";
 import { offerDownloads } from "./downloads.js";
 import { offerFeeds } from "./feeds.js";
-import { offerNextStep, present } from "./next-step.js";
+import { askToEnd, offerNextStep, present } from "./next-step.js";
 import { offerNewPoll } from "./poll-forms.js";
+import { offerQuestions } from "./question-switch.js";
 import { addressOf, badge, facts, headline, linkTo, recordRows } from "./records.js";
 import { reportAddress, showShowReport, wantsReport } from "./report.js";
+import { goToCopy, offerCopies } from "./show-copy.js";
 import { offerShowEdit } from "./show-forms.js";
 import { offerSnippets } from "./snippets.js";
 import { leaveRemoved, read, remove, setTitle, update } from "./staff.js";
@@ -26,7 +28,7 @@ import { totalOf, turnoutOf } from "./turnout.js";
 
 const MANAGED_SHOW = gql(
   `fragment ManagedShow on Show {
-  id code title current { ...Poll }
+  id code title ended current { ...Poll } question { id title } board { id reviewFirst } openPolls { id }
   polls { id question status finalizedAt resultsVisibility eligibleCount ballotCount }
 }`,
   POLL,
@@ -43,21 +45,37 @@ export async function showShow(id) {
   const show = (await read(SHOW, { id })).showById;
   if (!show) return showInstead(t("show.missing"));
   const readShow = async () => render((await read(SHOW, { id })).showById);
-  const parts = [offerNextStep(), currentPoll(), runningOrder(id), offerShowEdit(id, readShow)];
+  const parts = [
+    offerNextStep(),
+    currentPoll(),
+    runningOrder(id),
+    offerShowEdit(id, readShow),
+    offerCopies(id),
+    offerQuestions(show, readShow),
+  ];
 
   /** @param {ManagedShow | null} latest */
   function render(latest) {
-    // The code of a removed show may have passed to another.
-    if (latest?.id !== id) return leaveRemoved("Show");
+    if (!latest) return leaveRemoved("Show");
     setTitle(latest.title);
     setText("show-title", latest.title);
-    enable(byId("clear-stage"), latest.current !== null);
+    enable(byId("clear-stage"), Boolean(latest.current || latest.question));
+    enable(byId("end-show"), !latest.ended);
     for (const part of parts) part(latest);
   }
 
+  /** The code has passed to another show, by this one's reset or after its removal. @param {string} heirId */
+  async function followCode(heirId) {
+    if ((await read(SHOW, { id })).showById) goToCopy(heirId, true);
+    else leaveRemoved("Show");
+  }
+
+  onPress(byId("end-show"), () => askToEnd(id));
   onPress(byId("clear-stage"), () => present(id, null));
   onPress(byId("remove-show"), () => askFirst("shows.remove", () => remove("Show", id)));
-  offerNewPoll("new-show-poll", { draft: true }, (pollId) => addToOrder(id, pollId));
+  offerNewPoll("new-show-poll", { values: () => ({ draft: true }) }, (pollId) =>
+    addToOrder(id, pollId),
+  );
 
   const code = encodeURIComponent(show.code);
   setText("show-code", show.code);
@@ -66,11 +84,13 @@ export async function showShow(id) {
   byId("show-history", HTMLAnchorElement).href = addressOf("history", id);
   byId("show-report", HTMLAnchorElement).href = reportAddress("show", id);
   render(show);
-  watch(LIVE, { code: show.code }, ({ liveShow }) => render(liveShow));
+  watch(LIVE, { code: show.code }, ({ liveShow }) =>
+    liveShow && liveShow.id !== id ? perform(() => followCode(liveShow.id)) : render(liveShow),
+  );
   showOnly({ "show-view": true });
   offerSnippets({ show: `<ovation-show code="${show.code}"></ovation-show>` });
   offerFeeds(`/s/${code}`, `/shows/${code}`);
-  offerDownloads(["results"], { show: id });
+  offerDownloads(["results", "votes"], { show: id });
 }
 
 /** A compare-and-swap: it is tried again if another admin changes the order between the read and the update. @param {string} id @param {string} pollId */
@@ -90,9 +110,11 @@ async function addToOrder(id, pollId) {
 function currentPoll() {
   const showBars = bars(byId("stage-bars"));
   const showCountdown = countdownIn("stage-countdown");
-  return ({ current }) => {
-    setText("stage-note", noteOn(current));
-    showOnly({ "stage-poll": current });
+  return (show) => {
+    const { current, question } = show;
+    setText("stage-note", noteOn(show));
+    setText("stage-asked", question?.title ?? "");
+    showOnly({ "stage-poll": current, "stage-asked": question });
     if (!current) return;
     showStatus(byId("stage-status"), current);
     setContent(byId("stage-question"), linkTo("poll", current.id, current.question));
@@ -105,9 +127,11 @@ function currentPoll() {
   };
 }
 
-/** Says what the audience does not see of what the console shows. @param {Poll | null} current */
-function noteOn(current) {
-  if (!current) return t("stage.waiting");
+/** Says what the audience does not see of what the console shows. @param {ManagedShow} show */
+function noteOn({ current, question, board, ended }) {
+  if (ended) return t("stage.ended");
+  if (question) return t("stage.question");
+  if (!current) return board ? t("stage.questions") : t("stage.waiting");
   if (current.status === "DRAFT") return t("stage.draft");
   const { resultsVisibility, status } = current;
   if (isSealed(current)) return t("results.secret");

@@ -40,6 +40,7 @@ const MESSAGE_KEYS = [
   [/below the (?<low>\d+) already claimed/, "invalid.belowClaimed"],
   [/from 1 to (?<limit>\d+) letters, digits/, "invalid.code"],
   [/must be given, and not both/, "invalid.discount"],
+  [/write a colour/, "invalid.colour"],
   [/CIDR range/, "invalid.network"],
   [/is in the future/, "invalid.future"],
   [/which has passed/, "invalid.past"],
