@@ -7,6 +7,7 @@ const EXPIRED = "Your sign-in has expired. Sign in with a code";
 
 test("every tab follows a change of user and a sign-out", async (t) => {
   const hall = await openHall(t);
+  await hall.article("Story");
   const page = await hall.open(`/#token=${hall.admin}`);
   await shows(page.locator(".who"), "producer");
   const tab = await newTab(page, `/#token=${hall.site.token("bob")}`);
