@@ -84,7 +84,8 @@ func (f Filter) narrow(query *gorm.DB, order Order) *gorm.DB {
 		query = query.Where("board_id = ?", f.Board)
 	}
 	if f.Keys != nil {
-		query = query.Where("id IN (SELECT id FROM articles WHERE board_id = ? AND item_key IN ?)", f.Board, f.Keys)
+		// Each key is looked up alone. For a list of keys that other boards have too, PostgreSQL expects thousands of rows and starts workers.
+		query = query.Where("id IN (SELECT (SELECT id FROM articles WHERE board_id = ? AND item_key = item) FROM ? AS asked)", f.Board, store.Values(f.Keys))
 	}
 	if f.Own != nil {
 		query = query.Where("poster = ? AND poster_guest = ?", f.Own.ID, f.Own.Guest)
