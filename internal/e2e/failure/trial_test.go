@@ -29,6 +29,7 @@ const (
 // Short histories keep porcupine's search short.
 type trial struct {
 	*testbed
+	followers
 	faults        []fault
 	random        *rand.Rand
 	began         time.Time
@@ -80,6 +81,7 @@ func newTrial(t *testing.T, p plan, random *rand.Rand) *trial {
 		}
 		r.crowd.seed(r.site)
 	}
+	r.startReceiver()
 	r.startServers()
 	made := r.servers[0].process.Load().Admin().Must(`mutation($limit: Int!, $stock: Int!) {
 		articlePost(input: {title: "A title", link: "https://example.com/"}) { article { id } }
@@ -152,6 +154,7 @@ func (r *trial) play() {
 	}
 	chair := rand.New(rand.NewPCG(r.random.Uint64(), 0))
 	clients.Go(func() { r.holdElections(ctx, chair) })
+	clients.Go(func() { r.follow(ctx) })
 	for i, f := range r.faults {
 		time.Sleep(timeBetweenFaults)
 		r.drainWatchers()
@@ -225,6 +228,7 @@ func (r *trial) check() {
 			}
 		}
 	}
+	r.checkEvents()
 	r.verify()
 }
 
