@@ -11,15 +11,16 @@ import (
 
 // An Audience goes by the first ballotCount that it is sent. Here that is the newest question's title, which begins with its number.
 const (
-	watchQuestions = `subscription($board: ID!) { liveRanking(board: $board, order: NEW) { id ballotCount: title votes status postedAt } }`
-	watchStage     = `subscription($code: String!) { liveShow(code: $code) { title ended board { id } question { id title } openPolls { id question }
-		current { id question status voterCount ` + optionFields + ` } } }`
-	askQuestion = `mutation($board: ID!, $title: String!) { articlePost(input: {board: $board, title: $title}, idempotencyKey: "one") { article { id } userErrors { message } } }`
+	watchQuestions = `subscription($board: ID!, $order: ArticleOrder!, $first: Int!) { liveRanking(board: $board, order: $order, first: $first) { id ballotCount: title votes status postedAt } }`
+	watchStage     = `subscription($code: String!) { liveShow(code: $code) { id code title ended board { id anonymous } question { id title }
+		current { id question status voterCount voterListId voidRevision unlocks { id status } ` + optionFields + ` } } }`
+	watchOpenPolls = `subscription($code: String!) { liveShow(code: $code) { openPolls { id question } } }`
+	askQuestion    = `mutation($board: ID!, $title: String!) { articlePost(input: {board: $board, title: $title}, idempotencyKey: "one") { article { id } userErrors { message } } }`
 )
 
 // conference has guests' phones watch a show and its questions, vote on the newest of those, and answer some polls meanwhile.
 func conference(s *site) {
-	const pollCount, votedOn, questionsASecond, longest = 3, 20, 8, 90 * time.Second
+	const pollCount, votedOn, questionsASecond, longest = 3, 20, 8, 60 * time.Second
 	phones, _ := s.signInGuests(scaled(5000))
 	askers, _ := s.signInGuests(scaled(200))
 	board, moderator := s.createBoard(object{"whoPosts": "ANYONE", "anonymous": true, "reviewFirst": true}), sign("moderator", "moderator")
@@ -30,7 +31,8 @@ func conference(s *site) {
 	talk := s.createShow(polls...)
 	s.admin(`mutation($id: ID!, $board: ID) { showUpdate(id: $id, input: {boardId: $board}) { userErrors { message } } }`, object{"id": talk.id, "board": board})
 	questions := append(s.postArticles(votedOn, object{"board": board, "title": "0. An early question"}), make([]string, len(askers))...)
-	audience := s.subscribe(phones, operation(watchStage, object{"code": talk.code}), operation(watchQuestions, object{"board": board}))
+	audience := s.subscribe(phones, operation(watchStage, object{"code": talk.code}), operation(watchOpenPolls, object{"code": talk.code}),
+		operation(watchQuestions, object{"board": board, "order": "NEW", "first": 25}))
 	check(audience.Await(0))
 
 	var approved atomic.Int64
@@ -65,7 +67,7 @@ func conference(s *site) {
 	check(audience.Await(len(approvals)))
 	audience.Close()
 	voters.checkRecords()
-	s.report("Questions asked and approved within 90 s (target 200)", float64(len(approvals)))
+	s.report("Questions asked and approved within 60 s (target 200)", float64(len(approvals)))
 	s.report("Votes counted a second (target 2,000, less the repeats)", float64(voters.accepted)/seconds)
 	s.reportTime("From sending an approval to the phones, median", load.Percentile(audience.Lags(approvals), 0.5))
 	s.reportTime("The same at p99 (target 1,000)", load.Percentile(audience.Lags(approvals), 0.99))

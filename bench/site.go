@@ -22,6 +22,8 @@ type site struct {
 	db      *sql.DB
 	servers []*exec.Cmd
 	addrs   []string
+	// env has more settings for the servers that start from now on.
+	env []string
 	// stopOtherWork ends what --busy has asked for.
 	stopOtherWork func()
 	// articlesPosted numbers the articles that postArticle makes.
@@ -107,6 +109,7 @@ func (s *site) command(args ...string) *exec.Cmd {
 	command.Dir, command.SysProcAttr = workDir, &syscall.SysProcAttr{Pdeathsig: syscall.SIGKILL}
 	command.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "OVATION_") }),
 		"OVATION_ADDR=127.0.0.1:0", "OVATION_JWT_SECRET="+secret, "OVATION_REDIS_URL="+urls.redis, "OVATION_DATABASE_URL="+urls.database)
+	command.Env = append(command.Env, s.env...)
 	return command
 }
 
