@@ -113,6 +113,17 @@ func (r *trial) checkEvents() {
 	})
 	assert.Equal(r.t, all, r.seen[:min(len(all), len(r.seen))], "the reader has each event once, and in order")
 
+	defer func() {
+		for _, lacking := range all[:min(len(all), 10)] {
+			var got []told
+			for each := range r.received.Range {
+				if each := each.(told); each.ID == lacking.ID {
+					got = append(got, each)
+				}
+			}
+			r.t.Logf("the receiver lacks %+v, of %d in all; with that id it has %+v", lacking, len(all), got)
+		}
+	}()
 	kit.Eventually(r.t, "the receiver has every event", func() bool {
 		// This spares the wait for a killed server's leases, and for the next try after a failure. The lock is the one that servers take first.
 		r.site.Exec("UPDATE webhook_deliveries SET due_at = 0 WHERE due_at > 0 AND EXISTS (SELECT FROM webhook FOR UPDATE)")
