@@ -44,6 +44,8 @@ test("a guest posts text once, waits for its review, and is voted for", async (t
   const token = hall.site.token("maria", "--role", "moderator");
   const moderator = await hall.open(`/b/${board}#token=${token}`);
   await moderator.getByRole("link", { name: "Dark mode" }).click();
+  const review = moderator.getByRole("link", { name: "Review poster" });
+  assert.match(`${await review.getAttribute("href")}`, new RegExp(`person=guest-.*&on=${board}$`));
   await button(moderator, "Approve").click();
   await shows(voter.locator(".title, .body, .poster"), "Dark mode", "<b>Please</b> and soon");
   assert.doesNotMatch(received.join(), /poster/, "or the subscription runs for each watcher");

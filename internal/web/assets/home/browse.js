@@ -64,7 +64,7 @@ export function showSelection({ board, user }) {
     const reason = votedByViewer ? t("articles.votedNeedsSignIn") : t("articles.postedNeedsSignIn");
     setContent(byId("needs-sign-in"), reason, " ", howToSignIn());
   }
-  if (poster) byId("review-poster", HTMLAnchorElement).href = reviewAddress(poster);
+  if (poster) byId("review-poster", HTMLAnchorElement).href = reviewAddress(poster, board.id);
   byId("all-articles", HTMLAnchorElement).href = addressOf();
   byId("posted", HTMLAnchorElement).href = addressOf({ posted: "", order: "new" });
   byId("voted", HTMLAnchorElement).href = addressOf({ voted: "", order: "new" });
@@ -88,9 +88,9 @@ export function posterOf({ key, poster, posterName }) {
   return posterName ?? (GUEST_ID.test(poster) ? t("article.guest") : poster);
 }
 
-/** A poster's page in the console, where they can be banned. @param {string} person */
-export function reviewAddress(person) {
-  return `/admin?${new URLSearchParams({ person })}`;
+/** A poster's page in the console, where they can be banned. @param {string} person @param {string} on A board's id. */
+export function reviewAddress(person, on) {
+  return `/admin?${new URLSearchParams({ person, ...(on !== "main" && { on }) })}`;
 }
 
 /** @param {Selection} selection @param {Article} [first] The list's first article, for its poster's name. */

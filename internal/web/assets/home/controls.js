@@ -22,7 +22,7 @@ const SET_STATUS = gql(`mutation($id: ID!, $status: ArticleStatus!) {
  * @param {Article} article @param {import("./visitor.js").Visitor} visitor
  * @param {ReturnType<typeof import("./post.js").articleDialogs>} dialogs
  */
-export function articleControls(article, { user }, dialogs) {
+export function articleControls(article, { board, user }, dialogs) {
   const { id } = article;
   let isPoster = false;
   const lock = h("span", { class: "note" }, t("article.locked"));
@@ -64,7 +64,7 @@ export function articleControls(article, { user }, dialogs) {
       unlock.hidden = !article.locked;
       const person = posterId ?? article.poster;
       poster.hidden = !person || article.key !== null;
-      poster.href = reviewAddress(person ?? "");
+      poster.href = reviewAddress(person ?? "", board.id);
     },
   };
 }
