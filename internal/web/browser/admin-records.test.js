@@ -60,7 +60,9 @@ test("an observer reads every setting, and is offered no change", async (t) => {
   });
   const observer = hall.site.token("auditor", "--role", "observer");
   const { page } = await openConsole(hall, `poll=${poll.id}`, { timezoneId: "UTC" }, observer);
-  const changers = page.locator("main button").filter({ hasNotText: /^(Find|More…|Excel|CSV|JSONL)$/ });
+  const changers = page
+    .locator("main button")
+    .filter({ hasNotText: /^(Find|More…|Excel|CSV|JSONL)$/ });
 
   await shows(page.locator(".votes, #sources tr"), "2", "0", "0", "192.0.2.0/24 2 2");
   await page.locator("#voids > li").waitFor();
