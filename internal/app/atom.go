@@ -10,14 +10,16 @@ import (
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/article"
 	"github.com/ovation/ovation/internal/feature/board"
+	"github.com/ovation/ovation/internal/feature/site"
 )
 
 // routeAtom serves a feed of each ranking, such as /feeds/hot.atom?group=go.
 func (s *Server) routeAtom(mux *http.ServeMux) {
-	articles := feature.Find[*article.Service](s.host)
+	articles, look := feature.Find[*article.Service](s.host), feature.Find[*site.Service](s.host)
 	for _, order := range article.Orders {
 		mux.Handle("/feeds/"+order.FeedFile(), s.API.ResultsFeed("application/atom+xml; charset=utf-8", func(ctx context.Context, r *http.Request) ([]byte, error) {
-			return articles.Atom(ctx, siteOf(r), cmp.Or(tidy(r.URL.Query().Get("board")), board.Main), order, parameter(r, "group"), parameter(r, "poster"))
+			boardID := cmp.Or(tidy(r.URL.Query().Get("board")), board.Main)
+			return articles.Atom(ctx, siteOf(r), look.Current().Name, boardID, order, parameter(r, "group"), parameter(r, "poster"))
 		}))
 	}
 }

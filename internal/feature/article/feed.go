@@ -31,7 +31,7 @@ type atomFeed struct {
 // Atom returns the top of a board's ranking as a feed whose links lead to site. group and poster narrow it; poster is a public id.
 //
 // It fills the library's Atom types itself, because the library's own conversion would mark users' text as HTML.
-func (s *Service) Atom(ctx context.Context, site url.URL, boardID string, order Order, group, poster *string) ([]byte, error) {
+func (s *Service) Atom(ctx context.Context, site url.URL, siteName, boardID string, order Order, group, poster *string) ([]byte, error) {
 	on, err := s.boards.Get(ctx, boardID)
 	if on == nil {
 		return nil, cmp.Or[error](err, board.ErrNotFound)
@@ -52,6 +52,7 @@ func (s *Service) Atom(ctx context.Context, site url.URL, boardID string, order 
 		title += " by " + *poster
 		query.Set("poster", *poster)
 	}
+	title += " · " + siteName
 	ranked, err := s.Rank(ctx, order, filter, page.Request{First: articlesInAFeed})
 	if err != nil {
 		return nil, err

@@ -28,6 +28,7 @@ type atomLink struct {
 type atomFeed struct {
 	XMLName xml.Name   `xml:"http://www.w3.org/2005/Atom feed"`
 	ID      string     `xml:"id"`
+	Title   string     `xml:"title"`
 	Updated string     `xml:"updated"`
 	Links   []atomLink `xml:"link"`
 	Entries []struct {
@@ -56,6 +57,8 @@ func TestEachRankingHasAFeedInWhichTextStaysText(t *testing.T) {
 			return feed
 		}
 		assert.Empty(t, read("/feeds/hot.atom").Entries)
+		server.Admin().Must(`mutation { siteUpdate(input: {name: "Q&A <Day>"}) { __typename } }`)
+		assert.Equal(t, "New articles in go · Q&A <Day>", read("/feeds/new.atom?group=go").Title)
 		const title, link, group = `<script>alert(1)</script> &amp; ]]>`, `https://example.com/?a=1&b="2"`, "<i>&"
 		marked := api.PostArticle(server.As(api.AnnsAddress), vars{"title": title, "link": link}, inGroups(group))
 		api.PostArticle(server.As("bob"), vars{"title": "A bell \a rings"})
