@@ -27,6 +27,7 @@ test("questions are turned on, moderated from a phone, and reported after the en
   await button(desk, "Invite a moderator…").click();
   await dialog.getByRole("textbox", { name: /^Id/ }).fill("maria");
   await button(dialog, "Make pass").click();
+  await desk.locator("#handout-link").waitFor();
   const phone = await hall.open(await desk.locator("#handout-link").innerText(), PHONE);
   await button(dialog, "Done").click();
   const { id: board, ...rules } = (await gala(hall)).board;

@@ -5,7 +5,6 @@
 
 import { ApiError, request, requestWithRetries } from "../lib/api.js";
 import { gql } from "../lib/gql.js";
-import { t } from "../lib/language.js";
 import { watch } from "../lib/live.js";
 import { load } from "../lib/session.js";
 import { isAdmin } from "../parts/account.js";
@@ -55,6 +54,9 @@ const REMOVE = {
 /** How long to wait for a void or an erasure, which may have a great many records to change. */
 export const LONG_CHANGE_MS = 10 * 60_000;
 
+// The server writes the site's name as each page's first title.
+const SITE_NAME = document.title;
+
 /** @type {Account} */
 export let staff;
 
@@ -70,7 +72,7 @@ export function mayUndo({ byAdmin }) {
 
 /** @param {string} subject */
 export function setTitle(subject) {
-  document.title = t("console.pageTitle", { subject });
+  document.title = `${subject} · ${SITE_NAME}`;
 }
 
 /**
