@@ -147,7 +147,7 @@ test("a ballot that locks the wording during an edit is named as the cause", asy
   await dialog.locator("#wording-locked").waitFor();
   await button(dialog, "Save").click();
   await problemIs(
-    dialog.getByLabel("Question", { exact: true }),
+    dialog.getByRole("textbox", { name: "Question", exact: true }),
     "A ballot has been cast, so the question can no longer change.",
   );
   await button(dialog, "Cancel").click();

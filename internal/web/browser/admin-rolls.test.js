@@ -340,11 +340,9 @@ test("the staff get passes and a program a token, and an admin cannot lock herse
 
 test("a roll gets its passes after an erasure, and a refusal names its holder", async (t) => {
   const hall = await openHall(t);
-  const id = await createRoll(hall, [
-    { ...MEMBERS[0], proxyId: "law@example.com" },
-    MEMBERS[1],
-    { userId: "cy", proxyId: "LAW@example.com" },
-  ]);
+  const id = await createRoll(hall, [{ ...MEMBERS[0], proxyId: "law@example.com" }, MEMBERS[1]]);
+  // One call would be refused for naming both spellings.
+  await hall.change("rollUpdate", id, 'input: {put: [{userId: "cy", proxyId: "LAW@example.com"}]}');
   await hall.api('mutation { userErase(userId: "bob@example.com") { userId } }');
   const { page, dialog } = await openConsole(hall, `roll=${id}`);
   await button(page, "Make passes").click();
