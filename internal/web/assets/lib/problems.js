@@ -48,6 +48,7 @@ const MESSAGE_KEYS = [
   [/a roll with unequal weights/, "invalid.unequalWeights"],
   [/ELIGIBLE needs a roll/, "invalid.noVoters"],
   [/is "(?<id>.*)", which differs from "(?<other>.*)" only in letter case/, "ids.sameButCase"],
+  [/is the same user as/, "ids.sameUser"],
   [/is your own id/, "ids.own"],
 ];
 
