@@ -34,7 +34,7 @@ type commandLine struct {
 
 	Serve  serveCommand  `cmd:"" default:"1" help:"Serve the API. This is what runs when no command is given."`
 	Token  tokenCommand  `cmd:"" help:"Print a token for a user."`
-	Demo   demoCommand   `cmd:"" help:"Serve a show of three polls, articles and a coupon on throwaway data, with a simulated crowd."`
+	Demo   demoCommand   `cmd:"" help:"Serve a show of polls and questions, articles and a coupon on throwaway data, with a simulated crowd."`
 	Import importCommand `cmd:"" help:"Bring in another site's articles from CSV or JSON Lines."`
 	Export exportCommand `cmd:"" help:"Write votes, articles, claims and other records as CSV, JSON Lines or a spreadsheet."`
 	Copy   copyCommand   `cmd:"" help:"Copy the embedded database into an empty PostgreSQL database. Stop the server first."`

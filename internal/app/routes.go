@@ -7,6 +7,9 @@ import (
 	"net/http"
 
 	"github.com/ovation/ovation/graph"
+	"github.com/ovation/ovation/internal/base/input"
+	"github.com/ovation/ovation/internal/feature"
+	"github.com/ovation/ovation/internal/feature/site"
 	"github.com/ovation/ovation/internal/web"
 )
 
@@ -16,7 +19,7 @@ func (s *Server) routes(serving context.Context, resolvers *graph.API) http.Hand
 	captcha, _ := s.Authority.Captcha()
 	web.Register(pages, web.Config{
 		Address: s.address, CaptchaProvider: captcha, SignInURL: s.host.SignInURL, Scheduler: s.Scheduler,
-		Origins: s.API.Origins(), CheckOrigin: s.API.CheckOrigin,
+		Origins: s.API.Origins(), CheckOrigin: s.API.CheckOrigin, Look: s.look,
 	})
 
 	mux := http.NewServeMux()
@@ -68,4 +71,12 @@ func (s *Server) serveReadiness(w http.ResponseWriter, _ *http.Request) {
 		return
 	}
 	fmt.Fprintln(w, "ok")
+}
+
+func (s *Server) look() web.Look {
+	current := feature.Find[*site.Service](s.host).Current()
+	look := web.Look{Name: current.Name}
+	input.Set(&look.LogoURL, current.LogoURL)
+	input.Set(&look.Accent, current.Accent)
+	return look
 }

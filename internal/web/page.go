@@ -5,7 +5,7 @@ import (
 	"embed"
 	"html/template"
 	"net/http"
-	"sync"
+	"sync/atomic"
 )
 
 //go:embed templates
@@ -16,27 +16,38 @@ type view struct {
 	Name      string
 	SignInURL string
 	Reach     reach
+	Site      Look
+}
+
+// Colours is safe to put in the page as it is, since it is made of numbers.
+func (v view) Colours() template.CSS { return template.CSS(v.Site.stylesheet()) } //nolint:gosec // See above.
+
+// rendered is a page as it looks to all who get the same view.
+type rendered struct {
+	view
+	*file
+	contentPolicy string
 }
 
 func (c Config) page(name string, allowed policy) http.HandlerFunc {
-	contentPolicy := allowed.String()
-	renderFor := func(localOrigin string) (*file, error) {
-		return render(view{Name: name, SignInURL: c.SignInURL, Reach: reach{listener: c.Address, LocalOrigin: localOrigin}})
-	}
-	// The page is the same for everyone, except on the server's own machine, for the two pages that make QR codes.
-	cached := sync.OnceValues(func() (*file, error) { return renderFor("") })
+	var last atomic.Pointer[rendered]
 	return func(w http.ResponseWriter, r *http.Request) {
-		page, err := cached()
+		wanted := view{Name: name, SignInURL: c.SignInURL, Reach: reach{listener: c.Address}, Site: c.Look()}
+		// The page is the same for everyone, except on the server's own machine, for the two pages that make QR codes.
 		if name == "scoreboard" || name == "admin" {
-			if origin := localOrigin(c.Address, r); origin != "" {
-				page, err = renderFor(origin)
+			wanted.Reach.LocalOrigin = localOrigin(c.Address, r)
+		}
+		page := last.Load()
+		if page == nil || page.view != wanted {
+			content, err := render(wanted)
+			if err != nil {
+				reportBrokenSource(w, err)
+				return
 			}
+			page = &rendered{view: wanted, file: content, contentPolicy: allowed.withLook(wanted.Site).String()}
+			last.Store(page)
 		}
-		if err != nil {
-			reportBrokenSource(w, err)
-			return
-		}
-		w.Header().Set("Content-Security-Policy", contentPolicy)
+		w.Header().Set("Content-Security-Policy", page.contentPolicy)
 		// An unlisted poll's id is in the path, and a picture's host must not learn it.
 		w.Header().Set("Referrer-Policy", "strict-origin")
 		page.serve(w, r, alwaysRevalidate)

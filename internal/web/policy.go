@@ -1,6 +1,8 @@
 package web
 
 import (
+	"crypto/sha256"
+	"encoding/base64"
 	"maps"
 	"slices"
 	"strings"
@@ -43,6 +45,19 @@ func (p policy) allow(more policy) policy {
 
 // withPictures allows a poll's pictures, which an admin may take from any host.
 func (p policy) withPictures() policy { return p.allow(policy{"img-src": "http: https:"}) }
+
+// withLook returns a copy that allows the site's logo and the stylesheet of its colour.
+func (p policy) withLook(look Look) policy {
+	if p = maps.Clone(p); look.LogoURL != "" && !strings.Contains(p["img-src"], "https:") {
+		p.withPictures()
+	}
+	// A hash would make the browser ignore 'unsafe-inline', which allows the stylesheet anyway.
+	if rules := look.stylesheet(); rules != "" && !strings.Contains(p["style-src"], "'unsafe-inline'") {
+		digest := sha256.Sum256([]byte(rules))
+		p.allow(policy{"style-src": "'sha256-" + base64.StdEncoding.EncodeToString(digest[:]) + "'"})
+	}
+	return p
+}
 
 // inAnyFrame lets any site frame the page. That is safe from clickjacking only where a click does nothing.
 func (p policy) inAnyFrame() policy {

@@ -15,6 +15,8 @@ import (
 type Config struct {
 	// Address is where the server listens.
 	Address *net.TCPAddr
+	// Look returns the site's name, logo and colour as they are now.
+	Look func() Look
 	// CaptchaProvider is empty if guests are asked for no CAPTCHA.
 	CaptchaProvider string
 	// SignInURL is the operator's sign-in page, or empty if there is none.

@@ -11,7 +11,7 @@ import (
 
 func TestABoardsPageNamesItsFeedWithoutAScript(t *testing.T) {
 	mux := http.NewServeMux()
-	Register(mux, Config{Address: &net.TCPAddr{}})
+	Register(mux, Config{Look: func() Look { return Look{} }, Address: &net.TCPAddr{}})
 	for path, feed := range map[string]string{"/": "/feeds/hot.atom", "/b/a&b": "/feeds/hot.atom?board=a%26b"} {
 		page, followed := httptest.NewRecorder(), httptest.NewRecorder()
 		mux.ServeHTTP(page, httptest.NewRequest(http.MethodGet, path, nil))
@@ -38,7 +38,7 @@ func TestOnlyABrowserOnThisMachineLearnsItsNetworkAddress(t *testing.T) {
 		{"a proxy that changes the host", "::", "127.0.0.1:5000", "localhost:8080", "192.0.2.1", false},
 	} {
 		mux := http.NewServeMux()
-		Register(mux, Config{Address: &net.TCPAddr{IP: net.ParseIP(c.listener), Port: 8080}})
+		Register(mux, Config{Look: func() Look { return Look{} }, Address: &net.TCPAddr{IP: net.ParseIP(c.listener), Port: 8080}})
 		request := httptest.NewRequest(http.MethodGet, "/polls/any/scoreboard", nil)
 		request.RemoteAddr, request.Host = c.peer, c.host
 		request.Header.Set("X-Forwarded-For", c.forwardedFor)

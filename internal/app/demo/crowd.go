@@ -49,10 +49,12 @@ func (s *Show) arrive(ctx context.Context, number int, poll gjson.Result) (err e
 		_, err = s.client.call(ctx, fan, `mutation($id: ID!, $option: ID!) { pollVote(id: $id, optionIds: [$option]) { ballot { id } } }`,
 			variables{"id": poll.Get("id").String(), "option": favourite(number, poll.Get("options.#.id").Array())})
 	}
-	if err == nil && number%articleVoteEvery == 0 {
-		// The larger of two draws favours the older articles, which then climb the ranking.
-		article := s.articleIDs[max(rand.N(len(s.articleIDs)), rand.N(len(s.articleIDs)))]
-		_, err = s.client.call(ctx, fan, `mutation($id: ID!) { articleVote(id: $id) { article { id } } }`, variables{"id": article})
+	for _, ids := range [][]string{s.articleIDs, s.askedIDs} {
+		if err == nil && number%articleVoteEvery == 0 {
+			// The larger of two draws favours the last ones, which then climb the ranking.
+			article := ids[max(rand.N(len(ids)), rand.N(len(ids)))]
+			_, err = s.client.call(ctx, fan, `mutation($id: ID!) { articleVote(id: $id) { article { id } } }`, variables{"id": article})
+		}
 	}
 	if err == nil && number%claimEvery == 0 {
 		_, err = s.client.call(ctx, fan, `mutation($id: ID!) { couponClaim(id: $id) { claim { id } } }`, variables{"id": s.couponID})

@@ -10,12 +10,16 @@ import (
 const (
 	// Each poll but the last is open for votingTime, and its result then stays up for resultTime.
 	votingTime, resultTime = 45 * time.Second, 10 * time.Second
-	showLength             = 10 * time.Minute
+	// Before the last poll the top questions are shown, and then one of them alone.
+	questionTime = 15 * time.Second
+	showLength   = 10 * time.Minute
 
 	presentPoll = `mutation($show: ID!, $poll: ID!) {
 		showPresent(id: $show, pollId: $poll) { userErrors { code } } pollOpen(id: $poll) { userErrors { code } } }`
-	closePoll = `mutation($poll: ID!) { pollClose(id: $poll) { userErrors { code } } }`
-	readShow  = `query($code: String!) { show(code: $code) { current { id status options { id } } } }`
+	presentQuestion = `mutation($show: ID!, $question: ID) { showPresent(id: $show, articleId: $question) { userErrors { code } } }`
+	endShow         = `mutation($show: ID!) { showEnd(id: $show) { userErrors { code } } }`
+	closePoll       = `mutation($poll: ID!) { pollClose(id: $poll) { userErrors { code } } }`
+	readShow        = `query($code: String!) { show(code: $code) { current { id status options { id } } } }`
 )
 
 // cue is something that the producer does so long after the start.
@@ -35,14 +39,19 @@ type production struct {
 
 func (s *Show) produce() *production {
 	p := &production{Show: s}
-	for i, poll := range s.pollIDs {
-		opens := time.Duration(i) * (votingTime + resultTime)
-		closes := opens + votingTime
-		if i == len(s.pollIDs)-1 {
-			closes = showLength
-		}
-		p.cues = append(p.cues, cue{opens, presentPoll, variables{"show": s.id, "poll": poll}}, cue{closes, closePoll, variables{"poll": poll}})
+	var at time.Duration
+	then := func(lasting time.Duration, document string, values variables) {
+		p.cues, at = append(p.cues, cue{at, document, values}), at+lasting
 	}
+	last := len(s.pollIDs) - 1
+	for _, poll := range s.pollIDs[:last] {
+		then(votingTime, presentPoll, variables{"show": s.id, "poll": poll})
+		then(resultTime, closePoll, variables{"poll": poll})
+	}
+	then(questionTime, presentQuestion, variables{"show": s.id})
+	then(questionTime, presentQuestion, variables{"show": s.id, "question": s.askedIDs[len(s.askedIDs)-1]})
+	then(showLength-at, presentPoll, variables{"show": s.id, "poll": s.pollIDs[last]})
+	then(0, endShow, variables{"show": s.id})
 	return p
 }
 

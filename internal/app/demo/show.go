@@ -34,6 +34,12 @@ var questions = []variables{
 		"options": append(labelled("Harbour Lights", "The Long Way Home", "Paper Moons"), variables{"label": "Abstain", "canWin": false}),
 	},
 	{"question": "Where should we meet next year?", "options": labelled("Lisbon", "Kyoto", "Nairobi", "Montreal"), "draft": true, "allowChange": true},
+	{"question": "How was the evening?", "kind": "RATING", "options": labelled("1", "2", "3", "4", "5"), "draft": true},
+}
+
+// asked are the audience's questions.
+var asked = []string{
+	"How do you choose the programme?", "Will there be a recording?", "How long did you rehearse?", "Can amateurs audition for the choir?",
 }
 
 func labelled(labels ...string) (options []variables) {
@@ -47,12 +53,12 @@ func labelled(labels ...string) (options []variables) {
 type Show struct {
 	Code string
 
-	client              Client
-	id, couponID        string
-	pollIDs, articleIDs []string
+	client                        Client
+	id, couponID                  string
+	pollIDs, articleIDs, askedIDs []string
 }
 
-// Stage creates a show, the coupon that a ballot in its first poll unlocks, and some articles.
+// Stage creates a show with its audience's questions, the coupon that a ballot in its first poll unlocks, and some articles.
 func Stage(ctx context.Context, client Client) (*Show, error) {
 	show := &Show{client: client}
 	for _, question := range questions {
@@ -65,8 +71,13 @@ func Stage(ctx context.Context, client Client) (*Show, error) {
 		}
 		show.pollIDs = append(show.pollIDs, poll.Get("id").String())
 	}
+	boardID, err := show.takeQuestions(ctx)
+	if err != nil {
+		return nil, err
+	}
 	created, err := show.create(ctx, "show", `mutation($input: ShowCreateInput!) {
-		showCreate(input: $input) { show { id code } userErrors { message } } }`, variables{"title": "The summer gala", "code": "GALA", "pollIds": show.pollIDs})
+		showCreate(input: $input) { show { id code } userErrors { message } } }`,
+		variables{"title": "The summer gala", "code": "GALA", "pollIds": show.pollIDs, "boardId": boardID})
 	if err != nil {
 		return nil, err
 	}
@@ -94,6 +105,18 @@ func Stage(ctx context.Context, client Client) (*Show, error) {
 		show.articleIDs = append(show.articleIDs, article.Get("id").String())
 	}
 	return show, nil
+}
+
+func (s *Show) takeQuestions(ctx context.Context) (boardID string, err error) {
+	board, err := s.create(ctx, "board", `mutation($input: BoardCreateInput!) { boardCreate(input: $input) { board { id } userErrors { message } } }`,
+		variables{"title": "The summer gala", "whoPosts": "ANYONE", "whoVotes": "ANYONE", "anonymous": true})
+	for i := 0; err == nil && i < len(asked); i++ {
+		var posted gjson.Result
+		posted, err = s.client.call(ctx, sender{user: fmt.Sprint("asker-", i), address: producer.address}, `mutation($board: ID!, $title: String!) {
+			articlePost(input: {board: $board, title: $title}, idempotencyKey: $title) { article { id } } }`, variables{"board": board.Get("id").String(), "title": asked[i]})
+		s.askedIDs = append(s.askedIDs, posted.Get("article.id").String())
+	}
+	return board.Get("id").String(), err
 }
 
 func (s *Show) create(ctx context.Context, kind, document string, input variables) (gjson.Result, error) {

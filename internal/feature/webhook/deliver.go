@@ -36,7 +36,7 @@ func (s *Service) Deliver(ctx context.Context, render Render) {
 		return
 	}
 	defer s.receiver.client.CloseIdleConnections()
-	results, sending := make(chan try, maxSending), 0
+	results, sending, leased := make(chan try, maxSending), 0, map[int64]bool{}
 	var finished []try
 	for pause := idlePause; clock.Pause(ctx, pause); {
 		for ; len(results) > 0; sending-- {
@@ -49,7 +49,13 @@ func (s *Service) Deliver(ctx context.Context, render Render) {
 			continue
 		}
 		// After an error the results are kept for the next exchange.
-		if taken, err := s.exchange(ctx, finished, maxSending-sending); err == nil {
+		if taken, err := s.exchange(ctx, leased, finished, maxSending-sending); err == nil {
+			for _, made := range finished {
+				delete(leased, made.EventID)
+			}
+			for _, each := range taken {
+				leased[each.EventID] = true
+			}
 			finished, sending, pause = nil, sending+len(taken), busyPause
 			if !s.begin(ctx, render, taken, results) {
 				pause = time.Second
@@ -63,7 +69,7 @@ func (s *Service) Deliver(ctx context.Context, render Render) {
 	if len(finished) > 0 {
 		last, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopWithin)
 		defer cancel()
-		_, _ = s.exchange(last, finished, 0) // If it fails, the leases lapse.
+		_, _ = s.exchange(last, leased, finished, 0) // If it fails, the leases lapse.
 	}
 }
 

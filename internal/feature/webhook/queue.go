@@ -76,7 +76,8 @@ func (s *Service) hasWork(ctx context.Context) (has bool) {
 }
 
 // exchange records what came of some tries and leases up to so many deliveries, in one transaction of two round trips.
-func (s *Service) exchange(ctx context.Context, finished []try, room int) (taken []delivery, err error) {
+// leased has the events that this server has taken and not yet recorded.
+func (s *Service) exchange(ctx context.Context, leased map[int64]bool, finished []try, room int) (taken []delivery, err error) {
 	var shared state
 	var fresh []event.Row
 	now := clock.Of(time.Now())
@@ -86,14 +87,12 @@ func (s *Service) exchange(ctx context.Context, finished []try, room int) (taken
 			return db.Select("id, type").Where("id > (SELECT last_taken FROM webhook)").Order("id").Limit(scannedAtOnce).Find(&fresh)
 		},
 		func(db *gorm.DB) *gorm.DB {
-			return db.Where("due_at <= ?", now).Order("due_at").Limit(maxSending).Find(&taken)
+			return db.Where("due_at <= ?", now).Order("due_at").Limit(len(leased) + room).Find(&taken)
 		},
 	}
 	err = s.sql.WriteSteps(ctx, first, func(*gorm.DB) ([]store.Step, error) {
-		// A lease of this server's own may have lapsed while SQL was down.
-		taken = slices.DeleteFunc(taken, func(due delivery) bool {
-			return slices.ContainsFunc(finished, func(made try) bool { return made.EventID == due.EventID })
-		})
+		// This server's own lease may be due, after an outage or a retry. Taking it again would give one statement two results for one row, which fails.
+		taken = slices.DeleteFunc(taken, func(due delivery) bool { return leased[due.EventID] })
 		// New events get at least half of the room, so failures that come due hold up none of them.
 		taken = taken[:min(len(taken), max(room-len(fresh), room/2))]
 		for _, next := range fresh {

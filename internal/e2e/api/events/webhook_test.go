@@ -224,6 +224,29 @@ func TestACopiedDatabaseGoesOnWithItsCursorsAndItsFailures(t *testing.T) {
 	assert.Equal(t, []string{"ARTICLE_POSTED", "CLAIM_CREATED", "REDEMPTION_CREATED"}, got.await(3, "type"))
 }
 
+func TestAServerDoesNotTakeAnEventThatItIsSending(t *testing.T) {
+	kit.Each(t, func(t *testing.T, site *kit.Site) {
+		var tries atomic.Int32
+		got := startReceiver(t, site, func(_ http.ResponseWriter, r *http.Request, body gjson.Result) bool {
+			hangs := body.Get("data.article.title").Str == "slow"
+			if hangs {
+				tries.Add(1)
+				<-r.Context().Done()
+			}
+			return hangs
+		})
+		server := site.Start()
+		api.PostArticle(server.As("ann"), vars{"title": "slow"})
+		kit.Eventually(t, "the try hangs", func() bool { return tries.Load() == 1 })
+		site.Exec("UPDATE webhook_deliveries SET due_at = 0")
+		for i := range 2 {
+			api.PostArticle(server.As("ann"))
+			got.await(i+1, "type")
+		}
+		assert.EqualValues(t, 1, tries.Load())
+	})
+}
+
 func TestAFailureDoesNotShowTheAddress(t *testing.T) {
 	t.Parallel()
 	site := kit.Embedded(t)

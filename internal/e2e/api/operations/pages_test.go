@@ -183,8 +183,13 @@ func TestTheDemoPlaysOnItsOwnDataAndLeavesNone(t *testing.T) {
 	token := regexp.MustCompile(`/admin#token=(\S+)`).FindStringSubmatch(demo.Printed())[1]
 
 	code := regexp.MustCompile(`/s/(\S+)/scoreboard`).FindStringSubmatch(demo.Printed())[1]
-	gala := api.Show{Code: code}.Read(demo.WithToken(token), "id polls { id status }")
-	assert.Equal(t, []string{"OPEN", "DRAFT", "DRAFT"}, gala.Texts("show.polls.#.status"))
+	gala := api.Show{Code: code}.Read(demo.WithToken(token), "id board { id } polls { id status kind }")
+	assert.Equal(t, []string{"OPEN", "DRAFT", "DRAFT", "DRAFT"}, gala.Texts("show.polls.#.status"))
+	assert.Equal(t, "RATING", gala.Text("show.polls.3.kind"))
+	demo.Anonymous().Watch(`subscription($board: ID!) { liveRanking(board: $board, order: TOP) { votes } }`, vars{"board": gala.Text("show.board.id")}).
+		Until(func(value *kit.Reply) bool {
+			return value.Int("liveRanking.#") == 4 && value.Int("liveRanking.0.votes") > 1
+		})
 	last := gala.Text("show.polls.2.id")
 	demo.WithToken(token).Must(api.ShowPresent, vars{"id": gala.Text("show.id"), "pollId": last})
 	demo.WithToken(token).Must(api.PollOpen, vars{"id": last})

@@ -1,7 +1,7 @@
 // One article, and its votes. Those of an article that has been removed can still be read.
 /** @import { ArticleDetails } from "#graphql" */
 
-import { byId, setText, showOnly } from "../lib/dom.js";
+import { byId, setText, setTitle, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { watch } from "../lib/live.js";
@@ -10,7 +10,7 @@ import { isStaff, moderates } from "../parts/account.js";
 import { offerDownloads } from "./downloads.js";
 import { addressOf, MAIN, onBoard } from "./records.js";
 import { showSettings } from "./settings.js";
-import { read, setTitle, staff } from "./staff.js";
+import { read, staff } from "./staff.js";
 import { votesPanel } from "./votes.js";
 
 const ENDLESS_YEAR = "9999";

@@ -2,7 +2,7 @@
 /** @import { ManagedBoard } from "#graphql" */
 /** @import { BoardUpdateInput } from "#schema" */
 import { onPress } from "../lib/action.js";
-import { byId, setText, showOnly } from "../lib/dom.js";
+import { byId, setText, setTitle, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { showInstead } from "../lib/messages.js";
 import { keepRefreshing } from "../lib/refresh.js";
@@ -17,7 +17,7 @@ import { addressOf, MAIN, onBoard } from "./records.js";
 import { reviewQueue, reviewRows } from "./review.js";
 import { showSettings } from "./settings.js";
 import { offerSnippets } from "./snippets.js";
-import { leaveRemoved, remove, setTitle, staff, update } from "./staff.js";
+import { leaveRemoved, remove, staff, update } from "./staff.js";
 
 const REFRESH_MS = 5000;
 

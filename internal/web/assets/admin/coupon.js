@@ -1,6 +1,6 @@
 // One coupon: its settings, its single-use codes, and who has claimed and used it.
 /** @import { StockedCoupon } from "#graphql" */
-import { byId, showOnly } from "../lib/dom.js";
+import { byId, setTitle, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { keyedList } from "../lib/list.js";
@@ -14,7 +14,7 @@ import { couponRow } from "./coupon-row.js";
 import { offerDownloads } from "./downloads.js";
 import { linkTo } from "./records.js";
 import { showSettings } from "./settings.js";
-import { followLive, setTitle, staff } from "./staff.js";
+import { followLive, staff } from "./staff.js";
 
 const READ = gql("query($id: ID!) { found: coupon(id: $id) { ...ManagedCoupon } }", MANAGED_COUPON);
 const LIVE = gql(

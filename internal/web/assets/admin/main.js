@@ -1,5 +1,5 @@
 // /admin: the console. The server checks every role; this page only hides what would be refused.
-import { h, showOnly } from "../lib/dom.js";
+import { h, setTitle, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { watchAs } from "../lib/live.js";
 import { run, showInstead, toast } from "../lib/messages.js";
@@ -31,7 +31,7 @@ import { showRolls } from "./rolls.js";
 import { showShow } from "./show.js";
 import { showShows } from "./shows.js";
 import { showSite } from "./site.js";
-import { actAs, setTitle } from "./staff.js";
+import { actAs } from "./staff.js";
 import { showTabs } from "./tabs.js";
 import { showUsers } from "./users.js";
 

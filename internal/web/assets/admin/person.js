@@ -2,7 +2,7 @@
 /** @import { Ban, UsersVote } from "#graphql" */
 
 import { onPress, perform } from "../lib/action.js";
-import { byId, setText, showOnly } from "../lib/dom.js";
+import { byId, setText, setTitle, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { toast } from "../lib/messages.js";
@@ -14,7 +14,7 @@ import { formatIds } from "./id-list.js";
 import { showLookalikes } from "./lookalikes.js";
 import { showPosts } from "./posts.js";
 import { addressOf, badge, facts, instant, line, linkTo, recordRows } from "./records.js";
-import { mayUndo, read, send, setTitle, staff } from "./staff.js";
+import { mayUndo, read, send, staff } from "./staff.js";
 import { voidDialog } from "./void.js";
 import { EVERYWHERE, tally } from "./vote-filter.js";
 

@@ -1,7 +1,7 @@
 // One poll: its live result, its settings and its ballots.
 /** @import { ManagedPoll, Poll } from "#graphql" */
 import { onPress, perform } from "../lib/action.js";
-import { byId, enable, h, setText, showOnly } from "../lib/dom.js";
+import { byId, enable, h, setText, setTitle, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { showInstead } from "../lib/messages.js";
@@ -18,7 +18,7 @@ import { addressOf } from "./records.js";
 import { reportAddress, showPollReport, wantsReport } from "./report.js";
 import { showSettings } from "./settings.js";
 import { offerSnippets } from "./snippets.js";
-import { followLive, read, setTitle } from "./staff.js";
+import { followLive, read } from "./staff.js";
 import { offerSteering } from "./steering.js";
 import { totalOf, turnoutOf } from "./turnout.js";
 import { votesPanel } from "./votes.js";

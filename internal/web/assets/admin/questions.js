@@ -4,7 +4,7 @@
 /** @import { Row } from "../lib/list.js" */
 import { onPress } from "../lib/action.js";
 import { ApiError, hasCode } from "../lib/api.js";
-import { byId, enable, h, setText, showOnly } from "../lib/dom.js";
+import { byId, enable, h, setText, setTitle, showOnly } from "../lib/dom.js";
 import { moment } from "../lib/format.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
@@ -17,7 +17,7 @@ import { banDialog } from "./ban.js";
 import { present } from "./next-step.js";
 import { facts, recordRows } from "./records.js";
 import { removeAction, reviewQueue, setStatus, statusAction } from "./review.js";
-import { read, setTitle } from "./staff.js";
+import { read } from "./staff.js";
 
 const REFRESH_MS = 3000;
 /** @type {ArticleStatus[]} */

@@ -2,7 +2,7 @@
 /** @import { ManagedPoll, ReportedVoid } from "#graphql" */
 import { onPress } from "../lib/action.js";
 import { serverNow } from "../lib/clock.js";
-import { byId, h, showOnly } from "../lib/dom.js";
+import { byId, h, setTitle, showOnly } from "../lib/dom.js";
 import { count, moment, share } from "../lib/format.js";
 import { gql } from "../lib/gql.js";
 import { phrase, t } from "../lib/language.js";
@@ -13,7 +13,7 @@ import { readAll } from "./batches.js";
 import { MANAGED_POLL, POLL_TABLE, withInputFields } from "./poll-fields.js";
 import { actorOf, addressOf, instant } from "./records.js";
 import { settingsOf } from "./settings.js";
-import { read, setTitle } from "./staff.js";
+import { read } from "./staff.js";
 import { totalOf } from "./turnout.js";
 
 const POLL = gql("query($id: ID!) { poll(id: $id) { ...ManagedPoll } }", MANAGED_POLL);

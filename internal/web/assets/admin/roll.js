@@ -2,7 +2,7 @@
 /** @import { ManagedRoll } from "#graphql" */
 import { onPress } from "../lib/action.js";
 import { ApiError, hasCode } from "../lib/api.js";
-import { byId, setText, showOnly } from "../lib/dom.js";
+import { byId, setText, setTitle, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { showInstead } from "../lib/messages.js";
@@ -13,7 +13,7 @@ import { addressOf } from "./records.js";
 import { importDialog } from "./roll-import.js";
 import { showMembers, UPDATE_ROLL, weightText } from "./roll-members.js";
 import { offerPasses } from "./roll-passes.js";
-import { leaveRemoved, read, send, setTitle } from "./staff.js";
+import { leaveRemoved, read, send } from "./staff.js";
 
 export const ROLL = gql("fragment ManagedRoll on Roll { id name memberCount totalWeight }");
 

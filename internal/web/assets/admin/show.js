@@ -3,7 +3,7 @@
 
 import { onPress, perform } from "../lib/action.js";
 import { hasCode } from "../lib/api.js";
-import { byId, enable, h, setContent, setText, showOnly } from "../lib/dom.js";
+import { byId, enable, h, setContent, setText, setTitle, showOnly } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { keyedList } from "../lib/list.js";
@@ -23,7 +23,7 @@ import { reportAddress, showShowReport, wantsReport } from "./report.js";
 import { goToCopy, offerCopies } from "./show-copy.js";
 import { offerShowEdit } from "./show-forms.js";
 import { offerSnippets } from "./snippets.js";
-import { leaveRemoved, read, remove, setTitle, update } from "./staff.js";
+import { leaveRemoved, read, remove, update } from "./staff.js";
 import { totalOf, turnoutOf } from "./turnout.js";
 
 const MANAGED_SHOW = gql(

@@ -55,7 +55,6 @@ const REMOVE = {
 export const LONG_CHANGE_MS = 10 * 60_000;
 
 // The server writes the site's name as each page's first title.
-const SITE_NAME = document.title;
 
 /** @type {Account} */
 export let staff;
@@ -68,11 +67,6 @@ export function actAs(account) {
 /** Only an admin undoes an admin's act. @param {{byAdmin: boolean}} act */
 export function mayUndo({ byAdmin }) {
   return !byAdmin || isAdmin(staff);
-}
-
-/** @param {string} subject */
-export function setTitle(subject) {
-  document.title = `${subject} · ${SITE_NAME}`;
 }
 
 /**

@@ -1,7 +1,7 @@
 // /polls/{id} and /s/{code}: a phone's page, which puts up a ballot for each poll that comes before it.
 /** @import { StagedPoll } from "#graphql" */
 import { sleep } from "../lib/api.js";
-import { byId, setText, showOnly } from "../lib/dom.js";
+import { byId, setText, setTitle, showOnly } from "../lib/dom.js";
 import { ignorePresses } from "../lib/list.js";
 import { watchAs } from "../lib/live.js";
 import { run } from "../lib/messages.js";
@@ -71,7 +71,7 @@ run(async () => {
     const { show } = stage;
     const poll = earlier.choose(stage);
     const [heading, reason] = whyEmpty(stage);
-    document.title = `${poll?.question ?? heading} · Ovation`;
+    setTitle(poll?.question ?? heading);
     setText("show-title", show && (poll || (show.board && !show.ended)) ? show.title : "");
     setText("no-poll-title", poll ? "" : heading);
     setText("no-poll-reason", poll ? "" : reason);

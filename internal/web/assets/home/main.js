@@ -1,5 +1,5 @@
 // /b/{id}: a board's articles. /: those of main, with the open polls, coupons and the wallet.
-import { byId, h, setText, showOnly } from "../lib/dom.js";
+import { byId, h, setText, setTitle, showOnly } from "../lib/dom.js";
 import { t } from "../lib/language.js";
 import { watchAs } from "../lib/live.js";
 import { run, showInstead } from "../lib/messages.js";
@@ -30,7 +30,7 @@ run(async () => {
     showCoupons(user, changed);
     offerJumps();
   } else {
-    document.title = `${board.title} · ${document.title}`;
+    setTitle(board.title);
     document.documentElement.classList.add("board");
     setText("articles-title", board.title);
     showOnly({ "open-polls": false, offers: false });

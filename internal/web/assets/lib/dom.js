@@ -59,3 +59,8 @@ export function setContent(element, ...children) {
   const next = h("div", {}, ...children);
   if (next.innerHTML !== element.innerHTML) element.replaceChildren(...next.childNodes);
 }
+
+/** Names the page, and the site after it. @param {string} subject */
+export function setTitle(subject) {
+  document.title = `${subject} · ${document.documentElement.dataset.siteName}`;
+}

@@ -1,6 +1,6 @@
 // /playground: GraphiQL, signed in as this browser is.
 
-import { byId, h } from "../lib/dom.js";
+import { byId, h, setTitle } from "../lib/dom.js";
 import { gql } from "../lib/gql.js";
 import { t } from "../lib/language.js";
 import { run, showInstead } from "../lib/messages.js";
@@ -14,7 +14,7 @@ const START = gql(`{
 }`);
 
 run(async () => {
-  document.title = `${t("playground.title")} · Ovation`;
+  setTitle(t("playground.title"));
   const account = await signIn();
   const { React, ReactDOM, GraphiQL } = /** @type {any} */ (window);
   if (!GraphiQL) {

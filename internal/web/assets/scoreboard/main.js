@@ -1,7 +1,7 @@
 // /polls/{id}/scoreboard and /s/{code}/scoreboard: for a projector, or with ?transparent for a stream's overlay.
 /** @import { Poll } from "#graphql" */
 /** @import { Stage } from "../parts/stage.js" */
-import { byId, setText, showOnly } from "../lib/dom.js";
+import { byId, setText, setTitle, showOnly } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { t } from "../lib/language.js";
 import { watchAs } from "../lib/live.js";
@@ -49,7 +49,7 @@ run(async () => {
   function render() {
     const { poll, show } = stage;
     const [heading, reason] = whyEmpty(stage);
-    document.title = `${poll?.question ?? heading} · ${t("board.title")}`;
+    setTitle(`${poll?.question ?? heading} · ${t("board.title")}`);
     setText("no-poll-title", heading);
     setText("no-poll-reason", reason);
     byId("no-poll-title").classList.toggle("long", heading.length > MAX_LARGE_TITLE);
