@@ -25,11 +25,16 @@ export function createApollo(url, session, socket) {
     cache: new InMemoryCache({
       typePolicies: {
         Query: {
-          fields: { articles: relayStylePagination(["order", "group", "poster", "postedSince"]) },
+          fields: { articles: relayStylePagination(listOf) },
         },
       },
     }),
   });
+}
+
+/** Each argument but those for paging names another list. @param {Record<string, unknown> | null} args */
+function listOf(args) {
+  return Object.keys(args ?? {}).filter((name) => !["first", "after", "offset"].includes(name));
 }
 
 /** @param {string} text */

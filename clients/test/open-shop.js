@@ -10,8 +10,7 @@ import { post, Site } from "./site.js";
  * The shop tries each call twice.
  * @param {import("node:test").TestContext} t @param {string} terms More of the input of SAVE10, which takes 10% off.
  */
-export async function openShop(t, terms, { realStores = false } = {}) {
-  const site = new Site(t);
+export async function openShop(t, terms, { realStores = false, site = new Site(t) } = {}) {
   if (realStores) await site.startRealStores();
   const { url } = await site.start();
   const adminToken = site.token("manager", "--role", "admin");
