@@ -34,6 +34,7 @@ import { showSite } from "./site.js";
 import { actAs } from "./staff.js";
 import { showTabs } from "./tabs.js";
 import { showUsers } from "./users.js";
+import { showWebhook } from "./webhook.js";
 
 /**
  * Each tab is at ?view=NAME. Its items name the parameters that show one thing of it, as in ?poll=ID.
@@ -51,6 +52,7 @@ const TABS = [
   { name: "removed", show: showRemoved },
   { name: "users", show: showUsers, items: { person: showPerson } },
   { name: "audit", show: showAuditLog, items: { history: showAuditLog } },
+  { name: "webhook", show: showWebhook },
   { name: "site", show: showSite },
 ];
 const MODERATORS_TABS = ["articles", "boards", "removed", "users"];

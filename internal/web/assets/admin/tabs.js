@@ -18,6 +18,7 @@ const IN_USE = gql(`query TabsInUse {
   removed: articles(removed: true, order: REMOVED, first: 1) { nodes { id } }
   bans(first: 1) { nodes { userId } }
   auditLog(first: 1) { nodes { id } }
+  webhook { failedCount }
 }`);
 
 /** Returns the names of the tabs that are not in use. */
@@ -38,6 +39,7 @@ async function unusedTabs() {
     removed: removed.nodes,
     users: [...articles.nodes, ...bans.nodes],
     audit: auditLog.nodes,
+    webhook: found.webhook ? [found.webhook] : [],
     site: [],
   };
   return Object.entries(records).flatMap(([name, nodes]) => (nodes.length > 0 ? [] : [name]));
