@@ -12,8 +12,6 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/redis/go-redis/v9"
-
 	"github.com/ovation/ovation/graph"
 	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/feature"
@@ -31,9 +29,10 @@ const drainTimeout = 20 * time.Second
 
 // Options are what a program that starts a Server gives it besides settings. Only Log is required.
 type Options struct {
-	Log        *slog.Logger
-	Limits     transport.Limits
-	RedisHooks []redis.Hook
+	Log    *slog.Logger
+	Limits transport.Limits
+	// OnOpen are called once the stores are open, and before anything uses them.
+	OnOpen []func(*store.Stores)
 }
 
 // Server is one running Ovation.
@@ -84,8 +83,8 @@ func (s *Server) start(ctx context.Context, settings *Settings, options Options)
 		return err
 	}
 	s.onStop(s.Stores.Close)
-	for _, hook := range options.RedisHooks {
-		s.Stores.Redis.AddHook(hook)
+	for _, hook := range options.OnOpen {
+		hook(s.Stores)
 	}
 
 	if err := s.startFeatures(ctx, settings); err != nil {

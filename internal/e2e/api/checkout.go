@@ -67,10 +67,10 @@ type ClockedShop struct {
 	Began time.Time
 }
 
-func StartClockedShop(t *testing.T, site *kit.Site) ClockedShop {
+func StartClockedShop(t *testing.T, site *kit.Site, options ...kit.Option) ClockedShop {
 	tap, now := kit.NewTap(t, "coupon"), time.Now().Truncate(time.Second)
 	tap.SetClock(now)
-	return ClockedShop{Shop: Shop{site.Start(kit.WithHook(tap))}, Tap: tap, Began: now}
+	return ClockedShop{Shop: Shop{site.Start(append(options, kit.WithHook(tap))...)}, Tap: tap, Began: now}
 }
 
 // At returns a time after the start as the API writes it.

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/ovation/ovation/internal/app"
+	"github.com/ovation/ovation/internal/store"
 	"github.com/ovation/ovation/internal/transport"
 )
 
@@ -19,7 +20,12 @@ type Option func(*app.Options)
 
 // WithHook adds a hook to the server's Redis client.
 func WithHook(hook redis.Hook) Option {
-	return func(options *app.Options) { options.RedisHooks = append(options.RedisHooks, hook) }
+	return OnOpen(func(stores *store.Stores) { stores.Redis.AddHook(hook) })
+}
+
+// OnOpen lets a test change the server's stores while no goroutine uses them yet.
+func OnOpen(change func(*store.Stores)) Option {
+	return func(options *app.Options) { options.OnOpen = append(options.OnOpen, change) }
 }
 
 // WithLimits replaces those of the default limits that are not zero in limits.

@@ -131,10 +131,11 @@ func TestAStopFinishesTheReleaseThatIsUnderWay(t *testing.T) {
 
 func TestARedeemSeesAReleaseThatCameAfterItsFirstRead(t *testing.T) {
 	t.Parallel()
-	s := api.StartClockedShop(t, kit.Embedded(t))
+	var reads pauser
+	s := api.StartClockedShop(t, kit.Embedded(t), reads.option(t))
 	id := s.Create(vars{"claimTtlSeconds": 60})
 	claim := s.Claim(id, "alice")
-	read, resume := pauseAfterReading(t, s.Server, "claims", "ON id = wanted.claim_id")
+	read, resume := reads.pauseAfter("claims", "ON id = wanted.claim_id")
 	redeemed := s.Checkout().Begin(api.CouponRedeem, vars{"claim": claim.ID, "user": claim.User, "order": "o", "subtotal": api.USD(50)})
 	<-read
 	s.AdvanceClock(time.Minute)

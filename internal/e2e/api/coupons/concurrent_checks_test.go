@@ -17,14 +17,15 @@ func TestCallersWhoShareAScreeningEachSeeTheirOwnAllowance(t *testing.T) {
 		claim        = `mutation($id: ID!) { it: couponClaim(id: $id, code: "TEN", idempotencyKey: "typed") { claim { coupon { viewerClaimsLeft } } } }`
 	)
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		s := api.StartClockedShop(t, site)
+		var reads pauser
+		s := api.StartClockedShop(t, site, reads.option(t))
 		id := s.Create(vars{"code": "TEN", "claimsPerUser": limit, "totalCount": 100})
 		for user := 1; user < users; user += 2 {
 			s.As(fmt.Sprint("user-", user)).Must(api.CouponClaim, vars{"id": id, "key": "earlier"})
 		}
 		assertLeft := func(query string, variables vars, path string, taken int) {
 			// The crowd gathers behind a screening that waits.
-			read, resume := pauseAfterReading(t, s.Server, "coupon_redemptions", "found.claim_id IN")
+			read, resume := reads.pauseAfter("coupon_redemptions", "found.claim_id IN")
 			first := s.As("first").Begin(check, vars{"subtotal": api.USD(50)})
 			<-read
 			replies := make([]func() *kit.Reply, users)

@@ -2,16 +2,11 @@ package coupons
 
 import (
 	"fmt"
-	"strings"
-	"sync/atomic"
 	"testing"
 	"time"
 
 	"github.com/stretchr/testify/assert"
-	"github.com/stretchr/testify/require"
-	"gorm.io/gorm"
 
-	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/e2e/api"
 	"github.com/ovation/ovation/internal/e2e/kit"
 )
@@ -111,27 +106,13 @@ func TestOnlyItsOwnerBenefitsFromAClaim(t *testing.T) {
 
 func TestAWalletShowsAClaimWithTheStatusThatItWasChosenFor(t *testing.T) {
 	t.Parallel()
-	s := api.Shop{Server: kit.Embedded(t).Start()}
+	var reads pauser
+	s := api.Shop{Server: kit.Embedded(t).Start(reads.option(t))}
 	claim := s.Claim(s.Create(), "alice")
-	chosen, redeemed := pauseAfterReading(t, s.Server, "claims", "user_id =")
+	chosen, redeemed := reads.pauseAfter("claims", "user_id =")
 	wallet := s.As("alice").Begin(`{ claims(status: AVAILABLE) { nodes { status } } }`)
 	<-chosen
 	assert.Equal(t, kit.OK, s.Redeem(claim, "order", api.USD("50")).Outcome())
 	close(redeemed)
 	assert.Equal(t, []string{"AVAILABLE"}, wallet().Texts("claims.nodes.#.status"))
-}
-
-// pauseAfterReading stops the server's next query of a table whose SQL has some text, until resume is closed.
-func pauseAfterReading(t *testing.T, server *kit.Server, table, text string) (read, resume chan struct{}) {
-	var paused atomic.Bool
-	read, resume = make(chan struct{}), make(chan struct{})
-	require.NoError(t, server.Stores.SQL.Read(t.Context(), func(db *gorm.DB) error {
-		return db.Callback().Query().After("gorm:query").Register("pause "+random.ID(), func(query *gorm.DB) {
-			if sql := query.Statement.SQL.String(); strings.Contains(sql, table) && strings.Contains(sql, text) && paused.CompareAndSwap(false, true) {
-				close(read)
-				<-resume
-			}
-		})
-	}))
-	return read, resume
 }
