@@ -46,6 +46,13 @@ func (s *Server) startFeatures(ctx context.Context, settings *Settings) error {
 		Installation: installation, VotingWindow: settings.VotingWindow, AddressRetention: settings.AddressRetention,
 		SignInURL: settings.SignInURL, Background: s.background, Authority: s.Authority,
 	}
+	// A new webhook begins after the newest event. So it comes first, or it would miss those that the features make as they start.
+	receiver, _ := settings.receiver() // The settings have been checked.
+	sender, err := webhook.Start(ctx, s.host, receiver)
+	if err != nil {
+		return err
+	}
+	s.host.Services = append(s.host.Services, sender)
 	for _, listed := range features {
 		if listed.Start == nil {
 			continue
@@ -57,8 +64,5 @@ func (s *Server) startFeatures(ctx context.Context, settings *Settings) error {
 		s.host.Services = append(s.host.Services, service)
 	}
 	s.Authority.Revocations = feature.Find[*ban.Service](s.host).Revocations()
-	receiver, _ := settings.receiver() // The settings have been checked.
-	sender, err := webhook.Start(ctx, s.host, receiver)
-	s.host.Services = append(s.host.Services, sender)
-	return err
+	return nil
 }

@@ -247,6 +247,26 @@ func TestAServerDoesNotTakeAnEventThatItIsSending(t *testing.T) {
 	})
 }
 
+func TestANewWebhookGetsTheEventsOfItsServersStart(t *testing.T) {
+	t.Parallel()
+	site := kit.Real(t)
+	earlier := site.Start()
+	api.CreatePoll(earlier, vars{"opensAt": "2090-01-01T00:00:00Z"})
+	earlier.Stop()
+	site.FlushRedis()
+	site.Exec("UPDATE polls SET opens_at = 0")
+	got := startReceiver(t, site, nil)
+
+	// Boards start after polls, so this keeps the start waiting while the poll is announced.
+	unlock := api.HoldLock(t, site, "LOCK TABLE boards")
+	started := make(chan error)
+	go func() { _, err := site.TryStart(); started <- err }()
+	kit.Eventually(t, "the poll has opened", func() bool { return site.Count("events") > 0 })
+	unlock()
+	require.NoError(t, <-started)
+	assert.Equal(t, []string{"POLL_OPENED"}, got.await(1, "type"))
+}
+
 func TestAFailureDoesNotShowTheAddress(t *testing.T) {
 	t.Parallel()
 	site := kit.Embedded(t)
