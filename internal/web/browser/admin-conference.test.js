@@ -133,6 +133,37 @@ test("a reset warns of a coupon, and other consoles and moderators follow the co
   assert.equal((await gala(hall)).id, id);
 });
 
+test("each reset hides again the results that were revealed, and no others", async (t) => {
+  const hall = await openHall(t);
+  const prize = await hall.poll({ question: "The prize?", resultsVisibility: "HIDDEN" });
+  const [plain, edited] = [
+    await hall.poll({ resultsVisibility: "AFTER_CLOSE" }),
+    await hall.poll(),
+  ];
+  await hall.change("pollUpdate", edited.id, "input: {resultsVisibility: AFTER_CLOSE}");
+  const show = await hall.show([plain, prize, edited]);
+  const { page, dialog } = await openConsole(hall, `show=${show.id}`);
+  const polls = async () =>
+    (await hall.api('{ show(code: "GALA") { polls { id resultsVisibility } } }')).show.polls;
+  for (let rehearsal = 0; rehearsal < 2; rehearsal++) {
+    const { id } = (await polls())[1];
+    await hall.change("pollOpen", id);
+    await hall.change("pollClose", id);
+    await hall.change("showPresent", (await gala(hall)).id, `pollId: "${id}"`);
+    await button(page, "Reveal the result").click();
+    await button(page, "Present the next poll").waitFor();
+    await button(page, "Reset…").click();
+    await shows(dialog.getByRole("listitem"), "The prize?");
+    await Promise.all([page.waitForEvent("load"), button(dialog, "Reset show").click()]);
+    assert.deepEqual(
+      (await polls()).map(
+        (/** @type {{resultsVisibility: string}} */ poll) => poll.resultsVisibility,
+      ),
+      ["AFTER_CLOSE", "HIDDEN", "AFTER_CLOSE"],
+    );
+  }
+});
+
 test("a poll is copied as a draft with its rules and its voters, and no schedule", async (t) => {
   const hall = await openHall(t);
   const rules = {
