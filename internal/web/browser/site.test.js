@@ -37,3 +37,13 @@ test("every page has the site's name and logo, and can be read in any colour", a
     }
   }
 });
+
+test("a long name leaves the scoreboard's QR code and address on the screen", async (t) => {
+  const hall = await openHall(t);
+  await hall.api(UPDATE, { input: { name: "International Gophers Conference Europe 2027" } });
+  await hall.show([]);
+  const screen = await hall.open("/s/GALA/scoreboard", PROJECTOR);
+  await screen.locator("#qr").waitFor();
+  const card = await screen.locator("#side").boundingBox();
+  assert(card && card.y + card.height <= PROJECTOR.viewport.height);
+});
