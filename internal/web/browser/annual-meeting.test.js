@@ -37,6 +37,7 @@ test("a secretary runs an annual meeting from a spreadsheet to the minutes, thro
   const codes = new Map(rows.map(([userId, , code]) => [userId.split("@")[0], code]));
   await button(dialog, "Done").click();
 
+  await button(desk, "More…").click();
   await desk.getByRole("link", { name: "Shows" }).click();
   await button(desk, "New show").click();
   await dialog.getByLabel("Title").fill("Annual meeting");

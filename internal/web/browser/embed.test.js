@@ -292,9 +292,10 @@ test("a guest passes the CAPTCHA once, in a dialog, for buttons and ballots alik
 
   await voteButton(page, "a").press("Enter");
   const check = page.frameLocator("dialog iframe").locator("body");
-  await button(check, "I am human").click();
-  await button(check, "Try again").click();
-  await button(check, "I am human").click();
+  // The dialog moves as its frame follows its content, which the driver cannot see from inside, so a click could miss.
+  for (const name of ["I am human", "Try again", "I am human"]) {
+    await button(check, name).press("Enter");
+  }
   await stands(voteButton(page, "a"), 1, true);
   const inPoll = page.frameLocator("ovation-poll iframe").locator("body");
   await button(inPoll, "Tea").click();
