@@ -63,9 +63,13 @@ test("a coupon can need a ballot in any poll, however old", async (t) => {
   for (let i = 0; i < 100; i++) await hall.poll({ question: `Act ${i}` });
   const { page, dialog } = await openConsole(hall, "view=coupons");
   await writeCoupon(page, "For voters");
-  await dialog.getByText("Needs a ballot in: No poll").click();
-  await dialog.getByLabel("Search the questions").fill("first");
-  await page.keyboard.press("Enter");
+  const search = dialog.getByLabel("Search the questions");
+  // The text is typed before the page has heard of the unfolding, as it may be on a slow device.
+  await search.evaluate((/** @type {HTMLInputElement} */ box) => {
+    box.closest("details")?.setAttribute("open", "");
+    box.value = "first";
+  });
+  await search.press("Enter");
   await button(dialog, /^The first ever/).click();
   await button(dialog, "Create coupon").click();
   await settingIs(page.locator("#coupon-settings"), "Needs a ballot in", "The first ever?");

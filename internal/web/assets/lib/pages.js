@@ -39,6 +39,9 @@ export function pagedList({ list, read, createRow, show, search, everyMs, onShow
   const whenEmpty = list.dataset.empty ?? "";
   /** @type {{pages: number, search?: string}} */
   let place = readPlace(list.id) ?? { pages: 1 };
+  // On a slow device the search box can be typed in before its list is made.
+  const typed = search?.value.trim();
+  if (typed && typed !== place.search) place = { pages: 1, search: typed };
   /** @type {Page<Item>[]} */
   let pages = [];
   let latest = 0;
@@ -91,7 +94,7 @@ export function pagedList({ list, read, createRow, show, search, everyMs, onShow
   onPress(more, () => goTo({ ...place, pages: place.pages + 1 }, askedFor ? [] : pages));
   if (search) {
     let timer = 0;
-    search.value = place.search ?? "";
+    if (!typed) search.value = place.search ?? "";
     search.addEventListener("input", () => {
       clearTimeout(timer);
       const find = () => goTo({ pages: 1, search: search.value.trim() || undefined }, []);
