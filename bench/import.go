@@ -13,23 +13,29 @@ import (
 // historySpan is how far an imported history goes back, so a few of its articles are still open.
 const historySpan = 5 * 365 * 24 * time.Hour
 
-// importArticles times "ovation import articles" beside a server with one voter.
+// importArticles times "ovation import articles" beside a server with one voter, or with --alone beside none.
 func importArticles(s *site) {
 	const groups = 50
 	size, article := scaled(flags.Articles), s.postArticle(nil)
 	command := s.command("import", "articles", writeHistory(size, groups))
 	command.Stderr = os.Stderr
 	voter := &crowd{site: s, token: newcomer, body: s.votesOn([]string{article}).body}
+	if flags.Alone {
+		s.stop()
+	}
 	began := time.Now()
 	check(command.Start())
 	stop := inBackground(func(ctx context.Context) {
 		for ; ctx.Err() == nil; time.Sleep(50 * time.Millisecond) {
 			s.report("The import's peak memory, MB", peakMB(command.Process.Pid))
-			s.reportTime("The slowest vote", voter.send(steady(1, time.Second)).Span())
+			if !flags.Alone {
+				s.reportTime("The slowest vote", voter.send(steady(1, time.Second)).Span())
+			}
 		}
 	})
 	check(command.Wait())
 	s.report("Seconds", time.Since(began).Seconds())
+	s.report("Seconds of processor time", (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds())
 	stop()
 	s.expectRows(size, "articles WHERE poster <> 'admin'")
 }

@@ -78,6 +78,7 @@ var flags struct {
 
 	Only     []string      `placeholder:"TEXT" help:"Try only the neighbours whose name has one of these texts."`
 	Articles int           `default:"100000" help:"The size of the import."`
+	Alone    bool          `help:"Stop the servers before the import."`
 	SoakFor  time.Duration `default:"20m" help:"The length of the soak."`
 	Smoke    bool          `help:"One round, at a twentieth of the size. Its figures mean nothing. With no scenario it runs them all."`
 }
