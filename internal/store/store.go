@@ -56,6 +56,9 @@ func (s *Stores) open(ctx context.Context, config Config, migrations Migrations)
 		return err
 	}
 	s.opened = append(s.opened, s.SQL)
+	if err := s.SQL.ResumeIndexes(ctx); err != nil {
+		return fmt.Errorf("cannot build the indexes that an import left unfinished: %w", err)
+	}
 	return s.SQL.Migrate(ctx, migrations)
 }
 

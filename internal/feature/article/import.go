@@ -91,6 +91,11 @@ func (i *Import) Run(ctx context.Context, to Destination) error {
 	if err != nil {
 		return err
 	}
+	if to.alone {
+		if err := to.suspendIndexes(ctx, i.rows); err != nil {
+			return err
+		}
+	}
 	newBatch := func() *importBatch {
 		return &importBatch{findBoard: i.findBoard, newIDs: i.ids.NewIDs(to.rowsAtOnce), earlier: earlier}
 	}
@@ -106,7 +111,10 @@ func (i *Import) Run(ctx context.Context, to Destination) error {
 			batch = newBatch()
 		}
 	}
-	return i.send(ctx, to, batch, bar)
+	if err := i.send(ctx, to, batch, bar); err != nil || !to.alone {
+		return err
+	}
+	return to.sql.ResumeIndexes(ctx)
 }
 
 func (i *Import) send(ctx context.Context, to Destination, batch *importBatch, bar progress.Bar) error {

@@ -29,6 +29,23 @@ type Destination struct {
 	rowsAtOnce int
 	sql        *store.SQL
 	write      func(context.Context, *importBatch) error
+	// alone is set for the embedded stores with no server, where nothing else needs the indexes.
+	alone bool
+}
+
+// byUser are the indexes over which a batch's rows are scattered. Once they are large, each row rewrites a page of each.
+var byUser = []string{"articles_poster_hot", "articles_poster_top", "articles_poster_new", "votes_once"}
+
+// suspendIndexes leaves the indexes byUser to the end of an import of so many rows, unless that would sort more old rows than new ones.
+func (to Destination) suspendIndexes(ctx context.Context, rows int64) error {
+	var stored int64
+	err := to.sql.Read(ctx, func(db *gorm.DB) error {
+		return db.Raw("SELECT COALESCE((SELECT MAX(rowid) FROM articles), 0) + COALESCE((SELECT MAX(rowid) FROM votes), 0)").Scan(&stored).Error
+	})
+	if err != nil || stored >= 2*rows {
+		return err
+	}
+	return to.sql.SuspendIndexes(ctx, byUser...)
 }
 
 // ToLedger adds articles under holds, as one more server would, so they are in Redis's rankings at once and
@@ -60,7 +77,7 @@ func ToEmbedded(sql *store.SQL, besideServer bool) Destination {
 	if besideServer {
 		rows, pause = rowsBesideEmbedded, yieldToServer
 	}
-	return Destination{rowsAtOnce: rows, sql: sql, write: func(ctx context.Context, batch *importBatch) error {
+	return Destination{rowsAtOnce: rows, sql: sql, alone: !besideServer, write: func(ctx context.Context, batch *importBatch) error {
 		defer clock.Pause(ctx, pause)
 		return writeInBulk(ctx, sql, func(tx *gorm.DB) error {
 			if _, err := batch.pick(tx, clock.Of(time.Now())); err != nil {

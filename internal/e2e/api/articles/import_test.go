@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -154,6 +155,32 @@ func TestAnImportThatWasKilledGoesOnAndDoublesNothing(t *testing.T) {
 		assert.Equal(t, []int{rows, rows}, []int{site.Count("articles WHERE id <= ?", rows), site.Count("votes")})
 		api.AssertVerified(t, site)
 	})
+}
+
+func TestAnImportWithNoServerLeavesTheIndexesAsTheyWereEvenIfItIsKilled(t *testing.T) {
+	t.Parallel()
+	site := kit.Embedded(t)
+	indexes := func() (definitions []string) {
+		site.Scan(&definitions, "SELECT sql FROM sqlite_schema WHERE type = 'index' AND sql IS NOT NULL ORDER BY name")
+		return definitions
+	}
+	site.Spawn().AwaitReady().Kill()
+	before := indexes()
+	require.Zero(t, importText(t, site, importHeader+"Story,https://example.com,ann,,1600000000,1,\n").Status)
+	assert.Equal(t, before, indexes())
+
+	var file strings.Builder
+	file.WriteString(importHeader)
+	for i := range 100_000 {
+		fmt.Fprintf(&file, "Story,https://example.com/%d,user%d,,%d,1,\n", i, i%50, 1600000000+i)
+	}
+	killed := site.Launch(site.Command("import", "articles", fileWith(t, file.String())))
+	kit.Eventually(t, "the indexes are suspended", func() bool { return !slices.Equal(before, indexes()) })
+	killed.Kill()
+	server := site.Start()
+	assert.Equal(t, before, indexes())
+	assert.Equal(t, []string{"1"}, server.Anonymous().Must(`{ articles(poster: "ann") { nodes { id } } }`).Texts("articles.nodes.#.id"))
+	api.AssertVerified(t, site)
 }
 
 func TestAnImportReadsWhatAnExportWrites(t *testing.T) {
