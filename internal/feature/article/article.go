@@ -79,6 +79,15 @@ func (Row) TableName() string { return "articles" }
 // present is a query for the articles that are not removed.
 func present(db *gorm.DB) *gorm.DB { return db.Model(&Row{}).Where("removed_at IS NULL") }
 
+// anyRow returns one of the articles that a query finds, or nil.
+func anyRow(query *gorm.DB) (*Row, error) {
+	var found []*Row
+	if err := query.Limit(1).Find(&found).Error; err != nil || len(found) == 0 {
+		return nil, err
+	}
+	return found[0], nil
+}
+
 // isRanked is the condition of the rankings' indexes, which a query must spell out in order to use them.
 const isRanked = "removed_at IS NULL AND status <> 'PENDING'"
 

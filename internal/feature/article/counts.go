@@ -2,7 +2,6 @@ package article
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"reflect"
 
@@ -65,8 +64,9 @@ func (s *Service) Groups(ctx context.Context, boardID string, first int) ([]*Gro
 		return nil, err
 	}
 	var found []struct {
-		Name, Spellings string
-		Articles        int
+		Name      string
+		Spellings []string `gorm:"serializer:json"`
+		Articles  int
 	}
 	if err := s.sql.Read(ctx, func(db *gorm.DB) error {
 		return db.Raw(`SELECT name, articles, (SELECT group_names FROM articles WHERE id = (SELECT article_id FROM article_groups
@@ -77,11 +77,7 @@ func (s *Service) Groups(ctx context.Context, boardID string, first int) ([]*Gro
 	}
 	groups := make([]*Group, len(found))
 	for i, counted := range found {
-		var spellings []string
-		if err := json.Unmarshal([]byte(counted.Spellings), &spellings); err != nil {
-			return nil, err
-		}
-		groups[i] = &Group{Name: group.Spelling(counted.Name, spellings), ArticleCount: counted.Articles}
+		groups[i] = &Group{Name: group.Spelling(counted.Name, counted.Spellings), ArticleCount: counted.Articles}
 	}
 	return groups, nil
 }

@@ -16,6 +16,9 @@ import (
 // linkIndex holds, by the digest of their link, the articles of one board that a new one might duplicate.
 type linkIndex map[string][]*Row
 
+// itemPrefix keeps items' keys apart from the digests in a linkIndex.
+const itemPrefix = "key "
+
 // load adds the articles that share a link with one of posts, and either were posted at the same time or still take votes.
 // Those are two queries: a single one would read all of a link's articles for each post, and an import may repeat a link thousands of times.
 func (index linkIndex) load(db *gorm.DB, now clock.Time, posts ...*Row) error {
@@ -45,16 +48,18 @@ func (index linkIndex) load(db *gorm.DB, now clock.Time, posts ...*Row) error {
 			Select("id, status, link_digest, poster, posted_at, voting_ends_at, settled, removed_at, removed_by, locked_by").Find(&found).Error; err != nil {
 			return err
 		}
-		for _, row := range found {
-			index.add(row)
-		}
+		index.add(found...)
 	}
 	return nil
 }
 
-func (index linkIndex) add(row *Row) {
-	if row.LinkDigest != "" {
-		index[row.LinkDigest] = append(index[row.LinkDigest], row)
+func (index linkIndex) add(rows ...*Row) {
+	for _, row := range rows {
+		if row.ItemKey != nil {
+			index[itemPrefix+*row.ItemKey] = []*Row{row}
+		} else {
+			index[row.LinkDigest] = append(index[row.LinkDigest], row)
+		}
 	}
 }
 
@@ -66,7 +71,7 @@ func (index linkIndex) duplicateOf(post *Row, now clock.Time) (removed *Row) {
 	}
 	for _, other := range index[post.LinkDigest] {
 		// The same link at the same time is the same article, so an admin can safely repeat the post of an old one.
-		if !gone(other) && (other.isOpen(now) || other.PostedAt == post.PostedAt) {
+		if !gone(other) && (!other.Settled && other.VotingEndsAt > now || other.PostedAt == post.PostedAt) {
 			return other
 		}
 		if gone(other) && (other.takenDown() || other.Locked()) && other.VotingEndsAt > now {
@@ -76,25 +81,18 @@ func (index linkIndex) duplicateOf(post *Row, now clock.Time) (removed *Row) {
 	return removed
 }
 
-func (r *Row) isOpen(now clock.Time) bool { return !r.Settled && r.VotingEndsAt > now }
-
 // postedAgain returns the article that keeps this removed one from being restored, or nil: another with its link.
 // A moderator is also stopped by one that an admin has removed, since the restore would undo the admin's act.
 func (r *Row) postedAgain(db *gorm.DB, now clock.Time, actor *identity.Caller) (*Row, error) {
 	if r.Link == "" || r.LinkDigest == "" {
 		return nil, nil
 	}
-	var found []*Row
-	db = db.Where("board_id || '' = ?", r.BoardID).Session(&gorm.Session{})
-	err := present(db).Where("link_digest = ? AND (posted_at >= ? OR posted_at = ? OR (? AND NOT settled AND voting_ends_at > ?))",
-		r.LinkDigest, r.RemovedAt, r.PostedAt, r.VotingEndsAt > now, now).Limit(1).Find(&found).Error
-	if err == nil && len(found) == 0 && !mayUndo(actor, new(AsAdmin)) {
-		err = db.Where("link_digest = ? AND removed_by = ? AND voting_ends_at > ?", r.LinkDigest, AsAdmin, now).Limit(1).Find(&found).Error
+	db = db.Where("board_id || '' = ? AND link_digest = ?", r.BoardID, r.LinkDigest).Session(&gorm.Session{})
+	found, err := anyRow(present(db).Where("posted_at >= ? OR posted_at = ? OR (? AND NOT settled AND voting_ends_at > ?)", r.RemovedAt, r.PostedAt, r.VotingEndsAt > now, now))
+	if found != nil || err != nil || actor.Has(identity.Admin) {
+		return found, err
 	}
-	if len(found) == 0 {
-		return nil, err
-	}
-	return found[0], err
+	return anyRow(db.Where("removed_by = ? AND voting_ends_at > ?", AsAdmin, now))
 }
 
 // refuseLink is the refusal of another article with this one's link.

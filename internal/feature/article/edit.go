@@ -31,7 +31,7 @@ func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string,
 		in.Title = new(check.Text("input.title", *in.Title, maxTitle))
 	}
 	if in.Body.IsSet() {
-		in.Body = graphql.OmittableOf(cleanBody(&check, "input.body", in.Body.Value()))
+		in.Body = graphql.OmittableOf(optionalText(&check, "input.body", in.Body.Value(), maxBody))
 	}
 	if in.Groups != nil {
 		in.Groups = cleanGroups(&check, "input.groups", in.Groups)

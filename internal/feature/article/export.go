@@ -21,13 +21,10 @@ const idColumn = "id"
 // exportVotes is the source of all of an article's votes, even after its removal.
 func exportVotes(id string) export.Source {
 	return func(db *gorm.DB) (export.Table, error) {
-		var row Row
 		number, _ := input.Number(id)
-		if err := db.Find(&row, "id = ?", number).Error; err != nil {
-			return export.Table{}, err
-		}
-		if row.ID == 0 {
-			return export.Table{}, fault.Refuse(fault.NotFound, "there is no article %q", id)
+		row, err := anyRow(db.Where("id = ?", number))
+		if row == nil {
+			return export.Table{}, cmp.Or[error](err, fault.Refuse(fault.NotFound, "there is no article %q", id))
 		}
 		return vote.Table(db, []string{row.Key()}, vote.ExportOptions{}), nil
 	}

@@ -113,12 +113,7 @@ func (s *Service) entry(site url.URL, row *Article) *feeds.AtomEntry {
 }
 
 // updatedAt ignores votes. Otherwise a feed reader would show the article as new after each one.
-func (r *Row) updatedAt() clock.Time {
-	if r.EditedAt != nil {
-		return *r.EditedAt
-	}
-	return r.PostedAt
-}
+func (r *Row) updatedAt() clock.Time { return *cmp.Or(r.EditedAt, &r.PostedAt) }
 
 func address(site url.URL, path string, query url.Values) string {
 	site.Path, site.RawQuery = path, query.Encode()

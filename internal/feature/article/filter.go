@@ -33,15 +33,15 @@ type Filter struct {
 	Own    *journal.Voter
 	Keys   []string
 	Search *string
-	// startsFromMatches is set by a search that looks its matches up.
-	startsFromMatches bool
+	// matches is set by a search that looks up the articles with its words.
+	matches wanted
 }
 
 // isWhole reports whether nothing but the board narrows the ranking.
 func (f Filter) isWhole() bool { return reflect.DeepEqual(f, Filter{Board: f.Board}) }
 
 // startsFromIDs reports whether the filter finds its articles' ids elsewhere, and then looks each one up.
-func (f Filter) startsFromIDs() bool { return f.VotedBy != nil || f.Keys != nil || f.startsFromMatches }
+func (f Filter) startsFromIDs() bool { return f.VotedBy != nil || f.Keys != nil || f.matches != "" }
 
 // isSparse reports whether the filter has an index of its own, with fewer rows to read than a ranking's.
 func (f Filter) isSparse() bool { return f.Poster != nil || f.Own != nil || f.startsFromIDs() }
@@ -66,6 +66,8 @@ func (f Filter) list(order Order) page.List[Row] {
 func (f Filter) narrow(query *gorm.DB, order Order) *gorm.DB {
 	if f.VotedBy != nil {
 		query = votedBy(query, *f.VotedBy)
+	} else if f.matches != "" {
+		query = startFrom(query, f.matches.ids(query))
 	}
 	switch {
 	case f.byGroup():
@@ -104,13 +106,16 @@ func (f Filter) narrow(query *gorm.DB, order Order) *gorm.DB {
 	return page.Where(page.Where(query, "poster = ?", f.Poster), "posted_at >= ?", f.PostedSince)
 }
 
-// votedBy starts from a user's votes and looks up the article of each, so its cost does not grow with the number of articles.
-// The CROSS JOIN fixes that order, where the planner might otherwise scan a whole ranking. The CASE skips ballots, whose target is no number.
-func votedBy(query *gorm.DB, voter journal.Voter) *gorm.DB {
-	const voted = `(SELECT CASE WHEN option_ids = '' THEN CAST(target_id AS BIGINT) END AS voted_id
-		FROM votes WHERE voter_id = ? AND guest = ? AND slot IS NOT NULL) AS voted`
+// startFrom has a query look up each article_id of another. The CROSS JOIN fixes that order, where the planner might otherwise scan a whole ranking.
+func startFrom(query *gorm.DB, ids any) *gorm.DB {
 	return query.Table(store.ByDialect(query,
-		"(SELECT found.* FROM "+voted+" CROSS JOIN LATERAL (SELECT * FROM articles WHERE id = voted_id OFFSET 0) AS found) AS articles",
-		"(SELECT found.* FROM "+voted+" CROSS JOIN articles AS found ON id = voted_id) AS articles"), voter.ID, voter.Guest).
+		"(SELECT found.* FROM ? AS ids CROSS JOIN LATERAL (SELECT * FROM articles WHERE id = article_id OFFSET 0) AS found) AS articles",
+		"(SELECT found.* FROM ? AS ids CROSS JOIN articles AS found ON id = article_id) AS articles"), ids)
+}
+
+// votedBy starts from a user's votes, so its cost does not grow with the number of articles. The CASE skips ballots, whose target is no number.
+func votedBy(query *gorm.DB, voter journal.Voter) *gorm.DB {
+	return startFrom(query, gorm.Expr(`(SELECT CASE WHEN option_ids = '' THEN CAST(target_id AS BIGINT) END AS article_id
+		FROM votes WHERE voter_id = ? AND guest = ? AND slot IS NOT NULL)`, voter.ID, voter.Guest)).
 		Where("NOT (poster = ? AND poster_guest = ? AND item_key IS NULL)", voter.ID, voter.Guest)
 }

@@ -31,9 +31,10 @@ type Import struct {
 	// Added, Known and Refused count the rows so far.
 	Added, Known, Refused int
 
-	ids   board.IDRange
-	rows  int64
-	votes records.Counts
+	ids     board.IDRange
+	rows    int64
+	votes   records.Counts
+	earlier *earlierRuns
 }
 
 // Survey reads the file once before anything is written, for its length and for how it writes dates and numbers.
@@ -41,15 +42,15 @@ type Import struct {
 func (i *Import) Survey(ctx context.Context) error {
 	bar := progress.Start("reading", progress.Unknown)
 	defer bar.Close()
-	for record, err := range i.File.All() {
-		if err != nil || ctx.Err() != nil {
-			return errors.Join(err, ctx.Err())
-		}
+	if err := i.File.Each(ctx, func(record records.Record) error {
 		if bar.Add(1); record.Err == nil {
 			i.Times.Learn(record.Cells[postedAtCell])
 			i.votes.Learn(record.Cells[votesCell])
 		}
 		i.rows++
+		return nil
+	}); err != nil {
+		return err
 	}
 	if i.File.Columns[postedAtCell].NamesUTC() {
 		i.Times.Zone = time.UTC
@@ -72,61 +73,50 @@ func (i *Import) findBoard(db *gorm.DB) (*board.Board, error) {
 
 // CheckBoard fails if the destination lacks the board.
 func (i *Import) CheckBoard(ctx context.Context, to Destination) error {
-	var on *board.Board
-	err := to.sql.Read(ctx, func(db *gorm.DB) (err error) {
-		on, err = i.findBoard(db)
+	return to.sql.Read(ctx, func(db *gorm.DB) error {
+		on, err := i.findBoard(db)
+		if err == nil {
+			i.ids = on.IDRange
+		}
 		return err
 	})
-	if err == nil {
-		i.ids = on.IDRange
-	}
-	return err
 }
 
 // Run sends the rows to a destination. Call it after Survey and CheckBoard.
 func (i *Import) Run(ctx context.Context, to Destination) error {
 	bar := progress.Start("importing", i.rows)
 	defer bar.Close()
-	earlier, err := i.earlierRuns(ctx, to.sql)
-	if err != nil {
+	if err := cmp.Or(i.findEarlierRuns(ctx, to.sql), to.suspendIndexes(ctx, i.rows)); err != nil {
 		return err
 	}
-	if to.alone {
-		if err := to.suspendIndexes(ctx, i.rows); err != nil {
-			return err
+	var rows []importedRow
+	if err := i.File.Each(ctx, func(record records.Record) (err error) {
+		if rows = append(rows, i.readRow(record)); len(rows) == to.rowsAtOnce {
+			rows, err = nil, i.send(ctx, to, rows, bar)
 		}
+		return err
+	}); err != nil {
+		return err
 	}
-	newBatch := func() *importBatch {
-		return &importBatch{findBoard: i.findBoard, newIDs: i.ids.NewIDs(to.rowsAtOnce), earlier: earlier}
-	}
-	batch := newBatch()
-	for record, err := range i.File.All() {
-		if err != nil {
-			return err
-		}
-		if batch.add(i.readRow(record)); len(batch.rows) == to.rowsAtOnce {
-			if err := i.send(ctx, to, batch, bar); err != nil {
-				return err
-			}
-			batch = newBatch()
-		}
-	}
-	if err := i.send(ctx, to, batch, bar); err != nil || !to.alone {
+	if err := i.send(ctx, to, rows, bar); err != nil || !to.alone {
 		return err
 	}
 	return to.sql.ResumeIndexes(ctx)
 }
 
-func (i *Import) send(ctx context.Context, to Destination, batch *importBatch, bar progress.Bar) error {
-	if err := ctx.Err(); err != nil {
-		return err
+func (i *Import) send(ctx context.Context, to Destination, rows []importedRow, bar progress.Bar) error {
+	batch := &importBatch{job: i, rows: rows, newIDs: i.ids.NewIDs(len(rows))}
+	for _, row := range rows {
+		if row.article != nil {
+			batch.readable = append(batch.readable, row.article)
+		}
 	}
 	if len(batch.readable) > 0 {
 		if err := to.write(ctx, batch); err != nil {
 			return err
 		}
 	}
-	for _, row := range batch.rows {
+	for _, row := range rows {
 		switch {
 		case row.known:
 			i.Known++
@@ -140,6 +130,6 @@ func (i *Import) send(ctx context.Context, to Destination, batch *importBatch, b
 			}
 		}
 	}
-	bar.Add(len(batch.rows))
+	bar.Add(len(rows))
 	return nil
 }

@@ -2,7 +2,6 @@ package article
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"hash/maphash"
 	"time"
@@ -10,6 +9,7 @@ import (
 	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/base/clock"
+	"github.com/ovation/ovation/internal/ops/records"
 	"github.com/ovation/ovation/internal/store"
 )
 
@@ -45,10 +45,10 @@ func (r reading) hash() uint64 {
 	return maphash.Comparable(readingSeed, r)
 }
 
-// earlierRuns returns nil if there is nothing to recognise: the run has no --zone or --dates, or the board has no articles.
-func (i *Import) earlierRuns(ctx context.Context, sql *store.SQL) (*earlierRuns, error) {
+// findEarlierRuns finds none if there is nothing to recognise: the run has no --zone or --dates, or the board has no articles.
+func (i *Import) findEarlierRuns(ctx context.Context, sql *store.SQL) error {
 	if i.Times.Zone == nil && i.Times.Order == "" {
-		return nil, nil
+		return nil
 	}
 	runs := &earlierRuns{inFile: map[uint64]bool{}}
 	runs.lowestID, _ = i.ids.Bounds()
@@ -56,17 +56,15 @@ func (i *Import) earlierRuns(ctx context.Context, sql *store.SQL) (*earlierRuns,
 		runs.highestID, err = highestID(db, i.ids)
 		return err
 	}); err != nil || runs.highestID == 0 {
-		return nil, err
+		return err
 	}
-	for record, err := range i.File.All() {
-		if err != nil || ctx.Err() != nil {
-			return nil, errors.Join(err, ctx.Err())
-		}
+	i.earlier = runs
+	return i.File.Each(ctx, func(record records.Record) error {
 		if article := i.readRow(record).article; article != nil {
 			runs.inFile[reading{Digest: article.LinkDigest, Poster: article.Poster, At: article.PostedAt}.hash()] = true
 		}
-	}
-	return runs, nil
+		return nil
+	})
 }
 
 // find returns the lines of the rows that an earlier run has stored with another time.

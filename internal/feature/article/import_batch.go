@@ -23,18 +23,11 @@ var (
 
 // importBatch is the rows that one transaction takes.
 type importBatch struct {
-	rows      []importedRow
-	findBoard func(*gorm.DB) (*board.Board, error)
-	newIDs    func(highest int64) []int64
-	earlier   *earlierRuns
+	job    *Import
+	rows   []importedRow
+	newIDs func(highest int64) []int64
 	// readable has the articles of the rows that could be read, and admitted those of them that are to be added.
 	readable, admitted []*Row
-}
-
-func (b *importBatch) add(row importedRow) {
-	if b.rows = append(b.rows, row); row.article != nil {
-		b.readable = append(b.readable, row.article)
-	}
 }
 
 // judge decides each row, and gives ids to those that it admits. It may be called again, if its transaction is.
@@ -42,7 +35,7 @@ func (b *importBatch) add(row importedRow) {
 func (b *importBatch) judge(db *gorm.DB, now clock.Time, known linkIndex, highest int64) error {
 	b.admitted = nil
 	// The rules are read for each batch, since the board may be made anonymous during a long import.
-	on, err := b.findBoard(db)
+	on, err := b.job.findBoard(db)
 	if err != nil {
 		return err
 	}
@@ -58,7 +51,7 @@ func (b *importBatch) judge(db *gorm.DB, now clock.Time, known linkIndex, highes
 	if err := b.loadKnown(db, now, known); err != nil {
 		return err
 	}
-	misread, err := b.earlier.find(db, b.rows)
+	misread, err := b.job.earlier.find(db, b.rows)
 	if err != nil {
 		return err
 	}
@@ -74,7 +67,7 @@ func (b *importBatch) judge(db *gorm.DB, now clock.Time, known linkIndex, highes
 			// An article whose voting has ended is stored as settled. Otherwise the sweep would take a hold to settle each one.
 			row.article.ID, row.article.Settled = ids[len(b.admitted)], row.article.VotingEndsAt <= now
 			b.admitted = append(b.admitted, row.article)
-			known.addImported(row.article)
+			known.add(row.article)
 		}
 	}
 	return nil
@@ -82,31 +75,9 @@ func (b *importBatch) judge(db *gorm.DB, now clock.Time, known linkIndex, highes
 
 // loadKnown adds the articles that have one of the batch's links or keys.
 func (b *importBatch) loadKnown(db *gorm.DB, now clock.Time, known linkIndex) error {
-	var keys []string
-	for _, article := range b.readable {
-		if article.ItemKey != nil {
-			keys = append(keys, *article.ItemKey)
-		}
-	}
-	var items []*Row
-	if len(keys) > 0 {
-		if err := db.Select("id, item_key").Where("board_id = ? AND item_key IN ?", b.readable[0].BoardID, keys).Find(&items).Error; err != nil {
-			return err
-		}
-	}
-	for _, item := range items {
-		known.addImported(item)
-	}
-	return known.load(db, now, b.readable...)
-}
-
-// itemPrefix keeps items' keys apart from the digests in a linkIndex.
-const itemPrefix = "key "
-
-func (index linkIndex) addImported(row *Row) {
-	if index.add(row); row.ItemKey != nil {
-		index[itemPrefix+*row.ItemKey] = []*Row{row}
-	}
+	items, err := storedItems(db, b.readable[0].BoardID, b.readable)
+	known.add(items...)
+	return cmp.Or(err, known.load(db, now, b.readable...))
 }
 
 func judgeOne(article *Row, on *board.Board, known linkIndex, erased map[string]bool, now clock.Time) (there bool, refusal error) {

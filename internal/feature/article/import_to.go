@@ -38,6 +38,9 @@ var byUser = []string{"articles_poster_hot", "articles_poster_top", "articles_po
 
 // suspendIndexes leaves the indexes byUser to the end of an import of so many rows, unless that would sort more old rows than new ones.
 func (to Destination) suspendIndexes(ctx context.Context, rows int64) error {
+	if !to.alone {
+		return nil
+	}
 	var stored int64
 	err := to.sql.Read(ctx, func(db *gorm.DB) error {
 		return db.Raw("SELECT COALESCE((SELECT MAX(rowid) FROM articles), 0) + COALESCE((SELECT MAX(rowid) FROM votes), 0)").Scan(&stored).Error

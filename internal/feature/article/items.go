@@ -110,14 +110,24 @@ func (s *Service) Put(ctx context.Context, actor *identity.Caller, boardID strin
 	return articles, nil
 }
 
-// assignIDs gives each item the id of the article that has its key, or else a new one, and returns them all.
-func assignIDs(tx *gorm.DB, on *board.Board, rows []*Row, newIDs func(highest int64) []int64) ([]string, error) {
-	keys, ids := make([]string, len(rows)), make([]string, len(rows))
-	for i, row := range rows {
-		keys[i] = *row.ItemKey
+// storedItems returns the id and the key of each of a board's articles that has the key of one of some rows.
+func storedItems(db *gorm.DB, boardID string, rows []*Row) (stored []*Row, err error) {
+	var keys []string
+	for _, row := range rows {
+		if row.ItemKey != nil {
+			keys = append(keys, *row.ItemKey)
+		}
 	}
-	var stored []Row
-	if err := tx.Select("id, item_key").Where("board_id = ? AND item_key IN ?", on.ID, keys).Find(&stored).Error; err != nil {
+	if len(keys) > 0 {
+		err = db.Select("id, item_key").Where("board_id = ? AND item_key IN ?", boardID, keys).Find(&stored).Error
+	}
+	return stored, err
+}
+
+// assignIDs gives each item the id of the article that has its key, or else a new one, and returns them all.
+func assignIDs(tx *gorm.DB, on *board.Board, rows []*Row, newIDs func(highest int64) []int64) (ids []string, err error) {
+	stored, err := storedItems(tx, on.ID, rows)
+	if err != nil {
 		return nil, err
 	}
 	byKey := make(map[string]int64, len(stored))
@@ -126,11 +136,11 @@ func assignIDs(tx *gorm.DB, on *board.Board, rows []*Row, newIDs func(highest in
 	}
 	highest, err := highestID(tx, on.IDRange)
 	free := newIDs(highest)
-	for i, row := range rows {
-		if row.ID = byKey[keys[i]]; row.ID == 0 {
+	for _, row := range rows {
+		if row.ID = byKey[*row.ItemKey]; row.ID == 0 {
 			row.ID, free = free[0], free[1:]
 		}
-		ids[i] = row.Key()
+		ids = append(ids, row.Key())
 	}
 	return ids, err
 }

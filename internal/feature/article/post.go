@@ -102,12 +102,7 @@ func (r *Row) firstWithKey(db *gorm.DB) (*Row, error) {
 	if r.IdempotencyKey == nil {
 		return nil, nil
 	}
-	var found []*Row
-	err := db.Select("id, input_digest").Where("poster = ? AND idempotency_key = ? AND poster_guest = ?", r.Poster, r.IdempotencyKey, r.PosterGuest).Find(&found).Error
-	if len(found) == 0 {
-		return nil, err
-	}
-	return found[0], err
+	return anyRow(db.Select("id, input_digest").Where("poster = ? AND idempotency_key = ? AND poster_guest = ?", r.Poster, r.IdempotencyKey, r.PosterGuest))
 }
 
 func (s *Service) repeat(ctx context.Context, actor *identity.Caller, post, first *Row) (*Article, error) {

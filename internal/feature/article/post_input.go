@@ -35,15 +35,15 @@ type PostInput struct {
 	Votes      *int        `json:"votes,omitzero"`
 }
 
-// hasImportFields reports whether the input has any of the fields with which an admin brings in another site's article.
-func (in *PostInput) hasImportFields() bool {
-	return in.PostedAt != nil || in.Poster != nil || in.PosterName != nil || in.Votes != nil
-}
-
 // clean tidies the input, and returns its article with no id and no times. A refusal names a field after prefix.
 func (in *PostInput) clean(check *input.Check, prefix string) *Row {
 	in.Title = check.Text(prefix+"title", in.Title, maxTitle)
-	in.Link, in.Body = cleanLink(check, prefix+"link", in.Link), cleanBody(check, prefix+"body", in.Body)
+	if input.Blank(in.Link) {
+		in.Link = ""
+	} else {
+		in.Link = link.Read(check, prefix+"link", in.Link)
+	}
+	in.Body = optionalText(check, prefix+"body", in.Body, maxBody)
 	in.Groups = cleanGroups(check, prefix+"groups", in.Groups)
 	row := &Row{BoardID: cmp.Or(in.Board, board.Main), Status: Open, Title: in.Title, Link: in.Link, Body: in.Body, Groups: in.Groups, Counts: Counts{Votes: 1}}
 	if in.Poster != nil {
@@ -68,29 +68,20 @@ func (in *PostInput) clean(check *input.Check, prefix string) *Row {
 // textDigest stands in for the digest of a link, so that an import recognises an article that has none. White space does not count,
 // since a spreadsheet changes line ends.
 func (r *Row) textDigest() string {
-	var body string
-	input.Set(&body, r.Body)
-	return feature.Digest([][]string{strings.Fields(r.Title), strings.Fields(body)})
+	return feature.Digest([][]string{strings.Fields(r.Title), strings.Fields(*cmp.Or(r.Body, new("")))})
 }
 
-// cleanLink and cleanBody take a blank text for none, which is what a form sends.
-func cleanLink(check *input.Check, path, typed string) string {
-	if input.Blank(typed) {
-		return ""
-	}
-	return link.Read(check, path, typed)
-}
-
-func cleanBody(check *input.Check, path string, typed *string) *string {
+// optionalText takes a blank text for none, which is what a form sends.
+func optionalText(check *input.Check, path string, typed *string, limit int) *string {
 	if typed == nil || input.Blank(*typed) {
 		return nil
 	}
-	return new(check.Text(path, *typed, maxBody))
+	return new(check.Text(path, *typed, limit))
 }
 
 // toRow checks a post against everything but the other articles.
 func (in *PostInput) toRow(actor *identity.Caller, on *board.Board, key *string) (*Row, error) {
-	if in.hasImportFields() && !actor.Has(identity.Admin) {
+	if (in.PostedAt != nil || in.Poster != nil || in.PosterName != nil || in.Votes != nil) && !actor.Has(identity.Admin) {
 		return nil, fault.New(fault.Forbidden, "only an admin may set postedAt, poster, posterName or votes")
 	}
 	if err := on.Admit(actor, on.WhoPosts, "post"); err != nil {

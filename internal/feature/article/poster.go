@@ -1,6 +1,7 @@
 package article
 
 import (
+	"cmp"
 	"context"
 
 	"github.com/ovation/ovation/internal/base/input"
@@ -31,12 +32,7 @@ func (r *Row) IsKnownTo(caller *identity.Caller) bool {
 func (a *Article) IsAnonymous() bool { return a.Anonymous || a.Board.Anonymous }
 
 // PublicPoster is the id by which anyone may know the poster, unless the article is anonymous.
-func (r *Row) PublicPoster() string {
-	if r.PosterPseudonym != nil {
-		return *r.PosterPseudonym
-	}
-	return r.Poster
-}
+func (r *Row) PublicPoster() string { return *cmp.Or(r.PosterPseudonym, &r.Poster) }
 
 // PublicPosterName withholds a name with an email address or a phone number. Some providers use those for a user who has given no name.
 func (r *Row) PublicPosterName() *string {

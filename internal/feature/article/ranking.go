@@ -64,7 +64,7 @@ func (s *Service) Rank(ctx context.Context, order Order, filter Filter, request 
 	if filter.Group != nil {
 		filter.Group = new(groupKey(&check, *filter.Group))
 	}
-	filter.cleanSearch(&check)
+	filter.Search = optionalText(&check, "search", filter.Search, maxTitle)
 	if len(filter.Keys) > MaxKeys {
 		return nil, fault.New(fault.LimitExceeded, "keys has %d; the limit is %d", len(filter.Keys), MaxKeys)
 	}
@@ -119,7 +119,7 @@ func (s *Service) rankFromSQL(ctx context.Context, on *board.Board, order Order,
 	if filter.Search != nil {
 		rows, err = s.search(ctx, on.IDRange, order, filter, request)
 	} else {
-		rows, err = filter.list(order).Read(ctx, s.sql, request, func(query *gorm.DB) *gorm.DB { return filter.narrow(query, order) })
+		rows, err = s.read(ctx, order, filter, request)
 	}
 	if err != nil {
 		return nil, err
@@ -129,6 +129,10 @@ func (s *Service) rankFromSQL(ctx context.Context, on *board.Board, order Order,
 	}
 	now := s.partition.Now(ctx)
 	return &rankedPage{rows: rows, at: now}, s.partition.Settle(ctx, now, rows.Nodes...)
+}
+
+func (s *Service) read(ctx context.Context, order Order, filter Filter, request page.Request) (*page.Connection[*Row], error) {
+	return filter.list(order).Read(ctx, s.sql, request, func(query *gorm.DB) *gorm.DB { return filter.narrow(query, order) })
 }
 
 // rankFromRedis returns nil if Redis cannot give the page, and SQL must.

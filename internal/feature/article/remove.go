@@ -25,10 +25,8 @@ type removal struct {
 // Remove takes an article out of every ranking and query. Its row and its votes stay in SQL.
 func (s *Service) Remove(ctx context.Context, actor *identity.Caller, id string, reason *string, showReason bool) error {
 	var check input.Check
-	var detail removal
-	if reason != nil && !input.Blank(*reason) {
-		detail = removal{Reason: new(check.Text("reason", *reason, maxReason)), ShowReason: showReason}
-	}
+	detail := removal{Reason: optionalText(&check, "reason", reason, maxReason)}
+	detail.ShowReason = showReason && detail.Reason != nil
 	if err := check.Err(); err != nil {
 		return err
 	}

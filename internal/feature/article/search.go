@@ -9,7 +9,6 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/base/share"
 	"github.com/ovation/ovation/internal/feature/board"
@@ -25,30 +24,14 @@ const (
 	longestWalk = 4000
 )
 
-// cleanSearch drops a blank search.
-func (f *Filter) cleanSearch(check *input.Check) {
-	if f.Search != nil && input.Blank(*f.Search) {
-		f.Search = nil
-	} else if f.Search != nil {
-		f.Search = new(check.Text("search", *f.Search, maxTitle))
-	}
-}
-
 // wanted is a search's words as the index has them.
 type wanted string
 
-// matches is a query for the article_id of each article that has the words.
-func (w wanted) matches(db *gorm.DB) any {
+// ids is a query for the article_id of each article that has the words.
+func (w wanted) ids(db *gorm.DB) any {
 	return gorm.Expr(store.ByDialect(db,
 		"(WITH indexed AS MATERIALIZED (SELECT article_id FROM article_words WHERE string_to_array(words, ' ') @> string_to_array(?, ' ')) TABLE indexed)",
 		"(SELECT rowid AS article_id FROM article_search WHERE article_search MATCH ?)"), store.ByDialect(db, string(w), `"`+strings.ReplaceAll(string(w), " ", `" "`)+`"`))
-}
-
-// lookUp has a query for articles start from the matches. The CROSS JOIN fixes that order.
-func (w wanted) lookUp(query *gorm.DB) *gorm.DB {
-	return query.Table(store.ByDialect(query,
-		"(SELECT found.* FROM ? AS matches CROSS JOIN LATERAL (SELECT * FROM articles WHERE id = article_id OFFSET 0) AS found) AS articles",
-		"(SELECT found.* FROM ? AS matches CROSS JOIN articles AS found ON id = article_id) AS articles"), w.matches(query))
 }
 
 // test has a query test the words of each article that it comes to.
@@ -63,7 +46,7 @@ func (w wanted) test(query *gorm.DB) *gorm.DB {
 // countMatches counts no further than a limit, and charges the caller for that many rows.
 func (s *Service) countMatches(ctx context.Context, words wanted, limit int) (matches int, err error) {
 	err = s.sql.Read(ctx, func(db *gorm.DB) error {
-		return db.Raw("SELECT COUNT(*) FROM (SELECT 1 FROM ? AS matches LIMIT ?) AS counted", words.matches(db), limit).Scan(&matches).Error
+		return db.Raw("SELECT COUNT(*) FROM (SELECT 1 FROM ? AS matches LIMIT ?) AS counted", words.ids(db), limit).Scan(&matches).Error
 	})
 	return matches, cmp.Or(err, share.Scanned(ctx, matches))
 }
@@ -78,21 +61,18 @@ func (s *Service) search(ctx context.Context, ids board.IDRange, order Order, fi
 		return filter.list(order).Read(ctx, s.sql, request, func(query *gorm.DB) *gorm.DB { return words.test(filter.narrow(query, order)) })
 	}
 	fromMatches := filter
-	fromMatches.startsFromMatches = true
-	lookUp := func(ctx context.Context, request page.Request) (*page.Connection[*Row], error) {
-		return fromMatches.list(order).Read(ctx, s.sql, request, func(query *gorm.DB) *gorm.DB { return fromMatches.narrow(words.lookUp(query), order) })
-	}
+	fromMatches.matches = words
 	if matches, err := s.countMatches(ctx, words, fewMatches+1); err != nil {
 		return nil, err
 	} else if matches <= fewMatches {
-		return lookUp(ctx, request)
+		return s.read(ctx, order, fromMatches, request)
 	}
 	rows, err := s.walk(ctx, words, order, filter, request)
 	if rows != nil {
-		rows.CountedBy(func(ctx context.Context) (int, error) { return s.countFound(ctx, words, order, fromMatches) })
+		rows.CountedBy(func(ctx context.Context) (int, error) { return s.countFound(ctx, order, fromMatches) })
 	} else if err == nil {
 		if _, err = s.countMatches(ctx, words, math.MaxInt32); err == nil {
-			return lookUp(ctx, request)
+			return s.read(ctx, order, fromMatches, request)
 		}
 	}
 	return rows, err
@@ -100,8 +80,8 @@ func (s *Service) search(ctx context.Context, ids board.IDRange, order Order, fi
 
 // walk returns nil if the page is not within longestWalk articles of where it begins.
 func (s *Service) walk(ctx context.Context, words wanted, order Order, filter Filter, request page.Request) (*page.Connection[*Row], error) {
-	list, narrow := filter.list(order), func(query *gorm.DB) *gorm.DB { return filter.narrow(query, order) }
-	end, err := list.Read(ctx, s.sql, page.Request{First: 1, After: request.After, Offset: longestWalk}, narrow)
+	list := filter.list(order)
+	end, err := s.read(ctx, order, filter, page.Request{First: 1, After: request.After, Offset: longestWalk})
 	if err != nil {
 		return nil, err
 	}
@@ -109,7 +89,7 @@ func (s *Service) walk(ctx context.Context, words wanted, order Order, filter Fi
 		for _, last := range end.Nodes {
 			query = query.Where("("+list.KeyColumn+", "+list.IDColumn+") >= (?, ?)", list.Place(last).Key, last.ID)
 		}
-		return words.test(narrow(query))
+		return words.test(filter.narrow(query, order))
 	})
 	if err != nil || len(end.Nodes) > 0 && !rows.PageInfo().HasNextPage {
 		return nil, err
@@ -117,8 +97,8 @@ func (s *Service) walk(ctx context.Context, words wanted, order Order, filter Fi
 	return rows, nil
 }
 
-func (s *Service) countFound(ctx context.Context, words wanted, order Order, fromMatches Filter) (int, error) {
+func (s *Service) countFound(ctx context.Context, order Order, fromMatches Filter) (int, error) {
 	var total int64
-	err := s.sql.Read(ctx, func(db *gorm.DB) error { return fromMatches.narrow(words.lookUp(db), order).Count(&total).Error })
+	err := s.sql.Read(ctx, func(db *gorm.DB) error { return fromMatches.narrow(db, order).Count(&total).Error })
 	return int(total), cmp.Or(err, share.Scanned(ctx, int(total)))
 }

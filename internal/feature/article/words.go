@@ -1,6 +1,7 @@
 package article
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -26,6 +27,8 @@ var (
 	accented = []*unicode.RangeTable{unicode.Latin, unicode.Greek, unicode.Cyrillic, unicode.Arabic, unicode.Hebrew}
 	// Unicode does not split these letters into a base and an accent.
 	plainLetters = strings.NewReplacer("ø", "o", "ł", "l", "đ", "d", "ħ", "h", "ı", "i", "æ", "ae", "œ", "oe")
+	// A space keeps a symbol such as ™ from joining the word before it, as it would once it is spelled in letters.
+	symbol = regexp.MustCompile(`\p{So}`)
 )
 
 // fold gives a text one letter case and one width, and drops its accents and whatever does not show.
@@ -41,19 +44,7 @@ func fold(text string) string {
 			base = r
 		}
 		return r
-	}, cases.Fold().String(norm.NFKD.String(input.Appearance(apartFromSymbols(text)))))))
-}
-
-// apartFromSymbols keeps a sign such as ™ from joining the word before it, as it would once it is spelled in letters.
-func apartFromSymbols(text string) string {
-	var spaced strings.Builder
-	for _, r := range text {
-		if unicode.Is(unicode.So, r) {
-			spaced.WriteByte(' ')
-		}
-		spaced.WriteRune(r)
-	}
-	return spaced.String()
+	}, cases.Fold().String(norm.NFKD.String(input.Appearance(symbol.ReplaceAllString(text, " $0")))))))
 }
 
 // wordsOf returns each of a text's words once, sorted. An emoji is a word. A run of an unspaced script gives each pair of neighbours,

@@ -3,10 +3,10 @@ package records
 
 import (
 	"bufio"
-	"bytes"
+	"cmp"
+	"context"
 	"errors"
 	"io"
-	"iter"
 	"strings"
 
 	"golang.org/x/text/encoding"
@@ -47,20 +47,19 @@ type Record struct {
 	Err error
 }
 
-// All reads the file from its start. An error ends it.
-func (f *File) All() iter.Seq2[Record, error] {
-	return func(yield func(Record, error) bool) {
-		next, err := f.open()
-		for err == nil {
-			var record Record
-			if record, err = next(); err == nil && !yield(record.checkEncoding(), nil) {
-				return
-			}
+// Each reads the file from its start, until it or visit fails.
+func (f *File) Each(ctx context.Context, visit func(Record) error) error {
+	next, err := f.open()
+	for err == nil {
+		var record Record
+		if record, err = next(); errors.Is(err, io.EOF) {
+			return nil
 		}
-		if !errors.Is(err, io.EOF) {
-			yield(Record{}, err)
+		if err = cmp.Or(err, ctx.Err()); err == nil {
+			err = visit(record.checkEncoding())
 		}
 	}
+	return err
 }
 
 func (f *File) open() (next func() (Record, error), err error) {
@@ -77,12 +76,11 @@ func (f *File) open() (next func() (Record, error), err error) {
 		return nil, err
 	}
 	head := string(peeked)
-	var lines io.Reader = text
-	if !bytes.ContainsRune(peeked, '\n') {
+	if !strings.ContainsRune(head, '\n') {
 		// Excel on a Mac can end its lines with a carriage return alone.
-		head, lines = strings.Map(returnToNewline, head), transform.NewReader(text, runes.Map(returnToNewline))
+		return f.readerFor(strings.Map(returnToNewline, head), transform.NewReader(text, runes.Map(returnToNewline)))
 	}
-	return f.readerFor(head, lines)
+	return f.readerFor(head, text)
 }
 
 // readerFor tells the format from the content, since a pipe has no name.

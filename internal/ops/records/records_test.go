@@ -1,6 +1,7 @@
 package records
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
@@ -20,15 +21,15 @@ func fileOf(text string) *File {
 
 // readAll returns each row as "line: cells" or "line: error", and then the error that ended the file.
 func readAll(file *File) (rows []string) {
-	for record, err := range file.All() {
-		switch {
-		case err != nil:
-			rows = append(rows, err.Error())
-		case record.Err != nil:
+	if err := file.Each(context.Background(), func(record Record) error {
+		if record.Err != nil {
 			rows = append(rows, fmt.Sprintf("%d: %v", record.Line, record.Err))
-		default:
+		} else {
 			rows = append(rows, fmt.Sprintf("%d: %s", record.Line, strings.Join(record.Cells, "/")))
 		}
+		return nil
+	}); err != nil {
+		rows = append(rows, err.Error())
 	}
 	return rows
 }

@@ -30,7 +30,7 @@ func (f *File) Rename(column, name string) error {
 }
 
 // Check fails if the file lacks a required column, or seems to have a column under an unknown name.
-// Call it after All, since each line of JSON has its own keys.
+// Call it after Each, since each line of JSON has its own keys.
 func (f *File) Check() error {
 	var lacking []string
 	for _, c := range f.Columns {
