@@ -98,10 +98,10 @@ func (i *Import) Run(ctx context.Context, to Destination) error {
 	}); err != nil {
 		return err
 	}
-	if err := i.send(ctx, to, rows, bar); err != nil || !to.alone {
+	if err := i.send(ctx, to, rows, bar); err != nil {
 		return err
 	}
-	return to.sql.ResumeIndexes(ctx)
+	return to.resumeIndexes(ctx)
 }
 
 func (i *Import) send(ctx context.Context, to Destination, rows []importedRow, bar progress.Bar) error {

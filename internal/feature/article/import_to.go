@@ -1,6 +1,7 @@
 package article
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -21,7 +22,7 @@ const (
 	// every 100 ms at most, and would never find the lock free if the import took it again at once.
 	yieldToServer = 110 * time.Millisecond
 	// largeCache is 64 MB of pages. With the default of 2 MB, a transaction would write the same index pages many times.
-	largeCache = "PRAGMA cache_size = -64000"
+	largeCache, defaultCache = "PRAGMA cache_size = -64000", "PRAGMA cache_size = -2000"
 )
 
 // Destination is where an import's rows go.
@@ -49,6 +50,15 @@ func (to Destination) suspendIndexes(ctx context.Context, rows int64) error {
 		return err
 	}
 	return to.sql.SuspendIndexes(ctx, byUser...)
+}
+
+func (to Destination) resumeIndexes(ctx context.Context) error {
+	if !to.alone {
+		return nil
+	}
+	// A sort takes as much memory again as the cache has, and gains little by it.
+	shrink := func(tx *gorm.DB) error { return tx.Exec(defaultCache).Error }
+	return cmp.Or(to.sql.Write(ctx, shrink), to.sql.ResumeIndexes(ctx))
 }
 
 // ToLedger adds articles under holds, as one more server would, so they are in Redis's rankings at once and
