@@ -55,6 +55,10 @@ models:
       posterName: { resolver: true }
       posterId: { resolver: true }
       removalReason: { resolver: true }
+  Group:
+    model: github.com/ovation/ovation/internal/feature/article.Group
+  Remover:
+    model: github.com/ovation/ovation/internal/feature/article.Capacity
   Board:
     model: github.com/ovation/ovation/internal/feature/board.Board
   Audience:

@@ -137,10 +137,6 @@ func (a articleFields) PosterID(ctx context.Context, of *article.Article) (*stri
 	return nil, nil
 }
 
-func (articleFields) RemovedBy(_ context.Context, of *article.Article) (*model.Remover, error) {
-	return of.RemovedBy, nil
-}
-
 func (a articleFields) RemovalReason(ctx context.Context, of *article.Article) (*string, error) {
 	switch {
 	case of.RemovalReason == nil || identity.IsStaff(ctx):

@@ -16,7 +16,7 @@ func articlePayload(subject *article.Article, err error) (*generated.ArticlePayl
 }
 
 func (m mutation) ArticlePost(ctx context.Context, in article.PostInput, key *string) (*generated.ArticlePayload, error) {
-	user, err := m.contributor(identity.RequireVoter(ctx))
+	user, err := m.contributor(ctx)
 	if err == nil && in.Poster != nil && user.Has(identity.Admin) {
 		in.Poster, err = m.importedPoster(ctx, user, *in.Poster)
 	}
@@ -56,31 +56,19 @@ func (m mutation) importedPoster(ctx context.Context, admin *identity.Caller, na
 }
 
 func (m mutation) ArticleVote(ctx context.Context, id string) (*generated.ArticlePayload, error) {
-	user, err := m.contributor(identity.RequireVoter(ctx))
-	if err != nil {
-		return articlePayload(nil, err)
-	}
-	return articlePayload(m.services.Articles.Vote(ctx, user, id, identity.Address(ctx)))
+	return articlePayload(guarded2(ctx, m.contributor, m.services.Articles.Vote, id, identity.Address(ctx)))
 }
 
 func (m mutation) ArticleUnvote(ctx context.Context, id string) (*generated.ArticlePayload, error) {
-	user, err := m.contributor(identity.RequireVoter(ctx))
-	if err != nil {
-		return articlePayload(nil, err)
-	}
-	return articlePayload(m.services.Articles.Unvote(ctx, user, id))
+	return articlePayload(guarded(ctx, m.contributor, m.services.Articles.Unvote, id))
 }
 
 func (m mutation) ArticleUpdate(ctx context.Context, id string, in article.UpdateInput) (*generated.ArticlePayload, error) {
-	user, err := m.editor(identity.RequireVoter(ctx))
-	if err != nil {
-		return articlePayload(nil, err)
-	}
-	return articlePayload(m.services.Articles.Update(ctx, user, id, in))
+	return articlePayload(guarded2(ctx, m.editor, m.services.Articles.Update, id, in))
 }
 
 func (m mutation) ArticleRemove(ctx context.Context, id string, reason *string, showReason bool) (*generated.RemovePayload, error) {
-	user, err := m.editor(identity.RequireVoter(ctx))
+	user, err := m.editor(ctx)
 	if err == nil {
 		err = m.services.Articles.Remove(ctx, user, id, reason, showReason)
 	}
@@ -88,35 +76,19 @@ func (m mutation) ArticleRemove(ctx context.Context, id string, reason *string, 
 }
 
 func (m mutation) ArticleUnlock(ctx context.Context, id string) (*generated.ArticlePayload, error) {
-	moderator, err := m.participant(m.requireModerator(ctx))
-	if err != nil {
-		return articlePayload(nil, err)
-	}
-	return articlePayload(m.services.Articles.Unlock(ctx, moderator, id))
+	return articlePayload(guarded(ctx, m.moderator, m.services.Articles.Unlock, id))
 }
 
 func (m mutation) ArticleRestore(ctx context.Context, id string) (*generated.ArticlePayload, error) {
-	moderator, err := m.participant(m.requireModerator(ctx))
-	if err != nil {
-		return articlePayload(nil, err)
-	}
-	return articlePayload(m.services.Articles.Restore(ctx, moderator, id))
+	return articlePayload(guarded(ctx, m.moderator, m.services.Articles.Restore, id))
 }
 
 func (m mutation) ArticleSetStatus(ctx context.Context, id string, status article.Status) (*generated.ArticlePayload, error) {
-	moderator, err := m.participant(m.requireModerator(ctx))
-	if err != nil {
-		return articlePayload(nil, err)
-	}
-	return articlePayload(m.services.Articles.SetStatus(ctx, moderator, id, status))
+	return articlePayload(guarded2(ctx, m.moderator, m.services.Articles.SetStatus, id, status))
 }
 
 func (m mutation) ArticlesPut(ctx context.Context, boardID string, items []*article.ItemInput) (*generated.ArticlesPayload, error) {
-	var articles []*article.Article
-	moderator, err := m.participant(m.requireModerator(ctx))
-	if err == nil {
-		articles, err = m.services.Articles.Put(ctx, moderator, boardID, items)
-	}
+	articles, err := guarded2(ctx, m.moderator, m.services.Articles.Put, boardID, items)
 	refusals, err := userErrors(err)
 	return &generated.ArticlesPayload{Articles: articles, UserErrors: refusals}, err
 }

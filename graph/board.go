@@ -27,25 +27,13 @@ func boardPayload(subject *board.Board, err error) (*generated.BoardPayload, err
 }
 
 func (m mutation) BoardCreate(ctx context.Context, in map[string]any, key *string) (*generated.BoardPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	return boardPayload(m.services.Boards.Add(ctx, admin, in, key))
+	return boardPayload(guarded2(ctx, requireAdmin, m.services.Boards.Add, in, key))
 }
 
 func (m mutation) BoardUpdate(ctx context.Context, id string, in map[string]any) (*generated.BoardPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	return boardPayload(m.services.Boards.Update(ctx, admin, id, in))
+	return boardPayload(guarded2(ctx, requireAdmin, m.services.Boards.Update, id, in))
 }
 
 func (m mutation) BoardRemove(ctx context.Context, id string) (*generated.RemovePayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	return removePayload(id, m.services.Boards.Remove(ctx, admin, id))
+	return removeAsAdmin(ctx, m.services.Boards.Remove, id)
 }

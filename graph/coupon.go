@@ -91,23 +91,15 @@ func couponPayload(subject *coupon.Coupon, err error) (*generated.CouponPayload,
 }
 
 func (m mutation) CouponCreate(ctx context.Context, in map[string]any, key *string) (*generated.CouponPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	return couponPayload(m.services.Coupons.Add(ctx, admin, in, key))
+	return couponPayload(guarded2(ctx, requireAdmin, m.services.Coupons.Add, in, key))
 }
 
 func (m mutation) CouponUpdate(ctx context.Context, id string, in map[string]any) (*generated.CouponPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	return couponPayload(m.services.Coupons.Update(ctx, admin, id, in))
+	return couponPayload(guarded2(ctx, requireAdmin, m.services.Coupons.Update, id, in))
 }
 
 func (m mutation) CouponCodesCreate(ctx context.Context, id string, count int, key string) (*generated.CouponCodesPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
+	admin, err := requireAdmin(ctx)
 	if err != nil {
 		return nil, err
 	}

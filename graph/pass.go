@@ -20,11 +20,7 @@ func (q query) Passes(ctx context.Context, search *string, first int, after *str
 }
 
 func (m mutation) PassesCreate(ctx context.Context, holders []*pass.Input, key string) (*generated.PassesPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	passes, err := m.services.Passes.Create(ctx, admin, holders, key)
+	passes, err := guarded2(ctx, requireAdmin, m.services.Passes.Create, holders, key)
 	refusals, err := userErrors(err)
 	return &generated.PassesPayload{Passes: passes, UserErrors: refusals}, err
 }

@@ -43,39 +43,33 @@ func (pollFields) VoidedCount(ctx context.Context, of *poll.Poll) (*int, error) 
 	return &of.VoidedCount, nil
 }
 
-// adminPollChange runs a mutation that only an admin may.
-func adminPollChange(ctx context.Context, change func(admin *identity.Caller) (*poll.Poll, error)) (*generated.PollPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	changed, err := change(admin)
+func pollPayload(subject *poll.Poll, err error) (*generated.PollPayload, error) {
 	refusals, err := userErrors(err)
-	return &generated.PollPayload{Poll: changed, UserErrors: refusals}, err
+	return &generated.PollPayload{Poll: subject, UserErrors: refusals}, err
 }
 
 func (m mutation) PollCreate(ctx context.Context, in map[string]any, key *string) (*generated.PollPayload, error) {
-	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) { return m.services.Polls.Add(ctx, admin, in, key) })
+	return pollPayload(guarded2(ctx, requireAdmin, m.services.Polls.Add, in, key))
 }
 
 func (m mutation) PollUpdate(ctx context.Context, id string, in map[string]any) (*generated.PollPayload, error) {
-	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) { return m.services.Polls.Update(ctx, admin, id, in) })
+	return pollPayload(guarded2(ctx, requireAdmin, m.services.Polls.Update, id, in))
 }
 
 func (m mutation) PollOpen(ctx context.Context, id string) (*generated.PollPayload, error) {
-	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) { return m.services.Polls.OpenNow(ctx, admin, id) })
+	return pollPayload(guarded(ctx, requireAdmin, m.services.Polls.OpenNow, id))
 }
 
 func (m mutation) PollClose(ctx context.Context, id string) (*generated.PollPayload, error) {
-	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) { return m.services.Polls.CloseNow(ctx, admin, id) })
+	return pollPayload(guarded(ctx, requireAdmin, m.services.Polls.CloseNow, id))
 }
 
 func (m mutation) PollFinalize(ctx context.Context, id string) (*generated.PollPayload, error) {
-	return adminPollChange(ctx, func(admin *identity.Caller) (*poll.Poll, error) { return m.services.Polls.Finalize(ctx, admin, id) })
+	return pollPayload(guarded(ctx, requireAdmin, m.services.Polls.Finalize, id))
 }
 
 func (m mutation) PollRemove(ctx context.Context, id string) (*generated.RemovePayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
+	admin, err := requireAdmin(ctx)
 	if err != nil {
 		return nil, err
 	}

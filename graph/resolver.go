@@ -2,11 +2,14 @@
 package graph
 
 import (
+	"context"
 	"time"
 
 	"github.com/99designs/gqlgen/graphql"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/ovation/ovation/graph/generated"
+	"github.com/ovation/ovation/internal/base/coalesce"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/base/rate"
@@ -56,11 +59,16 @@ type services struct {
 }
 
 // API is one server's resolvers.
-type API struct{ resolver *resolver }
+type API struct {
+	*resolver
+	ballotLists     *lru.Cache[string, []byte]
+	ballotListReads coalesce.Group[*poll.Poll, []byte]
+}
 
 // New returns the API over a host's services. One address may sign in guestsAtOnce guests.
 func New(host *feature.Host, authority *identity.Authority, guestsAtOnce int) *API {
-	return &API{&resolver{
+	ballotLists, _ := lru.New[string, []byte](cachedBallotLists)
+	return &API{ballotLists: ballotLists, resolver: &resolver{
 		services: services{
 			Articles: feature.Find[*article.Service](host), Polls: feature.Find[*poll.Service](host), Shows: feature.Find[*show.Service](host),
 			Coupons: feature.Find[*coupon.Service](host), Bans: feature.Find[*ban.Service](host), Erasures: feature.Find[*erasure.Service](host),
@@ -83,11 +91,10 @@ func (a *API) Schema() graphql.ExecutableSchema {
 }
 
 type resolver struct {
-	services                                    services
-	guestPosts                                  *rate.Limiter
-	signInURL                                   string
-	posts, codeMisses, showMisses, guestSignIns *rate.Limiter
-	passMisses                                  *rate.Limiter
+	services                           services
+	signInURL                          string
+	posts, guestPosts, guestSignIns    *rate.Limiter
+	codeMisses, showMisses, passMisses *rate.Limiter
 }
 
 // Each of these has the fields of one type of the schema.
@@ -117,6 +124,14 @@ func userErrors(err error) ([]*fault.Refusal, error) {
 		return []*fault.Refusal{refusal}, nil
 	}
 	return nil, err
+}
+
+func removeAsAdmin(ctx context.Context, remove func(context.Context, *identity.Caller, string) error, id string) (*generated.RemovePayload, error) {
+	admin, err := requireAdmin(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return removePayload(id, remove(ctx, admin, id))
 }
 
 func removePayload(id string, err error) (*generated.RemovePayload, error) {

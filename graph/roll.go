@@ -32,27 +32,15 @@ func rollPayload(subject *roll.Roll, err error) (*generated.RollPayload, error) 
 }
 
 func (m mutation) RollCreate(ctx context.Context, in roll.CreateInput, key *string) (*generated.RollPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	return rollPayload(m.services.Rolls.Add(ctx, admin, in, key))
+	return rollPayload(guarded2(ctx, requireAdmin, m.services.Rolls.Add, in, key))
 }
 
 func (m mutation) RollUpdate(ctx context.Context, id string, in roll.UpdateInput) (*generated.RollPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	return rollPayload(m.services.Polls.UpdateRoll(ctx, admin, id, in))
+	return rollPayload(guarded2(ctx, requireAdmin, m.services.Polls.UpdateRoll, id, in))
 }
 
 func (m mutation) RollRemove(ctx context.Context, id string) (*generated.RemovePayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	return removePayload(id, m.services.Polls.RemoveRoll(ctx, admin, id))
+	return removeAsAdmin(ctx, m.services.Polls.RemoveRoll, id)
 }
 
 // Members checks no role, since only the staff are ever given a Roll.

@@ -94,19 +94,11 @@ func showPayload(subject *show.Show, err error) (*generated.ShowPayload, error) 
 }
 
 func (m mutation) ShowCreate(ctx context.Context, in show.CreateInput, key *string) (*generated.ShowPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	return showPayload(m.services.Shows.Add(ctx, admin, in, key))
+	return showPayload(guarded2(ctx, requireAdmin, m.services.Shows.Add, in, key))
 }
 
 func (m mutation) ShowUpdate(ctx context.Context, id string, in show.UpdateInput) (*generated.ShowPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	return showPayload(m.services.Shows.Update(ctx, admin, id, in))
+	return showPayload(guarded2(ctx, requireAdmin, m.services.Shows.Update, id, in))
 }
 
 func (m mutation) ShowPresent(ctx context.Context, id string, pollID, articleID *string) (*generated.ShowPayload, error) {
@@ -118,15 +110,11 @@ func (m mutation) ShowPresent(ctx context.Context, id string, pollID, articleID 
 }
 
 func (m mutation) ShowEnd(ctx context.Context, id string) (*generated.ShowPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	return showPayload(m.services.Shows.End(ctx, admin, id))
+	return showPayload(guarded(ctx, requireAdmin, m.services.Shows.End, id))
 }
 
 func (m mutation) ShowCopy(ctx context.Context, id string, takeCode bool, key string) (*generated.ShowPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
+	admin, err := requireAdmin(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -134,11 +122,7 @@ func (m mutation) ShowCopy(ctx context.Context, id string, takeCode bool, key st
 }
 
 func (m mutation) ShowRemove(ctx context.Context, id string) (*generated.RemovePayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
-	if err != nil {
-		return nil, err
-	}
-	return removePayload(id, m.services.Shows.Remove(ctx, admin, id))
+	return removeAsAdmin(ctx, m.services.Shows.Remove, id)
 }
 
 func (s subscription) LiveShow(ctx context.Context, code string) (<-chan *show.Show, error) {

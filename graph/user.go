@@ -57,7 +57,7 @@ func (m mutation) UserUnban(ctx context.Context, typed string) (*generated.UserP
 }
 
 func (m mutation) TokensRevoke(ctx context.Context, typed string) (*generated.UserPayload, error) {
-	if _, err := identity.RequireUser(ctx, identity.Admin); err != nil {
+	if _, err := requireAdmin(ctx); err != nil {
 		return nil, err
 	}
 	return m.moderateUser(ctx, typed, func(admin *identity.Caller, userID string) error {
@@ -67,7 +67,7 @@ func (m mutation) TokensRevoke(ctx context.Context, typed string) (*generated.Us
 
 // UserErase answers with what it was given, so that it tells neither the id behind a pseudonym nor the stand-in, and a repeat gets the same.
 func (m mutation) UserErase(ctx context.Context, typed string) (*generated.UserPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
+	admin, err := requireAdmin(ctx)
 	if err != nil {
 		return nil, err
 	}

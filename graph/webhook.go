@@ -53,7 +53,7 @@ func (q query) Webhook(ctx context.Context) (*webhook.Status, error) {
 }
 
 func (m mutation) WebhookTest(ctx context.Context) (*generated.WebhookPayload, error) {
-	if _, err := identity.RequireUser(ctx, identity.Admin); err != nil {
+	if _, err := requireAdmin(ctx); err != nil {
 		return nil, err
 	}
 	failure, err := m.services.Webhook.Test(ctx)
@@ -61,7 +61,7 @@ func (m mutation) WebhookTest(ctx context.Context) (*generated.WebhookPayload, e
 }
 
 func (m mutation) WebhookRetry(ctx context.Context) (*generated.WebhookPayload, error) {
-	admin, err := identity.RequireUser(ctx, identity.Admin)
+	admin, err := requireAdmin(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -77,7 +77,6 @@ type ArticleResolver interface {
 	ViewerHasVoted(ctx context.Context, obj *article.Article) (bool, error)
 	ViewerVoteStatus(ctx context.Context, obj *article.Article) (*vote.Status, error)
 
-	RemovedBy(ctx context.Context, obj *article.Article) (*model.Remover, error)
 	RemovalReason(ctx context.Context, obj *article.Article) (*string, error)
 }
 type ClaimResolver interface {
@@ -173,7 +172,7 @@ type QueryResolver interface {
 	Boards(ctx context.Context, first int, after *string) (*page.Connection[*board.Board], error)
 	Article(ctx context.Context, id string) (*article.Article, error)
 	Articles(ctx context.Context, board string, keys []string, search *string, status *article.Status, order article.Order, group *string, poster *string, postedSince *clock.Time, votedByViewer *bool, removed *bool, first int, after *string, offset *int) (*page.Connection[*article.Article], error)
-	Groups(ctx context.Context, board string, first int) ([]*model.Group, error)
+	Groups(ctx context.Context, board string, first int) ([]*article.Group, error)
 	Bans(ctx context.Context, userID *string, first int, after *string) (*page.Connection[*ban.Ban], error)
 	UsersLike(ctx context.Context, userID string) ([]string, error)
 	Passes(ctx context.Context, search *string, first int, after *string) (*page.Connection[*pass.Pass], error)
@@ -6378,18 +6377,18 @@ func (ec *executionContext) _Article_removedBy(ctx context.Context, field graphq
 			return ec.fieldContext_Article_removedBy(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return ec.Resolvers.Article().RemovedBy(ctx, obj)
+			return obj.RemovedBy, nil
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v *model.Remover) graphql.Marshaler {
-			return ec.marshalORemover2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋmodelᚐRemover(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v *article.Capacity) graphql.Marshaler {
+			return ec.marshalORemover2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐCapacity(ctx, selections, v)
 		},
 		true,
 		false,
 	)
 }
 func (ec *executionContext) fieldContext_Article_removedBy(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Article", field, true, true, "Remover")
+	return graphql.NewScalarFieldContext("Article", field, false, false, "Remover")
 }
 
 func (ec *executionContext) _Article_removalReason(ctx context.Context, field graphql.CollectedField, obj *article.Article) (ret graphql.Marshaler) {
@@ -10556,7 +10555,7 @@ func (ec *executionContext) fieldContext_EventEdge_node(_ context.Context, field
 	return fc, nil
 }
 
-func (ec *executionContext) _Group_name(ctx context.Context, field graphql.CollectedField, obj *model.Group) (ret graphql.Marshaler) {
+func (ec *executionContext) _Group_name(ctx context.Context, field graphql.CollectedField, obj *article.Group) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -10579,7 +10578,7 @@ func (ec *executionContext) fieldContext_Group_name(_ context.Context, field gra
 	return graphql.NewScalarFieldContext("Group", field, false, false, "String")
 }
 
-func (ec *executionContext) _Group_articleCount(ctx context.Context, field graphql.CollectedField, obj *model.Group) (ret graphql.Marshaler) {
+func (ec *executionContext) _Group_articleCount(ctx context.Context, field graphql.CollectedField, obj *article.Group) (ret graphql.Marshaler) {
 	return graphql.ResolveField(
 		ctx,
 		ec.OperationContext,
@@ -15512,8 +15511,8 @@ func (ec *executionContext) _Query_groups(ctx context.Context, field graphql.Col
 			return ec.Resolvers.Query().Groups(ctx, fc.Args["board"].(string), fc.Args["first"].(int))
 		},
 		nil,
-		func(ctx context.Context, selections ast.SelectionSet, v []*model.Group) graphql.Marshaler {
-			return ec.marshalNGroup2ᚕᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋmodelᚐGroupᚄ(ctx, selections, v)
+		func(ctx context.Context, selections ast.SelectionSet, v []*article.Group) graphql.Marshaler {
+			return ec.marshalNGroup2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐGroupᚄ(ctx, selections, v)
 		},
 		true,
 		true,
@@ -25400,7 +25399,7 @@ func (ec *executionContext) _EventEdge(ctx context.Context, sel ast.SelectionSet
 
 var groupImplementors = []string{"Group"}
 
-func (ec *executionContext) _Group(ctx context.Context, sel ast.SelectionSet, obj *model.Group) graphql.Marshaler {
+func (ec *executionContext) _Group(ctx context.Context, sel ast.SelectionSet, obj *article.Group) graphql.Marshaler {
 	fields := graphql.CollectFields(ec.OperationContext, sel, groupImplementors)
 
 	out := graphql.NewFieldSet(fields)
@@ -29826,11 +29825,11 @@ func (ec *executionContext) marshalNEventType2githubᚗcomᚋovationᚋo
 	return res
 }
 
-func (ec *executionContext) marshalNGroup2ᚕᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋmodelᚐGroupᚄ(ctx context.Context, sel ast.SelectionSet, v []*model.Group) graphql.Marshaler {
+func (ec *executionContext) marshalNGroup2ᚕᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐGroupᚄ(ctx context.Context, sel ast.SelectionSet, v []*article.Group) graphql.Marshaler {
 	ret := graphql.MarshalSliceConcurrently(ctx, len(v), 4, false, func(ctx context.Context, i int) graphql.Marshaler {
 		fc := graphql.GetFieldContext(ctx)
 		fc.Result = &v[i]
-		return ec.marshalNGroup2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋmodelᚐGroup(ctx, sel, v[i])
+		return ec.marshalNGroup2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐGroup(ctx, sel, v[i])
 	})
 
 	for _, e := range ret {
@@ -29842,7 +29841,7 @@ func (ec *executionContext) marshalNGroup2ᚕᚖgithubᚗcomᚋovation�
 	return ret
 }
 
-func (ec *executionContext) marshalNGroup2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋmodelᚐGroup(ctx context.Context, sel ast.SelectionSet, v *model.Group) graphql.Marshaler {
+func (ec *executionContext) marshalNGroup2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐGroup(ctx context.Context, sel ast.SelectionSet, v *article.Group) graphql.Marshaler {
 	if v == nil {
 		graphql.AddInvalidNullError(ctx, "Group!")
 		return graphql.Null
@@ -31744,16 +31743,16 @@ func (ec *executionContext) marshalORedemption2ᚖgithubᚗcomᚋovation
 	return ec._Redemption(ctx, sel, v)
 }
 
-func (ec *executionContext) unmarshalORemover2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋmodelᚐRemover(ctx context.Context, v any) (*model.Remover, error) {
+func (ec *executionContext) unmarshalORemover2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐCapacity(ctx context.Context, v any) (*article.Capacity, error) {
 	if v == nil {
 		return nil, nil
 	}
 	tmp, err := graphql.UnmarshalString(v)
-	res := model.Remover(tmp)
+	res := article.Capacity(tmp)
 	return &res, graphql.ErrorOnPath(ctx, err)
 }
 
-func (ec *executionContext) marshalORemover2ᚖgithubᚗcomᚋovationᚋovationᚋgraphᚋmodelᚐRemover(ctx context.Context, sel ast.SelectionSet, v *model.Remover) graphql.Marshaler {
+func (ec *executionContext) marshalORemover2ᚖgithubᚗcomᚋovationᚋovationᚋinternalᚋfeatureᚋarticleᚐCapacity(ctx context.Context, sel ast.SelectionSet, v *article.Capacity) graphql.Marshaler {
 	if v == nil {
 		return graphql.Null
 	}

@@ -5,9 +5,12 @@ import (
 	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/feature/article"
 	"github.com/ovation/ovation/internal/feature/audit"
+	"github.com/ovation/ovation/internal/feature/ban"
 	"github.com/ovation/ovation/internal/feature/board"
 	"github.com/ovation/ovation/internal/feature/coupon"
+	"github.com/ovation/ovation/internal/feature/pass"
 	"github.com/ovation/ovation/internal/feature/poll"
+	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/show"
 	"github.com/ovation/ovation/internal/feature/vote"
 )
@@ -36,4 +39,12 @@ type (
 	VoidEdge             = page.Edge[*vote.Void]
 	AuditEntryConnection = page.Connection[*audit.Entry]
 	AuditEntryEdge       = page.Edge[*audit.Entry]
+	BanConnection        = page.Connection[*ban.Ban]
+	BanEdge              = page.Edge[*ban.Ban]
+	PassConnection       = page.Connection[*pass.Pass]
+	PassEdge             = page.Edge[*pass.Pass]
+	RollConnection       = page.Connection[*roll.Roll]
+	RollEdge             = page.Edge[*roll.Roll]
+	MemberConnection     = page.Connection[*roll.Member]
+	MemberEdge           = page.Edge[*roll.Member]
 )

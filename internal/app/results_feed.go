@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"net/http"
 
-	"github.com/ovation/ovation/graph"
 	"github.com/ovation/ovation/internal/feature/poll"
 	"github.com/ovation/ovation/internal/ops/export"
 )
@@ -32,10 +31,4 @@ func (s *Server) routeResultsFeed(mux *http.ServeMux, folder string, summarize f
 			return file.encode(summary)
 		}))
 	}
-}
-
-func (s *Server) routeBallotLists(mux *http.ServeMux, lists *graph.BallotLists) {
-	mux.Handle("/polls/{name}/ballots.csv", s.API.BallotList(export.CSV.MediaType(), func(ctx context.Context, r *http.Request) ([]byte, error) {
-		return lists.CSV(ctx, r.PathValue("name"))
-	}))
 }

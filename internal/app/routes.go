@@ -10,6 +10,7 @@ import (
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/site"
+	"github.com/ovation/ovation/internal/ops/export"
 	"github.com/ovation/ovation/internal/web"
 )
 
@@ -27,7 +28,9 @@ func (s *Server) routes(serving context.Context, resolvers *graph.API) http.Hand
 	mux.Handle("/export/{records}", s.API.Downloads(serving, s.exportFile))
 	s.routeResultsFeed(mux, "/polls/{name}", resolvers.PollSummary)
 	s.routeResultsFeed(mux, "/shows/{name}", resolvers.ShowSummary)
-	s.routeBallotLists(mux, resolvers.BallotLists())
+	mux.Handle("/polls/{name}/ballots.csv", s.API.BallotList(export.CSV.MediaType(), func(ctx context.Context, r *http.Request) ([]byte, error) {
+		return resolvers.BallotList(ctx, r.PathValue("name"))
+	}))
 	s.routeAtom(mux)
 	mux.Handle("/", pages)
 
