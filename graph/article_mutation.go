@@ -23,22 +23,23 @@ func (m mutation) ArticlePost(ctx context.Context, in article.PostInput, key *st
 	if err != nil {
 		return articlePayload(nil, err)
 	}
-	posts, guestPosts := allowanceOf(m.posts, user, user.ID), allowance{}
+	posts, address := limiterFor(user, m.posts), rate.AddressKey(identity.Address(ctx))
+	var guestPosts *rate.Limiter
 	if user.Guest {
 		// A new guest costs nothing, so their address has a limit too.
-		guestPosts = allowanceOf(m.guestPosts, user, rate.AddressKey(identity.Address(ctx)))
+		guestPosts = m.guestPosts
 	}
-	if err := posts.spend(); err != nil {
+	if err := posts.Take(user.ID); err != nil {
 		return nil, err
 	}
-	if err := guestPosts.spend(); err != nil {
-		posts.refund()
+	if err := guestPosts.Take(address); err != nil {
+		posts.Refund(user.ID)
 		return nil, err
 	}
 	posted, isNew, err := m.services.Articles.Post(ctx, user, identity.Address(ctx), in, key)
 	if !isNew {
-		posts.refund()
-		guestPosts.refund()
+		posts.Refund(user.ID)
+		guestPosts.Refund(address)
 	}
 	return articlePayload(posted, err)
 }

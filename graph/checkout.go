@@ -12,26 +12,22 @@ import (
 	"github.com/ovation/ovation/internal/identity"
 )
 
-type redemptionFields struct{ *resolver }
-
-func (r *resolver) Redemption() generated.RedemptionResolver { return redemptionFields{r} }
-
 // admit stops a banned user, and one who keeps guessing at codes. A shop's misses count against the customer whom
 // it names, so that one guesser locks out nobody else.
 func (r *resolver) admit(caller *identity.Caller, userID string) coupon.Admit {
-	misses := allowance{limiter: r.codeMisses, key: userID}
+	misses := r.codeMisses
 	if userID == caller.ID {
-		misses = allowanceOf(r.codeMisses, caller, userID)
+		misses = limiterFor(caller, misses)
 	}
 	return func(missed bool) error {
 		if err := r.services.Bans.Check(caller, userID); err != nil {
 			return err
 		}
 		if missed {
-			return misses.spend()
+			return misses.Take(userID)
 		}
 		// A hit is shown only while misses are left, or a guesser could tell it from the refusals.
-		return misses.check()
+		return misses.Check(userID)
 	}
 }
 

@@ -15,10 +15,6 @@ import (
 	"github.com/ovation/ovation/internal/live"
 )
 
-type claimFields struct{ *resolver }
-
-func (r *resolver) Claim() generated.ClaimResolver { return claimFields{r} }
-
 func (claimFields) SingleUseCode(ctx context.Context, of *coupon.Claim) (*string, error) {
 	return of.CodeShownTo(identity.Identify(ctx)), nil
 }

@@ -31,8 +31,8 @@ func findByCode[T any](ctx context.Context, r *resolver, find func(user *identit
 	if err != nil {
 		return nil, err
 	}
-	misses := allowanceOf(r.codeMisses, user, user.ID)
-	if err := misses.check(); err != nil {
+	misses := limiterFor(user, r.codeMisses)
+	if err := misses.Check(user.ID); err != nil {
 		return nil, err
 	}
 	found, err := find(user)
@@ -40,10 +40,10 @@ func findByCode[T any](ctx context.Context, r *resolver, find func(user *identit
 		return nil, err
 	}
 	if found == nil {
-		return nil, misses.spend()
+		return nil, misses.Take(user.ID)
 	}
 	// Guesses sent at once all pass the first check, so a hit is shown only while misses are left.
-	return found, misses.check()
+	return found, misses.Check(user.ID)
 }
 
 func (q query) Coupons(ctx context.Context, status *coupon.Status, statuses []coupon.Status, search *string, first int, after *string) (*model.CouponConnection, error) {

@@ -99,14 +99,17 @@ type resolver struct {
 
 // Each of these has the fields of one type of the schema.
 type (
-	query         struct{ *resolver }
-	mutation      struct{ *resolver }
-	subscription  struct{ *resolver }
-	articleFields struct{ *resolver }
-	pollFields    struct{ *resolver }
-	rollFields    struct{ *resolver }
-	showFields    struct{ *resolver }
-	couponFields  struct{ *resolver }
+	query            struct{ *resolver }
+	mutation         struct{ *resolver }
+	subscription     struct{ *resolver }
+	articleFields    struct{ *resolver }
+	pollFields       struct{ *resolver }
+	rollFields       struct{ *resolver }
+	showFields       struct{ *resolver }
+	couponFields     struct{ *resolver }
+	redemptionFields struct{ *resolver }
+	claimFields      struct{ *resolver }
+	viewerFields     struct{ *resolver }
 )
 
 func (r *resolver) Query() generated.QueryResolver               { return query{r} }
@@ -117,6 +120,9 @@ func (r *resolver) Poll() generated.PollResolver                 { return pollFi
 func (r *resolver) Roll() generated.RollResolver                 { return rollFields{r} }
 func (r *resolver) Show() generated.ShowResolver                 { return showFields{r} }
 func (r *resolver) Coupon() generated.CouponResolver             { return couponFields{r} }
+func (r *resolver) Redemption() generated.RedemptionResolver     { return redemptionFields{r} }
+func (r *resolver) Claim() generated.ClaimResolver               { return claimFields{r} }
+func (r *resolver) Viewer() generated.ViewerResolver             { return viewerFields{r} }
 
 // userErrors turns a refusal into a payload's data, and leaves any other error to fail the request.
 func userErrors(err error) ([]*fault.Refusal, error) {

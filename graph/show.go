@@ -31,7 +31,7 @@ func (r *resolver) chargeShowMiss(caller *identity.Caller, address netip.Addr) e
 	if caller != nil && !caller.Guest {
 		key = "user " + caller.ID
 	}
-	return allowanceOf(r.showMisses, caller, key).spend()
+	return limiterFor(caller, r.showMisses).Take(key)
 }
 
 func (q query) ShowByID(ctx context.Context, id string) (*show.Show, error) {

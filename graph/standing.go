@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 
+	"github.com/ovation/ovation/internal/base/rate"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/identity/pseudonym"
 )
@@ -65,6 +66,14 @@ func guarded2[A, B, T any](ctx context.Context, may guard, method func(context.C
 		return none, err
 	}
 	return method(ctx, caller, a, b)
+}
+
+// limiterFor returns nil, which is no limit, for admin and checkout.
+func limiterFor(caller *identity.Caller, limiter *rate.Limiter) *rate.Limiter {
+	if caller.Has(identity.Checkout) {
+		return nil
+	}
+	return limiter
 }
 
 // viewer is identity.Identify, less the roles that the caller has lost since a subscription began.

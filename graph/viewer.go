@@ -15,10 +15,6 @@ func (q query) Viewer(ctx context.Context) (*identity.Caller, error) {
 	return identity.Bearer(ctx), nil
 }
 
-type viewerFields struct{ *resolver }
-
-func (r *resolver) Viewer() generated.ViewerResolver { return viewerFields{r} }
-
 func (v viewerFields) BannedUntil(_ context.Context, of *identity.Caller) (*clock.Time, error) {
 	if of.OnlyDisplays() {
 		return nil, nil
@@ -42,7 +38,7 @@ func (q query) SignInURL(context.Context) (*string, error) {
 }
 
 func (m mutation) GuestSignIn(ctx context.Context, challenge *string) (*generated.GuestSignInPayload, error) {
-	if err := allowanceOf(m.guestSignIns, identity.Identify(ctx), rate.AddressKey(identity.Address(ctx))).spend(); err != nil {
+	if err := limiterFor(identity.Identify(ctx), m.guestSignIns).Take(rate.AddressKey(identity.Address(ctx))); err != nil {
 		return nil, err
 	}
 	var answer string

@@ -17,7 +17,7 @@ const (
 )
 
 // Limiter holds a token bucket for each key. A bucket is one number, the instant at which it will
-// be full again, so a key that is not remembered has a full bucket.
+// be full again, so a key that is not remembered has a full bucket. A nil Limiter has no limit.
 type Limiter struct {
 	refillEvery time.Duration
 	// fillTime is how long an empty bucket takes to fill.
@@ -49,11 +49,17 @@ func (l *Limiter) Take(key string) error { return l.TakeN(key, 1) }
 
 // TakeN spends n tokens or none. More than a bucket holds count as a full bucket.
 func (l *Limiter) TakeN(key string, n int) error {
+	if l == nil {
+		return nil
+	}
 	return refusal(l.spend(key, min(time.Duration(n)*l.refillEvery, l.fillTime)))
 }
 
 // Check fails as Take would. It spends nothing and remembers no key, so a crowd of checks pushes no other key out.
 func (l *Limiter) Check(key string) error {
+	if l == nil {
+		return nil
+	}
 	s, hash := l.lock(key)
 	defer s.mu.Unlock()
 	now := time.Since(l.start)
@@ -71,7 +77,11 @@ func refusal(wait time.Duration) error {
 }
 
 // Refund gives one token back, for an attempt that turned out not to count.
-func (l *Limiter) Refund(key string) { l.spend(key, -l.refillEvery) }
+func (l *Limiter) Refund(key string) {
+	if l != nil {
+		l.spend(key, -l.refillEvery)
+	}
+}
 
 // spend moves the key's instant on by price, or returns how long that must wait.
 func (l *Limiter) spend(key string, price time.Duration) (wait time.Duration) {
