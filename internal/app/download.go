@@ -42,7 +42,7 @@ func (s *Server) exportFile(r *http.Request) (transport.File, error) {
 	subject, err := s.subjectOf(r.Context(), kind.Flag, tidy(flags[kind.Flag]))
 	job := export.Job{From: s.Stores.SQL, Source: source, Format: format}
 	name := fileName(records, subject, flags[fromFlag], flags[untilFlag]) + "." + string(format)
-	return transport.File{Name: name, MediaType: format.MediaType(), Write: job.Serve, AdminOnly: kind.AdminOnly}, err
+	return transport.File{Name: name, MediaType: format.MediaType(), Write: job.Write, AdminOnly: kind.AdminOnly}, err
 }
 
 // subjectOf returns the question, title or name that belongs to the id in a flag. A group or a show's code is returned as it is.

@@ -1,6 +1,7 @@
 package poll
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"time"
@@ -13,17 +14,23 @@ import (
 	"github.com/ovation/ovation/internal/ops/export"
 )
 
-// exportBallots is the source of all of a poll's ballots.
-func exportBallots(id string) export.Source {
-	return func(db *gorm.DB) (export.Table, error) {
-		row, err := findExported(db, id)
-		if err != nil {
-			return export.Table{}, err
+// exportOne returns the source of a table about one poll, which may have been removed.
+func exportOne(table func(*gorm.DB, *Row) (export.Table, error)) func(id string) export.Source {
+	return func(id string) export.Source {
+		return func(db *gorm.DB) (export.Table, error) {
+			rows, err := kind.Find(db, []string{id})
+			if err != nil || rows[id] == nil {
+				return export.Table{}, cmp.Or[error](err, fault.Refuse(fault.NotFound, "there is no poll %q", id))
+			}
+			return table(db, rows[id])
 		}
-		with, err := ballotColumns(db, row)
-		return vote.Table(db, []string{id}, with), err
 	}
 }
+
+var (
+	exportBallots = exportOne(func(db *gorm.DB, row *Row) (export.Table, error) { return ballotsTable(db, []string{row.ID}, row) })
+	exportResults = exportOne(func(db *gorm.DB, row *Row) (export.Table, error) { return resultsTable(db, row) })
+)
 
 // ExportBallots returns all the votes on some targets, which a query selects. Those that are polls are also given by their ids.
 func ExportBallots(db, targets *gorm.DB, ids []string) (export.Table, error) {
@@ -31,12 +38,12 @@ func ExportBallots(db, targets *gorm.DB, ids []string) (export.Table, error) {
 	if err != nil {
 		return export.Table{}, err
 	}
-	with, err := ballotColumns(db, rows...)
-	return vote.Table(db, targets, with), err
+	return ballotsTable(db, targets, rows...)
 }
 
-func ballotColumns(db *gorm.DB, rows ...*Row) (with vote.ExportOptions, err error) {
-	with.Labels = map[string]string{}
+// ballotsTable takes its targets as ids or as a query.
+func ballotsTable(db *gorm.DB, targets any, rows ...*Row) (_ export.Table, err error) {
+	with := vote.ExportOptions{Labels: map[string]string{}}
 	for _, row := range rows {
 		maps.Copy(with.Labels, row.labels())
 		with.Roll = with.Roll || row.RollID != nil
@@ -45,18 +52,7 @@ func ballotColumns(db *gorm.DB, rows ...*Row) (with vote.ExportOptions, err erro
 			err = db.Raw("SELECT EXISTS (SELECT 1 FROM votes WHERE target_id = ? AND replaces IS NOT NULL)", row.ID).Scan(&with.Changes).Error
 		}
 	}
-	return with, err
-}
-
-// exportResults is the source of a poll's counts, with a record for each option.
-func exportResults(id string) export.Source {
-	return func(db *gorm.DB) (export.Table, error) {
-		row, err := findExported(db, id)
-		if err != nil {
-			return export.Table{}, err
-		}
-		return resultsTable(db, row)
-	}
+	return vote.Table(db, targets, with), err
 }
 
 // ExportResults returns the counts of those of some polls that have not been removed, in the order given.
@@ -99,18 +95,10 @@ func resultsTable(db *gorm.DB, rows ...*Row) (export.Table, error) {
 		minutes, standings := poll.minutes(results)
 		for i, result := range results {
 			table.Records = append(table.Records, slices.Concat([]any{
-				row.ID, row.Question, result.ID, result.Label, cell(result.Votes), twoPlaces(result.Percent), row.BallotCount, row.VoterCount,
-				result.CanWin(), cell(standings[i].Winner), string(poll.Status()), row.FinalizedAt, cell(standings[i].Weight), cell(standings[i].Tied),
+				row.ID, row.Question, result.ID, result.Label, result.Votes, twoPlaces(result.Percent), row.BallotCount, row.VoterCount,
+				result.CanWin(), standings[i].Winner, string(poll.Status()), row.FinalizedAt, standings[i].Weight, standings[i].Tied,
 			}, minutes.cells(), []any{row.isWeighted(), row.Secret, row.OpensAt, row.ClosesAt, row.VoidedCount, reasons, row.BallotsDigest}))
 		}
 	}
 	return table, nil
-}
-
-func findExported(db *gorm.DB, id string) (*Row, error) {
-	rows, err := kind.Find(db, []string{id})
-	if err == nil && rows[id] == nil {
-		err = fault.Refuse(fault.NotFound, "there is no poll %q", id)
-	}
-	return rows[id], err
 }

@@ -25,8 +25,8 @@ type minutes struct {
 
 func (m minutes) cells() []any {
 	return []any{
-		cell(m.Kind), cell(m.Seats), m.Majority, cell(m.MajorityOf), m.Quorum, cell(m.MinVoters),
-		cell(m.EligibleCount), cell(m.CastWeight), cell(m.EligibleWeight), twoPlaces(m.Turnout), cell(m.Verdict), twoPlaces(m.Mean),
+		m.Kind, m.Seats, m.Majority, m.MajorityOf, m.Quorum, m.MinVoters,
+		m.EligibleCount, m.CastWeight, m.EligibleWeight, twoPlaces(m.Turnout), m.Verdict, twoPlaces(m.Mean),
 	}
 }
 
@@ -71,14 +71,6 @@ func (p *Poll) minutes(results []*Result) (minutes, []standing) {
 
 func rounded(number float64, places int) float64 {
 	return math.Round(number*math.Pow10(places)) / math.Pow10(places)
-}
-
-// cell returns what a table takes for a value that may be missing.
-func cell[T any](value *T) any {
-	if value == nil {
-		return nil
-	}
-	return *value
 }
 
 func twoPlaces(number *float64) any {

@@ -47,8 +47,8 @@ func (s Summary) Table() export.Table {
 	}}
 	for _, option := range s.Options {
 		table.Records = append(table.Records, slices.Concat([]any{
-			*s.Question, string(*s.Status), *s.BallotCount, option.Label, cell(option.Votes), twoPlaces(option.Percent),
-			cell(option.Weight), cell(option.Winner), cell(option.Tied),
+			*s.Question, string(*s.Status), *s.BallotCount, option.Label, option.Votes, twoPlaces(option.Percent),
+			option.Weight, option.Winner, option.Tied,
 		}, s.cells()))
 	}
 	return table

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"io"
+	"reflect"
 
 	"gorm.io/gorm"
 
@@ -21,7 +22,7 @@ type Table struct {
 	Query *gorm.DB
 	// InPeriod is the condition that narrows Query to the times from @from to @until. It is empty if the records have no time.
 	InPeriod string
-	// Cells reads a record. A cell is nil, a bool, an int, a list of strings, a money.Decimal, or a string or a clock.Time or a pointer to one.
+	// Cells reads a record. A cell is nil, a bool, an int, a string, a list of strings, a money.Decimal, a clock.Time, or a pointer to one of those.
 	Cells func(*sql.Rows) ([]any, error)
 	// Records is used in place of Query and Cells where the records are few, and have been read already.
 	Records [][]any
@@ -54,42 +55,20 @@ type Job struct {
 	Format Format
 }
 
-// observer follows a job's progress. An error from it ends the job.
-type observer interface {
-	// begin comes before the first record, step after every rowsPerStep, and snapshotEnded after the last record.
-	begin(Table) error
-	step() error
-	snapshotEnded()
-}
-
-// Serve writes the records for a download. It calls throttle after every rowsPerStep, which lets the server's other work go first.
-func (j Job) Serve(ctx context.Context, out io.Writer, throttle func() error) error {
-	return j.write(ctx, out, throttled(throttle))
-}
-
-type throttled func() error
-
-func (throttled) begin(Table) error { return nil }
-func (t throttled) step() error     { return t() }
-func (throttled) snapshotEnded()    {}
-
-func (j Job) write(ctx context.Context, out io.Writer, observe observer) error {
+// Write calls step after every rowsPerStep records, where a download lets the server's other work go first. An error from it ends the job.
+func (j Job) Write(ctx context.Context, out io.Writer, step func() error) error {
 	to := encoders[j.Format](out)
 	err := j.From.Snapshot(store.WithoutTimeout(ctx), func(db *gorm.DB) error {
 		table, err := j.Source(db)
 		if err != nil {
 			return err
 		}
-		if err := observe.begin(table); err != nil {
-			return err
-		}
 		if err := to.begin(table); err != nil {
 			return err
 		}
-		return table.each(to.add, observe.step)
+		return table.each(to.add, step)
 	})
 	if err == nil {
-		observe.snapshotEnded()
 		err = to.finish()
 	}
 	return errors.Join(err, to.discard())
@@ -106,7 +85,7 @@ func (t Table) count() (records int64, err error) {
 func (t Table) each(write func([]any) error, step func() error) error {
 	if t.Query == nil {
 		for _, cells := range t.Records {
-			if err := write(cells); err != nil {
+			if err := write(dereference(cells)); err != nil {
 				return err
 			}
 		}
@@ -120,7 +99,7 @@ func (t Table) each(write func([]any) error, step func() error) error {
 	for done := 1; rows.Next(); done++ {
 		cells, err := t.Cells(rows)
 		if err == nil {
-			err = write(cells)
+			err = write(dereference(cells))
 		}
 		if err == nil && done%rowsPerStep == 0 {
 			err = step()
@@ -130,4 +109,16 @@ func (t Table) each(write func([]any) error, step func() error) error {
 		}
 	}
 	return rows.Err()
+}
+
+// dereference replaces each pointer by its value or by nil, so that no format has to know of pointers.
+func dereference(cells []any) []any {
+	for i, cell := range cells {
+		if value := reflect.ValueOf(cell); value.Kind() == reflect.Pointer {
+			if cells[i] = nil; !value.IsNil() {
+				cells[i] = value.Elem().Interface()
+			}
+		}
+	}
+	return cells
 }

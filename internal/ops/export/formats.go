@@ -12,7 +12,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/money"
 )
 
@@ -125,23 +124,18 @@ func cellText(cell any) string {
 		return ""
 	case string:
 		return cell
-	case *string:
-		if cell == nil {
-			return ""
-		}
-		return *cell
-	case *clock.Time:
-		if cell == nil {
-			return ""
-		}
 	case []string:
-		escaped := make([]string, len(cell))
-		for i, item := range cell {
-			escaped[i] = listEscapes.Replace(item)
-		}
-		return strings.Join(escaped, "|")
+		return joinEscaped(cell, listEscapes)
 	}
 	return fmt.Sprint(cell)
+}
+
+func joinEscaped(items []string, escapes *strings.Replacer) string {
+	escaped := make([]string, len(items))
+	for i, item := range items {
+		escaped[i] = escapes.Replace(item)
+	}
+	return strings.Join(escaped, "|")
 }
 
 type jsonLines struct {

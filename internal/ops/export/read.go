@@ -24,13 +24,7 @@ var (
 	itemEscape  = regexp.MustCompile(`\\([\\|,;])`)
 )
 
-func (l List) String() string {
-	escaped := make([]string, len(l))
-	for i, item := range l {
-		escaped[i] = itemEscapes.Replace(item)
-	}
-	return strings.Join(escaped, "|")
-}
+func (l List) String() string { return joinEscaped(l, itemEscapes) }
 
 // ReadList undoes String. It leaves out blank items.
 func ReadList(cell string) (items List) {

@@ -119,10 +119,6 @@ func (w *workbook) valueOf(cell any) (any, error) {
 	case clock.Time:
 		style, err := w.style(timeFormat)
 		return excelize.Cell{StyleID: style, Value: time.UnixMilli(int64(cell)).UTC()}, err
-	case *clock.Time:
-		if cell != nil {
-			return w.valueOf(*cell)
-		}
 	}
 	if text := cellText(cell); text != "" {
 		return excelize.Cell{StyleID: w.textStyle, Value: text}, nil

@@ -27,7 +27,7 @@ type Bar struct{ bar *progressbar.ProgressBar }
 // Start returns a bar that must be closed.
 func Start(label string, total int64) Bar { return start(label, total, false) }
 
-// StartBytes is Start for a bar that counts the bytes written to it.
+// StartBytes is Start for a bar that counts bytes.
 func StartBytes(label string) Bar { return start(label, Unknown, true) }
 
 func start(label string, total int64, inBytes bool) Bar {
@@ -46,12 +46,6 @@ func start(label string, total int64, inBytes bool) Bar {
 
 // Add counts records as done. A bar that cannot be drawn is no reason to stop the work.
 func (b Bar) Add(records int) { _ = b.bar.Add(records) }
-
-// Write counts bytes as done.
-func (b Bar) Write(text []byte) (int, error) {
-	b.Add(len(text))
-	return len(text), nil
-}
 
 // Clear frees the line for other output, until the bar next moves.
 func (b Bar) Clear() { _ = b.bar.Clear() }
