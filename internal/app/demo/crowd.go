@@ -24,14 +24,14 @@ var networks = []string{"192.0.2", "192.0.2", "192.0.2", "198.51.100", "198.51.1
 
 // Play runs the show while its crowd arrives one by one, until it is over or ctx ends.
 func (s *Show) Play(ctx context.Context) (err error) {
-	arrivals, production := time.NewTicker(arrivalEvery), s.produce()
+	arrivals := time.NewTicker(arrivalEvery)
 	defer arrivals.Stop()
 	for elapsed := time.Duration(0); elapsed <= showLength && err == nil; elapsed += arrivalEvery {
 		if elapsed%lookEvery == 0 {
-			err = production.advance(ctx, elapsed)
+			err = s.advance(ctx, elapsed)
 		}
 		if err == nil {
-			err = s.arrive(ctx, int(elapsed/arrivalEvery), production.current)
+			err = s.arrive(ctx, int(elapsed/arrivalEvery))
 		}
 		select {
 		case <-ctx.Done():
@@ -43,11 +43,11 @@ func (s *Show) Play(ctx context.Context) (err error) {
 }
 
 // arrive ignores refusals: whoever runs the demo may close the poll or pause the coupon.
-func (s *Show) arrive(ctx context.Context, number int, poll gjson.Result) (err error) {
+func (s *Show) arrive(ctx context.Context, number int) (err error) {
 	fan := sender{user: fmt.Sprint("fan-", number), address: fmt.Sprintf("%s.%d", networks[rand.N(len(networks))], 1+rand.N(254))}
-	if poll.Get("status").String() == "OPEN" {
+	if s.current.Get("status").String() == "OPEN" {
 		_, err = s.client.call(ctx, fan, `mutation($id: ID!, $option: ID!) { pollVote(id: $id, optionIds: [$option]) { ballot { id } } }`,
-			variables{"id": poll.Get("id").String(), "option": favourite(number, poll.Get("options.#.id").Array())})
+			variables{"id": s.current.Get("id").String(), "option": favourite(number, s.current.Get("options.#.id").Array())})
 	}
 	for _, ids := range [][]string{s.articleIDs, s.askedIDs} {
 		if err == nil && number%articleVoteEvery == 0 {

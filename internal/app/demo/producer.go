@@ -3,8 +3,6 @@ package demo
 import (
 	"context"
 	"time"
-
-	"github.com/tidwall/gjson"
 )
 
 const (
@@ -29,19 +27,10 @@ type cue struct {
 	values   variables
 }
 
-// production is the simulated producer's way through the running order.
-type production struct {
-	*Show
-	cues []cue
-	// current is the show's current poll as it was last seen.
-	current gjson.Result
-}
-
-func (s *Show) produce() *production {
-	p := &production{Show: s}
+func (s *Show) planCues() {
 	var at time.Duration
 	then := func(lasting time.Duration, document string, values variables) {
-		p.cues, at = append(p.cues, cue{at, document, values}), at+lasting
+		s.cues, at = append(s.cues, cue{at, document, values}), at+lasting
 	}
 	last := len(s.pollIDs) - 1
 	for _, poll := range s.pollIDs[:last] {
@@ -52,31 +41,30 @@ func (s *Show) produce() *production {
 	then(questionTime, presentQuestion, variables{"show": s.id, "question": s.askedIDs[len(s.askedIDs)-1]})
 	then(showLength-at, presentPoll, variables{"show": s.id, "poll": s.pollIDs[last]})
 	then(0, endShow, variables{"show": s.id})
-	return p
 }
 
 // advance looks at the show, and gives the next cue if it is due. Once someone has run the show from the console,
 // it leaves the rest to them.
-func (p *production) advance(ctx context.Context, elapsed time.Duration) error {
-	before := p.current.Raw
-	if err := p.look(ctx); err != nil {
+func (s *Show) advance(ctx context.Context, elapsed time.Duration) error {
+	before := s.current.Raw
+	if err := s.look(ctx); err != nil {
 		return err
 	}
-	if before != "" && p.current.Raw != before {
-		p.cues = nil
+	if before != "" && s.current.Raw != before {
+		s.cues = nil
 	}
-	if len(p.cues) == 0 || elapsed < p.cues[0].at {
+	if len(s.cues) == 0 || elapsed < s.cues[0].at {
 		return nil
 	}
-	if _, err := p.client.call(ctx, producer, p.cues[0].document, p.cues[0].values); err != nil {
+	if _, err := s.client.call(ctx, producer, s.cues[0].document, s.cues[0].values); err != nil {
 		return err
 	}
-	p.cues = p.cues[1:]
-	return p.look(ctx)
+	s.cues = s.cues[1:]
+	return s.look(ctx)
 }
 
-func (p *production) look(ctx context.Context) error {
-	show, err := p.client.call(ctx, producer, readShow, variables{"code": p.Code})
-	p.current = show.Get("current")
+func (s *Show) look(ctx context.Context) error {
+	show, err := s.client.call(ctx, producer, readShow, variables{"code": s.Code})
+	s.current = show.Get("current")
 	return err
 }

@@ -2,6 +2,7 @@ package demo
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"time"
@@ -11,7 +12,16 @@ import (
 	"github.com/ovation/ovation/internal/identity"
 )
 
-const couponLife = 7 * 24 * time.Hour
+const (
+	couponLife = 7 * 24 * time.Hour
+
+	createPoll   = `mutation($input: PollCreateInput!) { pollCreate(input: $input) { poll { id } userErrors { message } } }`
+	createBoard  = `mutation($input: BoardCreateInput!) { boardCreate(input: $input) { board { id } userErrors { message } } }`
+	createShow   = `mutation($input: ShowCreateInput!) { showCreate(input: $input) { show { id } userErrors { message } } }`
+	createCoupon = `mutation($input: CouponCreateInput!) { couponCreate(input: $input) { coupon { id } userErrors { message } } }`
+	postArticle  = `mutation($input: ArticlePostInput!) { articlePost(input: $input) { article { id } userErrors { message } } }`
+	askQuestion  = `mutation($input: ArticlePostInput!) { articlePost(input: $input, idempotencyKey: "asked") { article { id } userErrors { message } } }`
+)
 
 var (
 	producer = sender{user: "producer", address: "192.0.2.1", roles: []identity.Role{identity.Admin}}
@@ -56,76 +66,56 @@ type Show struct {
 	client                        Client
 	id, couponID                  string
 	pollIDs, articleIDs, askedIDs []string
+	// cues are what the producer has yet to do, and current is the current poll as it was last seen.
+	cues    []cue
+	current gjson.Result
 }
 
 // Stage creates a show with its audience's questions, the coupon that a ballot in its first poll unlocks, and some articles.
 func Stage(ctx context.Context, client Client) (*Show, error) {
-	show := &Show{client: client}
+	show, crew := &Show{Code: "GALA", client: client}, &crew{client: client}
 	for _, question := range questions {
 		input := maps.Clone(question)
 		input["allowGuests"] = true
-		poll, err := show.create(ctx, "poll", `mutation($input: PollCreateInput!) {
-			pollCreate(input: $input) { poll { id } userErrors { message } } }`, input)
-		if err != nil {
-			return nil, err
-		}
-		show.pollIDs = append(show.pollIDs, poll.Get("id").String())
+		show.pollIDs = append(show.pollIDs, crew.create(ctx, producer, createPoll, input))
 	}
-	boardID, err := show.takeQuestions(ctx)
-	if err != nil {
-		return nil, err
+	boardID := crew.create(ctx, producer, createBoard, variables{"title": "The summer gala", "whoPosts": "ANYONE", "whoVotes": "ANYONE", "anonymous": true})
+	for i, title := range asked {
+		asker := sender{user: fmt.Sprint("asker-", i), address: producer.address}
+		show.askedIDs = append(show.askedIDs, crew.create(ctx, asker, askQuestion, variables{"board": boardID, "title": title}))
 	}
-	created, err := show.create(ctx, "show", `mutation($input: ShowCreateInput!) {
-		showCreate(input: $input) { show { id code } userErrors { message } } }`,
-		variables{"title": "The summer gala", "code": "GALA", "pollIds": show.pollIDs, "boardId": boardID})
-	if err != nil {
-		return nil, err
-	}
-	show.id, show.Code = created.Get("id").String(), created.Get("code").String()
-
-	coupon, err := show.create(ctx, "coupon", `mutation($input: CouponCreateInput!) {
-		couponCreate(input: $input) { coupon { id } userErrors { message } } }`, variables{
+	show.id = crew.create(ctx, producer, createShow, variables{"title": "The summer gala", "code": show.Code, "pollIds": show.pollIDs, "boardId": boardID})
+	show.couponID = crew.create(ctx, producer, createCoupon, variables{
 		"name": "Tickets for the next show", "code": "ENCORE", "currency": "USD", "amountOff": "10", "minSubtotal": "50",
 		"totalCount": 1000, "endsAt": time.Now().Add(couponLife), "requiresPollId": show.pollIDs[0], "listed": true,
 	})
-	if err != nil {
-		return nil, err
-	}
-	show.couponID = coupon.Get("id").String()
-
 	for i, each := range articles {
-		article, err := show.create(ctx, "article", `mutation($input: ArticlePostInput!) {
-			articlePost(input: $input) { article { id } userErrors { message } } }`, variables{
+		show.articleIDs = append(show.articleIDs, crew.create(ctx, producer, postArticle, variables{
 			"title": each.title, "link": each.link, "groups": []string{each.group},
 			"postedAt": time.Now().Add(-time.Duration(i+1) * 25 * time.Minute),
-		})
-		if err != nil {
-			return nil, err
-		}
-		show.articleIDs = append(show.articleIDs, article.Get("id").String())
+		}))
 	}
-	return show, nil
+	show.planCues()
+	return show, crew.err
 }
 
-func (s *Show) takeQuestions(ctx context.Context) (boardID string, err error) {
-	board, err := s.create(ctx, "board", `mutation($input: BoardCreateInput!) { boardCreate(input: $input) { board { id } userErrors { message } } }`,
-		variables{"title": "The summer gala", "whoPosts": "ANYONE", "whoVotes": "ANYONE", "anonymous": true})
-	for i := 0; err == nil && i < len(asked); i++ {
-		var posted gjson.Result
-		posted, err = s.client.call(ctx, sender{user: fmt.Sprint("asker-", i), address: producer.address}, `mutation($board: ID!, $title: String!) {
-			articlePost(input: {board: $board, title: $title}, idempotencyKey: $title) { article { id } } }`, variables{"board": board.Get("id").String(), "title": asked[i]})
-		s.askedIDs = append(s.askedIDs, posted.Get("article.id").String())
-	}
-	return board.Get("id").String(), err
+// crew keeps its first error, and does nothing more after that.
+type crew struct {
+	client Client
+	err    error
 }
 
-func (s *Show) create(ctx context.Context, kind, document string, input variables) (gjson.Result, error) {
-	payload, err := s.client.call(ctx, producer, document, variables{"input": input})
-	if err != nil {
-		return payload, fmt.Errorf("cannot create the %s: %w", kind, err)
+// create returns the id of what it has made.
+func (c *crew) create(ctx context.Context, from sender, document string, input variables) string {
+	if c.err != nil {
+		return ""
 	}
+	payload, err := c.client.call(ctx, from, document, variables{"input": input})
 	if refusal := payload.Get("userErrors.0.message"); refusal.Exists() {
-		return payload, fmt.Errorf("cannot create the %s: %s", kind, refusal)
+		err = errors.New(refusal.String())
 	}
-	return payload.Get(kind), nil
+	if err != nil {
+		c.err = fmt.Errorf("cannot stage the show: %w", err)
+	}
+	return payload.Get("*.id").String()
 }
