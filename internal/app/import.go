@@ -36,7 +36,7 @@ func (c *importCommand) Run(ctx context.Context, settings *Settings, log *slog.L
 		return err
 	}
 	var cleanup cleanups
-	defer cleanup.run()
+	defer func() { _ = cleanup.run() }() // By then the outcome is known, so its errors change nothing.
 	if job.File.Source, err = openSeekable(c.File, &cleanup); err != nil {
 		return err
 	}

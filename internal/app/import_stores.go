@@ -6,24 +6,12 @@ import (
 	"io/fs"
 	"log/slog"
 	"os"
-	"slices"
 
 	"github.com/ovation/ovation/internal/feature/article"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/store"
 	"github.com/ovation/ovation/migrations"
 )
-
-// cleanups run last first. By then the command's outcome is known, so their errors change nothing.
-type cleanups []func() error
-
-func (c *cleanups) add(cleanup func() error) { *c = append(*c, cleanup) }
-
-func (c *cleanups) run() {
-	for _, cleanup := range slices.Backward(*c) {
-		_ = cleanup()
-	}
-}
 
 // destination opens the stores. It makes the tables of a new database, so that a site's history can come before its first
 // start, but it upgrades none, since older servers may be running on it.

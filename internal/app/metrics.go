@@ -45,7 +45,7 @@ func (s *Server) serveMetrics(addr string) error {
 	mux := http.NewServeMux()
 	mux.Handle("GET /metrics", promhttp.HandlerFor(registry, promhttp.HandlerOpts{}))
 	web := &http.Server{Handler: mux, ReadTimeout: scrapeTimeout, WriteTimeout: scrapeTimeout}
-	s.onStop(web.Close)
+	s.stops.add(web.Close)
 	go func() {
 		if err := web.Serve(listener); !errors.Is(err, http.ErrServerClosed) {
 			s.log.Error("metrics are no longer served", "cause", err)

@@ -53,9 +53,8 @@ type Server struct {
 	retired context.Context
 	retire  context.CancelFunc
 	// failed gets the error that ended the listener.
-	failed chan error
-	// stops undo the steps of start, last first.
-	stops    []func() error
+	failed   chan error
+	stops    cleanups
 	stopOnce sync.Once
 }
 
@@ -77,12 +76,12 @@ func (s *Server) start(ctx context.Context, settings *Settings, options Options)
 	if s.Authority, err = settings.authority(s.log); err != nil {
 		return err
 	}
-	s.onStop(func() error { s.Authority.Close(); return nil })
+	s.stops.add(func() error { s.Authority.Close(); return nil })
 
 	if s.Stores, err = store.Open(ctx, settings.stores(), migrations.FS); err != nil {
 		return err
 	}
-	s.onStop(s.Stores.Close)
+	s.stops.add(s.Stores.Close)
 	for _, hook := range options.OnOpen {
 		hook(s.Stores)
 	}
@@ -123,20 +122,18 @@ func (s *Server) listen(settings *Settings, limits transport.Limits) error {
 	s.address = listener.Addr().(*net.TCPAddr)
 	serving, stopServing := context.WithCancel(s.retired)
 	web := s.API.HTTPServer(s.routes(serving, resolvers))
-	s.onStop(func() error { stopServing(); return s.drain(web) })
+	s.stops.add(func() error { stopServing(); return s.drain(web) })
 	context.AfterFunc(s.retired, func() { _ = s.API.Shutdown(serving) }) // It fails only to say that it has cut some off.
 	go func() { s.failed <- web.Serve(listener) }()
 	return nil
 }
-
-func (s *Server) onStop(stop func() error) { s.stops = append(s.stops, stop) }
 
 // background runs work until the server stops. Work started before listen outlives the last request.
 func (s *Server) background(work func(context.Context)) {
 	ctx, cancel := context.WithCancel(context.Background())
 	var running sync.WaitGroup
 	running.Go(func() { work(ctx) })
-	s.onStop(func() error { cancel(); running.Wait(); return nil })
+	s.stops.add(func() error { cancel(); running.Wait(); return nil })
 }
 
 func (s *Server) drain(web *http.Server) error {
@@ -170,9 +167,19 @@ func (s *Server) Wait(ctx context.Context) (err error) {
 func (s *Server) Stop() (err error) {
 	s.stopOnce.Do(func() {
 		s.stopping.Store(true)
-		for _, stop := range slices.Backward(s.stops) {
-			err = errors.Join(err, stop())
-		}
+		err = s.stops.run()
 	})
+	return err
+}
+
+// cleanups undo some steps, last first.
+type cleanups []func() error
+
+func (c *cleanups) add(cleanup func() error) { *c = append(*c, cleanup) }
+
+func (c *cleanups) run() (err error) {
+	for _, cleanup := range slices.Backward(*c) {
+		err = errors.Join(err, cleanup())
+	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"embed"
 	"html/template"
+	"net"
 	"net/http"
 	"sync/atomic"
 )
@@ -15,8 +16,10 @@ var templates embed.FS
 type view struct {
 	Name      string
 	SignInURL string
-	Reach     reach
-	Site      Look
+	// Listener and LocalOrigin tell a page that was opened as localhost how phones can get to its server.
+	Listener    *net.TCPAddr
+	LocalOrigin string
+	Site        Look
 }
 
 // Colours is safe to put in the page as it is, since it is made of numbers.
@@ -32,10 +35,10 @@ type rendered struct {
 func (c Config) page(name string, allowed policy) http.HandlerFunc {
 	var last atomic.Pointer[rendered]
 	return func(w http.ResponseWriter, r *http.Request) {
-		wanted := view{Name: name, SignInURL: c.SignInURL, Reach: reach{listener: c.Address}, Site: c.Look()}
+		wanted := view{Name: name, SignInURL: c.SignInURL, Listener: c.Address, Site: c.Look()}
 		// The page is the same for everyone, except on the server's own machine, for the two pages that make QR codes.
 		if name == "scoreboard" || name == "admin" {
-			wanted.Reach.LocalOrigin = localOrigin(c.Address, r)
+			wanted.LocalOrigin = localOrigin(c.Address, r)
 		}
 		page := last.Load()
 		if page == nil || page.view != wanted {

@@ -6,19 +6,6 @@ import (
 	"net/url"
 )
 
-// reach tells a page that was opened as localhost how phones can get to its server.
-type reach struct {
-	listener *net.TCPAddr
-	// LocalOrigin is the server's origin on the local network. It is empty unless localOrigin allows the browser to know it.
-	LocalOrigin string
-}
-
-// Loopback reports whether the server takes connections from this machine only.
-func (r reach) Loopback() bool { return r.listener.IP.IsLoopback() }
-
-// Port is the port that the server listens on.
-func (r reach) Port() int { return r.listener.Port }
-
 // localOrigin returns the server's origin on the local network, or "" if it has none. Only a browser
 // on the same machine is told, and not a visitor whom a proxy on this machine passes on.
 func localOrigin(listener *net.TCPAddr, r *http.Request) string {

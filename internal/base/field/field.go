@@ -112,14 +112,6 @@ func (d *declaration) in(row any) reflect.Value {
 	return reflect.ValueOf(row).Elem().FieldByIndex(d.index)
 }
 
-// Names returns the fields' names in the schema.
-func (s Set[T]) Names() (names []string) {
-	for _, d := range s {
-		names = append(names, d.name)
-	}
-	return names
-}
-
 // Create checks the given fields and sets them in a new row. It rewrites the input in its clean form.
 func (s Set[T]) Create(check *input.Check, in Input, row *T) { s.apply(check, in, row, true) }
 

@@ -66,12 +66,6 @@ func (r *Row) recountEligible(db *gorm.DB) error {
 	return r.countEligible(db, version.Members)
 }
 
-// moveVoters adds to the counts those who have gained their only counted ballot, with times 1, or lost it, with -1.
-func (r *Row) moveVoters(tx *gorm.DB, voters map[journal.Voter]bool, times int) error {
-	r.VoterCount += times * len(voters)
-	return r.recountEligible(tx)
-}
-
 func (r *Row) verifyList(db *gorm.DB, run *verify.Run) error {
 	if r.VoterListID == nil {
 		return nil

@@ -46,8 +46,7 @@ func (s *Service) FlipVotes(ctx context.Context, ids []string, named bool, flip 
 		}
 		holds.Last = event.Record(events...)
 		for i := 0; err == nil && i < len(open); i++ {
-			row := holds.Entities[open[i]]
-			err = holds.Tx.Save(row).Error
+			err = holds.Tx.Save(holds.Entities[open[i]]).Error
 		}
 		return err
 	})
@@ -67,19 +66,15 @@ func recount(holds *ledger.Holds[Row], flipped []vote.Vote, times int) error {
 	if err != nil {
 		return err
 	}
-	moved := map[string]map[journal.Voter]bool{}
 	for participant, change := range changes {
-		if moved[participant.Entity] == nil {
-			moved[participant.Entity] = map[journal.Voter]bool{}
-		}
 		// A voter counts while one of their ballots does.
 		if counted := participants[participant].Counted; counted == 0 || counted == change {
-			moved[participant.Entity][participant.Voter] = true
+			holds.Entities[participant.Entity].VoterCount += times
 		}
 	}
-	for id, voters := range moved {
+	for _, id := range vote.TargetsOf(flipped) {
 		holds.Entities[id].VoidRevision++
-		if err := holds.Entities[id].moveVoters(holds.Tx, voters, times); err != nil {
+		if err := holds.Entities[id].recountEligible(holds.Tx); err != nil {
 			return err
 		}
 	}

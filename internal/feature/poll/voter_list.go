@@ -43,7 +43,9 @@ type votersInput struct {
 	ids   VoterIDs
 	// ambiguous refuses the list, unless the poll has it already: a form may send back one that would be refused today.
 	ambiguous error
-	ifListID  input.Optional[string]
+	// ifListID is the version that the caller has read, if hasCondition.
+	ifListID     *string
+	hasCondition bool
 }
 
 // readVoters leaves the clean list in the input, for the log.
@@ -52,7 +54,7 @@ func (s *Service) readVoters(ctx context.Context, in field.Input) (votersInput, 
 	var check input.Check
 	voters := votersInput{
 		given: in.Has("voterIds"), ids: cleanVoterIDs(&check, pasted), ambiguous: checkLetterCase(pasted),
-		ifListID: input.Optional[string]{Given: in.Has("ifVoterListId"), Value: field.Get[string](in, "ifVoterListId")},
+		ifListID: field.Get[string](in, "ifVoterListId"), hasCondition: in.Has("ifVoterListId"),
 	}
 	if delete(in, "ifVoterListId"); voters.given {
 		in["voterIds"] = voters.ids
@@ -62,7 +64,7 @@ func (s *Service) readVoters(ctx context.Context, in field.Input) (votersInput, 
 
 // admit changes the poll's own list of voters. For a poll on a roll, followRoll does the rest.
 func (r *Row) admit(tx *gorm.DB, in votersInput, before *Row) error {
-	stale := in.ifListID.Given && !reflect.DeepEqual(in.ifListID.Value, r.VoterListID)
+	stale := in.hasCondition && !reflect.DeepEqual(in.ifListID, r.VoterListID)
 	leavesRoll := before.RollID != nil && r.RollID == nil
 	if r.RollID != nil && before.RollID == nil && r.VoterListID != nil && !in.given {
 		return input.Invalid("input.rollId", "is for a poll with no list of voters; to drop this one's list, also set voterIds to null")
