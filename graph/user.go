@@ -45,24 +45,20 @@ func (q query) UsersLike(ctx context.Context, typed string) ([]string, error) {
 }
 
 func (m mutation) UserBan(ctx context.Context, typed, reason string, until *clock.Time) (*generated.UserPayload, error) {
-	return m.moderateUser(ctx, typed, func(moderator *identity.Caller, userID string) error {
+	return m.moderateUser(ctx, typed, func(ctx context.Context, moderator *identity.Caller, userID string) error {
 		return m.services.Bans.Add(ctx, moderator, userID, reason, until)
 	})
 }
 
 func (m mutation) UserUnban(ctx context.Context, typed string) (*generated.UserPayload, error) {
-	return m.moderateUser(ctx, typed, func(moderator *identity.Caller, userID string) error {
-		return m.services.Bans.Lift(ctx, moderator, userID)
-	})
+	return m.moderateUser(ctx, typed, m.services.Bans.Lift)
 }
 
 func (m mutation) TokensRevoke(ctx context.Context, typed string) (*generated.UserPayload, error) {
 	if _, err := requireAdmin(ctx); err != nil {
 		return nil, err
 	}
-	return m.moderateUser(ctx, typed, func(admin *identity.Caller, userID string) error {
-		return m.services.Bans.RevokeTokens(ctx, admin, userID)
-	})
+	return m.moderateUser(ctx, typed, m.services.Bans.RevokeTokens)
 }
 
 // UserErase answers with what it was given, so that it tells neither the id behind a pseudonym nor the stand-in, and a repeat gets the same.
@@ -78,14 +74,14 @@ func (m mutation) UserErase(ctx context.Context, typed string) (*generated.UserP
 	return userPayload(typed, err)
 }
 
-func (m mutation) moderateUser(ctx context.Context, typed string, act func(moderator *identity.Caller, userID string) error) (*generated.UserPayload, error) {
+func (m mutation) moderateUser(ctx context.Context, typed string, act func(context.Context, *identity.Caller, string) error) (*generated.UserPayload, error) {
 	moderator, err := m.requireModerator(ctx)
 	if err != nil {
 		return nil, err
 	}
 	userID, err := m.services.Bans.FindUser(ctx, typed)
 	if err == nil {
-		err = act(moderator, userID)
+		err = act(ctx, moderator, userID)
 	}
 	return userPayload(userID, err)
 }

@@ -15,7 +15,6 @@ import (
 	"github.com/ovation/ovation/internal/feature/vote"
 )
 
-// The schema's connections and their edges.
 type (
 	ArticleConnection    = page.Connection[*article.Article]
 	ArticleEdge          = page.Edge[*article.Article]

@@ -22,10 +22,8 @@ type EventConnection struct {
 	PageInfo *page.Info
 }
 
-// EventEdge is an event with its cursor.
 type EventEdge = page.Edge[*Event]
 
-// Edges returns the nodes with their cursors.
 func (c *EventConnection) Edges() []*EventEdge {
 	edges := make([]*EventEdge, len(c.Nodes))
 	for i, node := range c.Nodes {

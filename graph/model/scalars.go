@@ -4,7 +4,6 @@ import (
 	"github.com/99designs/gqlgen/graphql"
 )
 
-// MarshalInt writes the schema's Int.
 func MarshalInt(number int) graphql.Marshaler { return graphql.MarshalInt(number) }
 
 // UnmarshalInt holds an Int to the 32 bits that GraphQL gives it, which gqlgen's own does not.

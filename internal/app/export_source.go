@@ -13,7 +13,6 @@ import (
 
 const fromFlag, untilFlag = "from", "until"
 
-// exportKinds returns what all features export.
 func exportKinds() (kinds []export.Kind) {
 	for _, listed := range features {
 		kinds = append(kinds, listed.Exports...)

@@ -95,11 +95,8 @@ func (s *Server) start(ctx context.Context, settings *Settings, options Options)
 	return s.listen(settings, options.Limits)
 }
 
-func (s *Server) listen(settings *Settings, limits transport.Limits) error {
-	proxies, err := settings.trustedProxies()
-	if err != nil {
-		return err
-	}
+func (s *Server) listen(settings *Settings, limits transport.Limits) (err error) {
+	proxies, _ := settings.trustedProxies() // The settings have been checked.
 	resolvers := graph.New(s.host, s.Authority, settings.GuestsPerAddress)
 	s.background(func(ctx context.Context) {
 		feature.Find[*webhook.Service](s.host).Deliver(ctx, resolvers.WebhookRenderer())

@@ -9,7 +9,6 @@ import (
 // Role is a value of the schema's Role.
 type Role string
 
-// The roles that a token may carry.
 const (
 	Admin     Role = "ADMIN"
 	Observer  Role = "OBSERVER"
@@ -76,7 +75,6 @@ func (c *Caller) OnlyDisplays() bool {
 // Access is how much callers see, apart from what is their own. Each level includes those before it.
 type Access uint8
 
-// The levels of access.
 const (
 	PublicAccess Access = iota
 	// DisplayAccess adds the counts that a poll hides.

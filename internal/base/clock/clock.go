@@ -19,7 +19,6 @@ const (
 // Of drops what is finer than a millisecond.
 func Of(t time.Time) Time { return Time(t.UnixMilli()) }
 
-// Add returns the instant d later.
 func (t Time) Add(d time.Duration) Time { return t + Time(d.Milliseconds()) }
 
 // Seconds returns whole Unix seconds.
@@ -44,7 +43,6 @@ func (t *Time) UnmarshalGQL(value any) (err error) {
 // MarshalText writes RFC 3339, which is how a time shows in JSON.
 func (t Time) MarshalText() ([]byte, error) { return []byte(t.String()), nil }
 
-// UnmarshalText undoes MarshalText.
 func (t *Time) UnmarshalText(text []byte) (err error) {
 	*t, err = Parse(string(text))
 	return err

@@ -11,7 +11,6 @@ import (
 // Code is the value of a top-level error's extensions.code.
 type Code string
 
-// The codes of top-level errors.
 const (
 	Unauthenticated Code = "UNAUTHENTICATED"
 	Forbidden       Code = "FORBIDDEN"

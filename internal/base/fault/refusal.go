@@ -8,7 +8,6 @@ import (
 // Reason is a value of the schema's UserErrorCode.
 type Reason string
 
-// The reasons for a refusal.
 const (
 	Invalid         Reason = "INVALID"
 	NotFound        Reason = "NOT_FOUND"

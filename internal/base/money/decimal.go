@@ -33,7 +33,6 @@ func (d *Decimal) UnmarshalGQL(value any) error {
 	return fault.New(fault.BadUserInput, `a decimal is a string such as "10.00", or a number`)
 }
 
-// MarshalGQL writes a string.
 func (d Decimal) MarshalGQL(w io.Writer) { _, _ = io.WriteString(w, strconv.Quote(string(d))) }
 
 // plain returns the decimal in ASCII. Arabic script has a decimal point of its own.

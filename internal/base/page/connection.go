@@ -19,7 +19,6 @@ type Connection[T any] struct {
 	countErr error
 }
 
-// Edge is a node with its cursor.
 type Edge[T any] struct {
 	Cursor string
 	Node   T
@@ -49,7 +48,6 @@ func Map[T, U any](c *Connection[T], convert func(T) U) *Connection[U] {
 	return &Connection[U]{Nodes: nodes, list: c.list, places: c.places, next: c.next, before: c.before, count: c.count}
 }
 
-// Edges returns the nodes with their cursors.
 func (c *Connection[T]) Edges() []*Edge[T] {
 	edges := make([]*Edge[T], len(c.Nodes))
 	for i, node := range c.Nodes {

@@ -23,7 +23,6 @@ var (
 	errWouldReopen = fault.Refuse(fault.VotingClosed, "this poll has closed, and this deadline would open it again; to do that, add reopen: true").At("input", "closesAt")
 )
 
-// Update edits a poll.
 func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string, in field.Input) (*Poll, error) {
 	// A long list is cleaned before the hold, which stops the poll's ballots.
 	voters, err := s.readVoters(ctx, in)

@@ -18,7 +18,6 @@ import (
 // Status is a value of the schema's PollStatus.
 type Status string
 
-// The statuses.
 const (
 	Draft     Status = "DRAFT"
 	Scheduled Status = "SCHEDULED"
@@ -107,7 +106,6 @@ type Row struct {
 // Fields is what a create or an update of a poll may give.
 var Fields = field.Of[Row]()
 
-// TableName tells GORM where polls are kept.
 func (Row) TableName() string { return "polls" }
 
 func (r *Row) positionOf(optionID string) int {

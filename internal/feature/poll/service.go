@@ -20,7 +20,6 @@ import (
 
 const exportHelp = "The poll whose ballots or results to write."
 
-// Feature is polls.
 var Feature = feature.Feature{
 	Start: start, Verify: verifyAll,
 	Exports: []export.Kind{
@@ -89,7 +88,6 @@ var newestFirst = page.List[Row]{
 	Place: func(row *Row) page.Place { return page.Place{ID: row.Number} },
 }
 
-// Filter narrows the list of polls.
 type Filter struct {
 	Status *Status
 	Search *string
@@ -97,7 +95,6 @@ type Filter struct {
 	ForStaff bool
 }
 
-// List returns a page of polls.
 func (s *Service) List(ctx context.Context, filter Filter, request page.Request) (*page.Connection[*Poll], error) {
 	found, err := feature.Search(ctx, s.sql, filter.Search, Row{}.TableName(), "question")
 	if err != nil {

@@ -23,7 +23,6 @@ type row struct {
 	Pseudonym string
 }
 
-// TableName tells GORM where pseudonyms are kept.
 func (row) TableName() string { return "pseudonyms" }
 
 // Is reports whether text has the form of a pseudonym.

@@ -18,7 +18,6 @@ import (
 // Format is a value of --format.
 type Format string
 
-// The formats.
 const (
 	CSV       Format = "csv"
 	JSONLines Format = "jsonl"

@@ -65,11 +65,8 @@ func (v View[T]) Expected(ids []string) (map[string]*T, error) {
 	return entities, err
 }
 
-// Comparison finds the differences in a view.
-type Comparison[T any] func(View[T]) ([]Difference, error)
-
 // Observe runs an inspection, and names the differences that compare finds every time.
-func (p *Partition[T]) Observe(ctx context.Context, inspection *redis.Script, args journal.Args, compare Comparison[T]) error {
+func (p *Partition[T]) Observe(ctx context.Context, inspection *redis.Script, args journal.Args, compare func(View[T]) ([]Difference, error)) error {
 	lasting, err := p.observeOnce(ctx, inspection, args, compare)
 	for seen := 1; err == nil && len(lasting) > 0 && seen < confirmations; seen++ {
 		earlier := map[string]bool{}
@@ -95,7 +92,7 @@ type checkpoint struct {
 }
 
 // observeOnce tries again if a server archives and trims between the read of SQL and that of Redis.
-func (p *Partition[T]) observeOnce(ctx context.Context, inspection *redis.Script, args journal.Args, compare Comparison[T]) (found []Difference, err error) {
+func (p *Partition[T]) observeOnce(ctx context.Context, inspection *redis.Script, args journal.Args, compare func(View[T]) ([]Difference, error)) (found []Difference, err error) {
 	var earlier checkpoint
 	for deadline := time.Now().Add(alignWithin); time.Now().Before(deadline); {
 		var at checkpoint
