@@ -99,7 +99,7 @@ func jsonTable(list reflect.Value, columns *schema.Schema) clause.Expr {
 		}
 	}
 	text, _ := json.Marshal(rows) // Every value that jsonCell returns can be encoded.
-	return gorm.Expr("(SELECT "+strings.Join(selected, ", ")+" FROM json_each(?))", string(text))
+	return gorm.Expr("(SELECT "+strings.Join(selected, ", ")+" FROM jsonb_each(?))", string(text))
 }
 
 func jsonCell(value reflect.Value) any {

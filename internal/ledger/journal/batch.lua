@@ -3,7 +3,7 @@
 --   args.loaded              participants from SQL: {entity, token, name, participant}
 --   ARGV[3]                  the commands in JSON, which go into the entry as they are
 -- Returns {refused = 'repeated' or 'full'}, or {position, id, at, verdicts, heads}. A verdict has
--- a `refusal`, which is empty if it accepts, and how many records the voter has then `spent`. Or it has a `decline`:
+-- a `refusal` unless it accepts, and how many records the voter has then `spent`. Or it has a `decline`:
 -- 'held' with the hold's `token`, 'cold', or 'participants' with those that it `lacks` and their `token`.
 --
 -- rules.decide(head, command, participant, other) returns the effect as a table, or a refusal's name. The head has the
@@ -26,7 +26,7 @@ if oldest and (state.commands - oldest.commands_before >= MAX_BACKLOG_COMMANDS o
 end
 
 local function store_loaded(loaded)
-  local participants = participants_of(loaded.entity)
+  local participants = participants_of(loaded.entity, { loaded.name })
   -- Under another token the participant may have changed, and been dropped, since SQL was read.
   if participants.token ~= loaded.token then return end
   -- A participant that Redis has is newer than SQL's.
@@ -34,13 +34,13 @@ local function store_loaded(loaded)
 end
 
 -- Returns a head for the rules, or else why the entity's commands are declined.
-local function open_head(entity)
+local function open_head(entity, voters)
   local stored = head_of(entity)
   if not stored then
     local hold, live = hold_of(entity)
     return live and { decline = 'held', token = hold.token } or { decline = 'cold' }
   end
-  local participants = participants_of(entity)
+  local participants = participants_of(entity, voters)
   if needs_settling(stored) or not participants.token then return { decline = 'cold' } end
   return {
     stored = stored, terms = cjson.decode(stored.terms), counts = cjson.decode(stored.counts),
@@ -60,11 +60,12 @@ local function verdict_on(head, command)
   local outcome = rules.decide(head, command, participant, other)
   if type(outcome) == 'string' then return { refusal = outcome, spent = participant.spent } end
   head.changed = true
-  return { refusal = '', spent = participant.spent }, outcome
+  return { spent = participant.spent }, outcome
 end
 
 local function save_head(entity, head)
   if head.changed then
+    write_saved(head.participants)
     head.stored.counts = cjson.encode(head.counts)
     redis.call('HSET', head_key(entity), 'counts', head.stored.counts)
     rules.changed(entity, head)
@@ -78,11 +79,22 @@ local function save_head(entity, head)
   return named({ entity = entity, row = head.stored.row, counts = head.stored.counts })
 end
 
+local function voters_by_entity(commands)
+  local by_entity = {}
+  for _, command in ipairs(commands) do
+    local voters = by_entity[command.entity] or {}
+    by_entity[command.entity] = voters
+    voters[#voters + 1] = command.voter
+    if command.other then voters[#voters + 1] = command.other end
+  end
+  return by_entity
+end
+
 return guarded(function()
   for _, loaded in ipairs(args.loaded) do store_loaded(loaded) end
-  local heads, verdicts, effects, saved = {}, {}, {}, {}
-  for i, command in ipairs(cjson.decode(ARGV[3])) do
-    heads[command.entity] = heads[command.entity] or open_head(command.entity)
+  local commands, heads, verdicts, effects, saved = cjson.decode(ARGV[3]), {}, {}, {}, {}
+  for entity, voters in pairs(voters_by_entity(commands)) do heads[entity] = open_head(entity, voters) end
+  for i, command in ipairs(commands) do
     local verdict, effect = verdict_on(heads[command.entity], command)
     verdicts[i], effects[i] = verdict, effect or false
   end

@@ -10,18 +10,27 @@ local UNKNOWN = '?'
 
 local function packed(participant) return string.format('%d %d %s', participant.spent, participant.counted, participant.keys) end
 
-local function save(participant) redis.call('HSET', participant.participants.key, participant.name, packed(participant)) end
-
--- Returns an entity's participants: {key, token, complete}. No participant can be named "token" or "complete".
-local function participants_of(entity)
-  local token, complete = unpack(redis.call('HMGET', participants_key(entity), 'token', 'complete'))
-  return { key = participants_key(entity), token = token, complete = complete == '1' }
+-- Only write_saved passes this on to Redis. A call costs more than the rules do, so a batch makes two for all of an entity's voters.
+local function save(participant)
+  local stored, saved = participant.participants.stored, participant.participants.saved
+  stored[participant.name] = packed(participant)
+  saved[#saved + 1] = participant.name
+  saved[#saved + 1] = stored[participant.name]
 end
 
--- Returns nil if Redis cannot say. Where the participants are complete, one that is absent has no records.
+local function write_saved(participants) redis.call('HSET', participants.key, unpack(participants.saved)) end
+
+-- Returns an entity's participants, {key, token, complete}, and reads those with the given names. None can be named "token" or "complete".
+local function participants_of(entity, names)
+  local found, stored = redis.call('HMGET', participants_key(entity), 'token', 'complete', unpack(names or {})), {}
+  for i = 3, #found do stored[names[i - 2]] = found[i] end
+  return { key = participants_key(entity), token = found[1], complete = found[2] == '1', stored = stored, saved = {} }
+end
+
+-- Returns one of those that were read, or nil if Redis cannot say. Where the participants are complete, one that is absent has no records.
 local function participant_of(participants, name)
-  local stored = redis.call('HGET', participants.key, name)
-  if stored == UNKNOWN then return nil end
+  local stored = participants.stored[name]
+  if stored == nil or stored == UNKNOWN then return nil end
   if not stored then return participants.complete and { participants = participants, name = name, spent = 0, counted = 0, keys = '' } end
   local spent, counted, keys = string.match(stored, '^(%d+) (%d+) (.*)')
   return { participants = participants, name = name, spent = tonumber(spent), counted = tonumber(counted), keys = keys }

@@ -2,7 +2,7 @@
 -- Returns, for each, {name, spent, counted, keys}; and nothing while the entity has no head.
 -- From the prelude: head_of. From participants.lua: participants_of, participant_of.
 
-local found, participants = {}, participants_of(args.entity)
+local found, participants = {}, participants_of(args.entity, args.names)
 if not head_of(args.entity) then return found end
 for _, name in ipairs(args.names) do
   local participant = participant_of(participants, name)
