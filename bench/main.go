@@ -50,6 +50,7 @@ var scenarios = []scenario{
 	{name: "conference", title: "5,000 phones watch a conference's questions", run: conference, long: true},
 	{name: "event", title: "A million voters in one poll", run: event, long: true},
 	{name: "events", title: "Events and a webhook", run: events, long: true},
+	{name: "everything", title: "Every call, on small entities and on large ones", run: everything, peers: []string{"embedded"}, long: true},
 	{name: "import", title: "An import of articles", run: importArticles, long: true},
 	{name: "soak", title: "A steady load, under which nothing may grow", run: soak, long: true},
 }

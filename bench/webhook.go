@@ -54,6 +54,10 @@ func (r *receiver) timeClaims(s *site, count int) time.Duration {
 	return time.Since(began)
 }
 
+func webhookSettings(url string) []string {
+	return []string{"OVATION_WEBHOOK_URL=" + url, "OVATION_WEBHOOK_SECRET=whsec_" + base64.StdEncoding.EncodeToString(make([]byte, 32))}
+}
+
 // events measures what a webhook costs, and how soon it delivers. A build that has no events gives only the rates to compare with.
 func events(s *site) {
 	hook := &receiver{}
@@ -61,7 +65,7 @@ func events(s *site) {
 	defer listener.Close()
 	_, lacksEvents := s.db.Exec("SELECT 1 FROM events LIMIT 1")
 	if lacksEvents == nil {
-		s.env = []string{"OVATION_WEBHOOK_URL=" + listener.URL, "OVATION_WEBHOOK_SECRET=whsec_" + base64.StdEncoding.EncodeToString(make([]byte, 32))}
+		s.env = webhookSettings(listener.URL)
 	}
 	s.restart()
 	rate := func(of work) float64 {
