@@ -2,6 +2,7 @@ package poll
 
 import (
 	"context"
+	"slices"
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
@@ -11,6 +12,7 @@ import (
 	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/ledger"
 )
 
 // OpenNow opens a draft, or a scheduled or closed poll, and drops a deadline that has passed.
@@ -36,6 +38,32 @@ func (s *Service) CloseNow(ctx context.Context, actor *identity.Caller, id strin
 		poll.close()
 		return nil
 	})
+}
+
+// CloseAll closes those of some polls that have not been removed. A few share each hold, which is kept short since a secret one is sealed in it.
+func (s *Service) CloseAll(ctx context.Context, actor *identity.Caller, polls []*Poll) error {
+	const pollsPerHold = 10
+	for some := range slices.Chunk(polls, pollsPerHold) {
+		ids := make([]string, len(some))
+		for i, poll := range some {
+			ids[i] = poll.ID
+		}
+		err := s.partition.ChangeAll(ctx, ids, func(holds *ledger.Holds[Row]) error {
+			var actions []audit.Action
+			for _, id := range ids {
+				if poll := pollOf(holds.Seen(id)); poll.RemovedAt == nil {
+					poll.close()
+					holds.Last = append(holds.Last, func(db *gorm.DB) *gorm.DB { return db.Save(poll.Row) })
+					actions = append(actions, audit.Action{Actor: actor, Name: "pollClose", TargetID: id})
+				}
+			}
+			return audit.RecordAll(holds.Tx, holds.At, actions)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (p *Poll) close() {

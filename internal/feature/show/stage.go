@@ -119,14 +119,11 @@ func (s *Service) End(ctx context.Context, actor *identity.Caller, id string) (*
 		return nil, cmp.Or[error](err, errNotFound)
 	}
 	open, err := s.openAmong(ctx, show.PollIDs)
+	if err == nil {
+		err = s.polls.CloseAll(ctx, actor, open)
+	}
 	if err != nil {
 		return nil, err
-	}
-	for _, each := range open {
-		// A refusal says that the poll has just been removed, which has closed it.
-		if _, err := s.polls.CloseNow(ctx, actor, each.ID); err != nil && fault.AsRefusal(err) == nil {
-			return nil, err
-		}
 	}
 	return s.edit(ctx, audit.Action{Actor: actor, Name: "showEnd", TargetID: id}, func(_ *gorm.DB, row *Row, _ clock.Time) error {
 		row.CurrentPollID, row.QuestionID, row.Ended = nil, nil, true

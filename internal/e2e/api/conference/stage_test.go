@@ -1,6 +1,7 @@
 package conference
 
 import (
+	"slices"
 	"strconv"
 	"testing"
 
@@ -116,6 +117,25 @@ func TestPresentedPollsStayReachableUntilTheyCloseOrTheShowEnds(t *testing.T) {
 		show.Present(first)
 		phone.UntilIs("liveShow.ended", "false")
 		api.AssertRefused(t, server.Admin().Do(end, vars{"id": "x"}), "NOT_FOUND", "id")
+	})
+}
+
+func TestEndingAShowClosesAndLogsEachOfManyPolls(t *testing.T) {
+	kit.Each(t, func(t *testing.T, site *kit.Site) {
+		server := site.Start()
+		secret := api.CreatePoll(server, vars{"secret": true, "weighted": false, "voterIds": []string{"ann"}})
+		polls := []api.Poll{secret}
+		for range 22 {
+			polls = append(polls, api.CreatePoll(server))
+		}
+		show := newTalk(server, polls...)
+		server.Admin().Must(end, show.with())
+
+		assert.Equal(t, slices.Repeat([]string{"CLOSED"}, 23), show.Read(server.Admin(), "polls { status }").Texts("show.polls.#.status"))
+		assert.NotEmpty(t, show.Read(server.Admin(), "polls { ballotsDigest }").Text("show.polls.0.ballotsDigest"), "the secret poll is sealed")
+		api.AssertRefused(t, server.As("ann").Do(api.PollVote, polls[22].Ballot(0)), "VOTING_CLOSED")
+		assert.ElementsMatch(t, api.PollIDs(polls...),
+			server.Admin().Must(`{ auditLog(first: 100) { nodes { action targetId } } }`).Texts(`auditLog.nodes.#(action=="pollClose")#.targetId`))
 	})
 }
 
