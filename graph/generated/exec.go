@@ -845,9 +845,9 @@ type PageInfo {
 # Boards and articles
 
 """
-A set of articles with its own rules and rankings. The board ` + "`" + `main` + "`" + ` has today's articles and today's rules. Any other has a random id,
+A set of articles with its own rules and rankings. The board ` + "`" + `main` + "`" + ` is the front page, and is always there. Any other has a random id,
 as have its articles, and nothing public leads to either: no group, search or poster's page. A link is a duplicate only on its own board,
-and a refusal leaves out an article that the caller may not see. Ids on ` + "`" + `main` + "`" + ` still count with no gaps, and ties go to the newer article.
+and a refusal leaves out an article that the caller may not see. Ids on ` + "`" + `main` + "`" + ` count up with no gaps, and ties go to the newer article.
 """
 type Board {
   id: ID!
@@ -1195,7 +1195,7 @@ enum MajorityBase {
 
 type Outcome {
   verdict: Verdict!
-  "Those who tie for the seats that are left. With one seat they are also ` + "`" + `winners` + "`" + `, as they always were."
+  "Those who tie for the seats that are left. With one seat they are also ` + "`" + `winners` + "`" + `."
   tied: [PollOption!]! @cost(longest: 200)
 }
 
