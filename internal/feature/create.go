@@ -10,6 +10,7 @@ import (
 
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
+	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger"
@@ -34,12 +35,21 @@ type Creation struct {
 // CreatedAt is late by a millisecond for each row that was made just before.
 func (c *Creation) CreatedAt() clock.Time { return clock.Time(c.Number) }
 
-// Create is Insert under a hold, for an entity of a partition. It returns the new entity, or the one that the same
+func (c *Creation) creation() *Creation { return c }
+
+func creationOf(row any) *Creation { return row.(interface{ creation() *Creation }).creation() }
+
+// NewestFirst is the list of some rows that embed a Creation.
+func NewestFirst[T any](name string) page.List[T] {
+	return page.List[T]{Name: name, IDColumn: "number", Place: func(row *T) page.Place { return page.Place{ID: creationOf(row).Number} }}
+}
+
+// Create is insert under a hold, for an entity of a partition. It returns the new entity, or the one that the same
 // request has made before.
 func Create[T any](ctx context.Context, partition *ledger.Partition[T], action audit.Action, row *T, creation *Creation, prepare ledger.Change[T]) (ledger.Seen[T], error) {
 	var earlier string
 	seen, err := partition.Change(ctx, action.TargetID, func(hold *ledger.Hold[T]) (err error) {
-		earlier, err = Insert(hold.Tx, hold.At, action, row, creation, func() error { return prepare(hold) })
+		earlier, err = insert(hold.Tx, hold.At, action, row, creation, func() error { return prepare(hold) })
 		return err
 	})
 	if earlier != "" && err == nil {
@@ -48,13 +58,13 @@ func Create[T any](ctx context.Context, partition *ledger.Partition[T], action a
 	return seen, err
 }
 
-// Insert inserts a row and logs the action, or returns the id of the row that the same request has made before.
+// insert inserts a row and logs the action, or returns the id of the row that the same request has made before.
 // The transaction must have a lock that all inserts into the table take. The creation is the row's own, with only
 // its key set, and prepare completes the row or refuses it.
 //
 // The action's detail is the clean input. Its digest is stored, so a field that the input gains must be left out
 // of its JSON when it is not given.
-func Insert[T any](tx *gorm.DB, at clock.Time, action audit.Action, row *T, creation *Creation, prepare func() error) (earlier string, err error) {
+func insert[T any](tx *gorm.DB, at clock.Time, action audit.Action, row *T, creation *Creation, prepare func() error) (earlier string, err error) {
 	creation.CreatedBy, creation.InputDigest = action.Actor.ID, Digest(action.Detail)
 	if earlier, err = creation.earlier(tx.Model(new(T))); earlier != "" || err != nil {
 		return earlier, err
@@ -65,7 +75,7 @@ func Insert[T any](tx *gorm.DB, at clock.Time, action audit.Action, row *T, crea
 	return "", action.Record(tx, at)
 }
 
-// InsertUnlogged is Insert for a row that another row's create makes, whose key and log entry cover both.
+// InsertUnlogged is insert for a row that another row's create makes, whose key and log entry cover both.
 func InsertUnlogged[T any](tx *gorm.DB, at clock.Time, actor *identity.Caller, row *T, creation *Creation, prepare func() error) error {
 	if err := tx.Model(new(T)).Select("COALESCE(MAX(number), 0) + 1").Scan(&creation.Number).Error; err != nil {
 		return err

@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"time"
 
+	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/identity"
 	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/ops/export"
@@ -45,6 +46,25 @@ type Host struct {
 	// Services and Partitions are those that have started so far.
 	Services   []Service
 	Partitions []Partition
+}
+
+// Every runs work in the background, at once and then at an interval. Work that fails is simply run again.
+func (h *Host) Every(interval time.Duration, work func(context.Context) error) {
+	h.InBatches(interval, interval, func(ctx context.Context) (bool, error) { return false, work(ctx) })
+}
+
+// InBatches is Every for work that does a part at a time. While more is waiting, it goes on after a shorter pause.
+func (h *Host) InBatches(interval, shorter time.Duration, work func(context.Context) (more bool, err error)) {
+	h.Background(func(ctx context.Context) {
+		for pause := time.Duration(0); clock.Pause(ctx, pause); {
+			pause = interval
+			if more, err := work(ctx); err != nil {
+				h.Log.Debug("work in the background has failed; trying again", "cause", err)
+			} else if more {
+				pause = shorter
+			}
+		}
+	})
 }
 
 // Open starts the partition of a feature that takes commands. The server is ready only while all its partitions are.

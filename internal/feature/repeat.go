@@ -25,12 +25,8 @@ type Repeats[R any] struct {
 // First returns the record that a command's key has made, which nobody may change.
 func (r *Repeats[R]) First(ctx context.Context, sql *store.SQL, command journal.Command, find func(*gorm.DB, []Keyed) (map[Keyed]*R, error)) (*R, error) {
 	keyed := Keyed{journal.ParticipantID{Entity: command.Entity, Voter: command.Voter}, command.Key}
-	records, err := r.reads.Do(ctx, "", keyed, func(ctx context.Context, all []Keyed) (records map[Keyed]*R, err error) {
-		err = sql.ForVotes().Read(ctx, func(db *gorm.DB) (err error) {
-			records, err = find(db, ledger.Distinct(all))
-			return err
-		})
-		return records, err
+	records, err := r.reads.Do(ctx, "", keyed, func(ctx context.Context, all []Keyed) (map[Keyed]*R, error) {
+		return store.Result(ctx, sql.ForVotes().Read, func(db *gorm.DB) (map[Keyed]*R, error) { return find(db, ledger.Distinct(all)) })
 	})
 	if err == nil && records[keyed] == nil {
 		// Lua compares digests, so this key's digest has collided with that of another of the voter's keys.

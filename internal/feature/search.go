@@ -38,8 +38,6 @@ func Matcher(typed *string) (func(text string) bool, error) {
 	return func(text string) bool { return strings.Contains(searchable(text), wanted) }, nil
 }
 
-type numbered struct{ Number int64 }
-
 // Search returns a filter for the rows of a table with a Creation that have some typed text in one of the columns.
 // With nothing typed, it lets all rows through.
 //
@@ -50,27 +48,23 @@ func Search(ctx context.Context, sql *store.SQL, typed *string, table string, co
 	if matches == nil {
 		return func(query *gorm.DB) *gorm.DB { return query }, err
 	}
-	var found store.Rows[numbered]
-	err = sql.Read(ctx, func(db *gorm.DB) (err error) {
-		found, err = rowsWith(db.Table(table), columns, matches)
-		return err
-	})
+	found, err := store.Result(ctx, sql.Read, func(db *gorm.DB) ([]int64, error) { return rowsWith(db.Table(table), columns, matches) })
 	return func(query *gorm.DB) *gorm.DB {
 		if len(found) == 0 {
 			return query.Where("false")
 		}
-		return query.Where("number IN (SELECT number FROM ? AS found)", found)
+		return query.Where("number IN (SELECT item FROM ? AS found)", store.Values(found))
 	}, err
 }
 
-func rowsWith(table *gorm.DB, columns []string, matches func(string) bool) (found []numbered, err error) {
+func rowsWith(table *gorm.DB, columns []string, matches func(string) bool) (found []int64, err error) {
 	rows, err := table.Select(append([]string{"number"}, columns...)).Rows()
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var row numbered
-	texts, places := make([]string, len(columns)), []any{&row.Number}
+	var number int64
+	texts, places := make([]string, len(columns)), []any{&number}
 	for i := range texts {
 		places = append(places, &texts[i])
 	}
@@ -80,7 +74,7 @@ func rowsWith(table *gorm.DB, columns []string, matches func(string) bool) (foun
 			return nil, err
 		}
 		if slices.ContainsFunc(texts, matches) {
-			found = append(found, row)
+			found = append(found, number)
 		}
 	}
 	if err := rows.Err(); err != nil {

@@ -36,18 +36,12 @@ type StatusIndex[T any] struct {
 // NewStatusIndex starts keeping the index of a partition whose table has the columns stage and started_at.
 func NewStatusIndex[T any](host *Host, partition *ledger.Partition[T], kind *ledger.Kind[T], table, startsColumn string) *StatusIndex[T] {
 	s := &StatusIndex[T]{partition: partition, kind: kind, sql: host.SQL, table: table, startsColumn: startsColumn}
-	host.Background(s.recordStarts)
+	// This leaves a list few starts to record. The sweep does the same for closes.
+	host.InBatches(ledger.SweepEvery, 0, func(ctx context.Context) (more bool, err error) {
+		done, err := s.catchUp(ctx, clock.Of(time.Now().Add(-maxClockSkew)), 0)
+		return !done, err
+	})
 	return s
-}
-
-// recordStarts runs in the background, so that a list finds few starts left to record. The sweep does the same for closes.
-func (s *StatusIndex[T]) recordStarts(ctx context.Context) {
-	for clock.Pause(ctx, ledger.SweepEvery) {
-		// What fails here is tried again in a second, and by the next list.
-		for done, err := false, error(nil); !done && err == nil; {
-			done, err = s.catchUp(ctx, clock.Of(time.Now().Add(-maxClockSkew)), 0)
-		}
-	}
 }
 
 // Narrow returns a filter that speeds up a query for some statuses at an instant. The query must still test the status
@@ -70,12 +64,10 @@ func Narrow[T any, S ~string](ctx context.Context, s *StatusIndex[T], now clock.
 // catchUp records some of the starts and the closes that have passed by two instants, and reports whether that was all.
 func (s *StatusIndex[T]) catchUp(ctx context.Context, startedBy, closedBy clock.Time) (done bool, err error) {
 	var ids []string
-	if err := s.sql.Read(ctx, func(db *gorm.DB) error {
-		return db.Raw(fmt.Sprintf(`
-			SELECT id FROM (SELECT id FROM %[1]s WHERE stage = 'SCHEDULED' AND %[2]s <= ? ORDER BY %[2]s LIMIT %[4]d) AS started UNION
-			SELECT id FROM (SELECT id FROM %[1]s WHERE NOT settled AND %[3]s <= ? ORDER BY %[3]s LIMIT %[4]d) AS closed`,
-			s.table, s.startsColumn, s.kind.ClosesColumn, overdueAtOnce), startedBy, closedBy).Scan(&ids).Error
-	}); err != nil || len(ids) == 0 {
+	if err := s.sql.Scan(ctx, &ids, fmt.Sprintf(`
+		SELECT id FROM (SELECT id FROM %[1]s WHERE stage = 'SCHEDULED' AND %[2]s <= ? ORDER BY %[2]s LIMIT %[4]d) AS started UNION
+		SELECT id FROM (SELECT id FROM %[1]s WHERE NOT settled AND %[3]s <= ? ORDER BY %[3]s LIMIT %[4]d) AS closed`,
+		s.table, s.startsColumn, s.kind.ClosesColumn, overdueAtOnce), startedBy, closedBy); err != nil || len(ids) == 0 {
 		return err == nil, err
 	}
 	var overdue map[string]*T

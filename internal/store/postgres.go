@@ -81,7 +81,7 @@ func parsePostgres(address string) (*pgx.ConnConfig, error) {
 		_, cause, _ := strings.Cut(err.Error(), "`: ")
 		return nil, unusable(parsed, cause)
 	}
-	// A prepared statement's one plan for all arguments can scan a whole poll. See prepared for the exceptions.
+	// A prepared statement's one plan for all arguments can scan a whole poll. See Together for the exceptions.
 	config.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	if config.ConnectTimeout == 0 {
 		config.ConnectTimeout = postgresConnectTimeout

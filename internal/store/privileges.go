@@ -3,6 +3,7 @@ package store
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"gorm.io/gorm"
 )
@@ -14,11 +15,11 @@ import (
 // A migration could not do this: pg_restore creates the tables again under the same rule, and runs none.
 
 const (
-	lockRecordSQL   = `SELECT pg_advisory_xact_lock(hashtext('ovation_private_tables'))`
-	createRecordSQL = `CREATE TABLE IF NOT EXISTS ovation_private_tables (relation OID PRIMARY KEY, written_by BIGINT NOT NULL)`
 	// A restore writes each row again in another transaction, so xmin tells which rows speak of another
 	// database's tables. It has only the low 32 bits of a transaction's id.
-	forgetRestoredSQL = `DELETE FROM ovation_private_tables WHERE xmin::text::bigint <> written_by % (1::bigint << 32)`
+	prepareRecordSQL = `SELECT pg_advisory_xact_lock(hashtext('ovation_private_tables'));
+		CREATE TABLE IF NOT EXISTS ovation_private_tables (relation OID PRIMARY KEY, written_by BIGINT NOT NULL);
+		DELETE FROM ovation_private_tables WHERE xmin::text::bigint <> written_by % (1::bigint << 32)`
 
 	inOurSchema   = `relnamespace = (SELECT relnamespace FROM pg_class WHERE oid = 'ovation_migrations'::regclass)`
 	ownsTablesSQL = `SELECT pg_has_role(relowner, 'USAGE') FROM pg_class WHERE oid = 'ovation_migrations'::regclass`
@@ -51,23 +52,14 @@ func (s *SQL) revokeDefaultGrants(ctx context.Context, tables []string) error {
 		if err := tx.Raw(ownsTablesSQL).Scan(&owns).Error; err != nil || !owns {
 			return err
 		}
-		if err := execAll(tx, lockRecordSQL, createRecordSQL, forgetRestoredSQL); err != nil {
+		if err := tx.Exec(prepareRecordSQL).Error; err != nil {
 			return err
 		}
 		ours := slices.Concat(tables, []string{"ovation_migrations", "ovation_migration_lock", "ovation_private_tables"})
 		var revokes []string
-		if err := tx.Raw(revokesSQL, ours).Scan(&revokes).Error; err != nil {
+		if err := tx.Raw(revokesSQL, ours).Scan(&revokes).Error; err != nil || len(revokes) == 0 {
 			return err
 		}
-		return execAll(tx, revokes...)
+		return tx.Exec(strings.Join(revokes, "; ")).Error
 	})
-}
-
-func execAll(tx *gorm.DB, statements ...string) error {
-	for _, statement := range statements {
-		if err := tx.Exec(statement).Error; err != nil {
-			return err
-		}
-	}
-	return nil
 }

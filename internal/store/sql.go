@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -85,17 +86,11 @@ func (s *SQL) openPools(readers, writers int) (err error) {
 }
 
 func (s *SQL) writerFor(ctx context.Context) pool {
-	if own, has := s.laneWriters[share.LaneOf(ctx)]; has {
-		return own
-	}
-	return s.writer
+	return cmp.Or(s.laneWriters[share.LaneOf(ctx)], s.writer)
 }
 
 func (s *SQL) readerFor(ctx context.Context) pool {
-	if own, has := s.laneReaders[share.LaneOf(ctx)]; has {
-		return own
-	}
-	return s.reader
+	return cmp.Or(s.laneReaders[share.LaneOf(ctx)], s.reader)
 }
 
 // ForVotes returns the same database for short, batched reads that a vote may share with any other work.
@@ -117,6 +112,22 @@ func (s *SQL) Read(ctx context.Context, fn func(*gorm.DB) error) error {
 	ctx, cancel := s.bounded(ctx)
 	defer cancel()
 	return classify(ctx, fn(s.readerFor(ctx).orm.WithContext(ctx)))
+}
+
+// Scan reads the result of one query into dest.
+func (s *SQL) Scan(ctx context.Context, dest any, query string, args ...any) error {
+	return s.Read(ctx, func(db *gorm.DB) error { return db.Raw(query, args...).Scan(dest).Error })
+}
+
+// Result returns what fn returns within a Read, a Snapshot or a Write, or the zero value if that fails.
+func Result[T any](ctx context.Context, within func(context.Context, func(*gorm.DB) error) error, fn func(*gorm.DB) (T, error)) (result T, err error) {
+	if err := within(ctx, func(db *gorm.DB) (err error) {
+		result, err = fn(db)
+		return err
+	}); err != nil {
+		return *new(T), err
+	}
+	return result, nil
 }
 
 // Snapshot runs fn in one read-only transaction, whose queries all see the same instant.

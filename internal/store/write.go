@@ -54,14 +54,6 @@ func (s *SQL) WriteAtOnce(ctx context.Context, fn func(*gorm.DB) error) error {
 	return s.afterWrite(ctx, classify(ctx, fn(s.writer.orm.WithContext(ctx))))
 }
 
-// prepared has pgx keep a raw query's plan. pgx takes its options from before the first argument.
-func (s *SQL) prepared(query *gorm.DB) *gorm.DB {
-	if s.keepsSessions {
-		query.Statement.Vars = slices.Insert(query.Statement.Vars, 0, any(pgx.QueryExecModeCacheStatement))
-	}
-	return query
-}
-
 // Statement is an INSERT or an UPDATE.
 type Statement struct {
 	SQL  string
@@ -76,6 +68,14 @@ type Statement struct {
 func Insert[R any](rows []R) Statement {
 	table := Rows[R](rows).schema()
 	return Statement{SQL: "INSERT INTO " + table.Table + " (" + strings.Join(table.DBNames, ", ") + ") SELECT * FROM ? AS added", Args: []any{Rows[R](rows)}}
+}
+
+// InsertSteps returns the step that inserts some rows, if there are any.
+func InsertSteps[R any](rows []R) []Step {
+	if len(rows) == 0 {
+		return nil
+	}
+	return []Step{Insert(rows).Step}
 }
 
 // Together runs statements in their order, and fails as a whole if one of them does. It must be called within WriteAtOnce.
@@ -95,8 +95,9 @@ func (s *SQL) Together(db *gorm.DB, statements ...Statement) error {
 	}
 	text, args := combine(statements)
 	query := db.Raw(text, args...)
-	if matches <= maxPreparedMatches && !replan {
-		query = s.prepared(query)
+	if s.keepsSessions && matches <= maxPreparedMatches && !replan {
+		// This has pgx keep the plan. It takes its options from before the first argument.
+		query.Statement.Vars = slices.Insert(query.Statement.Vars, 0, any(pgx.QueryExecModeCacheStatement))
 	}
 	// A list is read to its end, which comes only after the commit.
 	return query.Scan(new([]bool)).Error

@@ -3,8 +3,6 @@ package audit
 import (
 	"context"
 
-	"gorm.io/gorm"
-
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/store"
 )
@@ -34,14 +32,12 @@ func FindTargets(ctx context.Context, sql *store.SQL, ids []string) (map[string]
 		}
 	}
 	var found []*Target
-	err := sql.Read(ctx, func(db *gorm.DB) error {
-		return db.Raw(`SELECT id, question AS name, 'POLL' AS type FROM polls WHERE id IN ?
-			UNION ALL SELECT id, name, 'COUPON' FROM coupons WHERE id IN ?
-			UNION ALL SELECT id, name, 'ROLL' FROM rolls WHERE id IN ?
-			UNION ALL SELECT id, title, 'BOARD' FROM boards WHERE id IN ?
-			UNION ALL SELECT id, title, 'SHOW' FROM shows WHERE id IN ?
-			UNION ALL SELECT CAST(id AS TEXT), title, 'ARTICLE' FROM articles WHERE id IN ?`, ids, ids, ids, ids, ids, articleIDs).Scan(&found).Error
-	})
+	err := sql.Scan(ctx, &found, `SELECT id, question AS name, 'POLL' AS type FROM polls WHERE id IN ?
+		UNION ALL SELECT id, name, 'COUPON' FROM coupons WHERE id IN ?
+		UNION ALL SELECT id, name, 'ROLL' FROM rolls WHERE id IN ?
+		UNION ALL SELECT id, title, 'BOARD' FROM boards WHERE id IN ?
+		UNION ALL SELECT id, title, 'SHOW' FROM shows WHERE id IN ?
+		UNION ALL SELECT CAST(id AS TEXT), title, 'ARTICLE' FROM articles WHERE id IN ?`, ids, ids, ids, ids, ids, articleIDs)
 	targets := make(map[string]*Target, len(found))
 	for _, target := range found {
 		targets[target.ID] = target

@@ -109,7 +109,7 @@ func (s *Service) replace(ctx context.Context, action audit.Action, next func(cu
 
 // change runs write under the bans' lock, with the next number. This server knows of the change when it returns.
 func (s *Service) change(ctx context.Context, write func(tx *gorm.DB, latest state) error) error {
-	err := s.installation.SQL.Write(ctx, func(tx *gorm.DB) error {
+	err := s.sql.Write(ctx, func(tx *gorm.DB) error {
 		var latest state
 		if err := tx.Raw(`UPDATE installation SET ban_changes = ban_changes + 1, erasure_key = COALESCE(erasure_key, ?)
 			RETURNING ban_changes, erasure_key`, rand.Text()).Scan(&latest).Error; err != nil {
@@ -118,7 +118,7 @@ func (s *Service) change(ctx context.Context, write func(tx *gorm.DB, latest sta
 		return write(tx, latest)
 	})
 	if err == nil {
-		s.catchUp(ctx)
+		_ = s.catchUp(ctx) // If this fails, the next refresh brings the change.
 	}
 	return err
 }

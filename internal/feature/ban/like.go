@@ -19,7 +19,7 @@ const maxUsersLike = 25
 // It scans, because an index of folded ids would slow every ballot for the sake of a rare question.
 func (s *Service) UsersLike(ctx context.Context, reader *identity.Caller, userID string) (ids []string, err error) {
 	name := withoutPrefix(userID)
-	err = s.installation.SQL.Read(ctx, func(db *gorm.DB) error {
+	err = s.sql.Read(ctx, func(db *gorm.DB) error {
 		rows, err := db.Raw("SELECT id FROM ("+idsOnRecord(db, reader)+") AS ids WHERE "+
 			store.ByDialect(db, "lower(id)", "id")+` LIKE ? ESCAPE '\'`, "%"+likeInAnyCase(name)).Rows()
 		if err != nil {

@@ -18,7 +18,7 @@ var newestFirst = page.List[Ban]{
 // List returns a page of the bans in force, of one user or of all.
 func (s *Service) List(ctx context.Context, userID *string, request page.Request) (*page.Connection[*Ban], error) {
 	now := clock.Of(time.Now())
-	return newestFirst.Read(ctx, s.installation.SQL, request, func(query *gorm.DB) *gorm.DB {
+	return newestFirst.Read(ctx, s.sql, request, func(query *gorm.DB) *gorm.DB {
 		return page.Where(inForce(query, now), "user_id = ?", userID)
 	})
 }

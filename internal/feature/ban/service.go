@@ -12,7 +12,6 @@ import (
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/identity"
-	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/store"
 )
 
@@ -33,36 +32,29 @@ var ErrErased = fault.Refuse(fault.Banned, "this user has been erased, and their
 
 // Service is one server's access to bans. Its callers have checked the actor's role.
 type Service struct {
-	installation ledger.Installation
-	cache        cache
+	sql   *store.SQL
+	cache cache
 }
 
 func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
-	s := &Service{installation: host.Installation, cache: cache{revocations: identity.NewRevocations()}}
+	s := &Service{sql: host.SQL, cache: cache{revocations: identity.NewRevocations()}}
 	host.CheckErased = s.CheckErased
 	if err := s.cache.refresh(store.WithoutTimeout(ctx), host.SQL); err != nil {
 		return nil, err
 	}
-	host.Background(s.run)
+	host.Background(func(ctx context.Context) {
+		// Bans start first and so stop last, so no other work waits for the vacuum.
+		<-ctx.Done()
+		if err := s.sql.VacuumIfNeeded(context.WithoutCancel(ctx)); err != nil {
+			host.Log.Warn("the database's file may still hold erased users' ids or secret ballots; trying again at the next stop", "cause", err)
+		}
+	})
+	host.Every(refreshEvery, s.catchUp)
 	return s, nil
 }
 
-// run refreshes the cache until ctx ends, and then vacuums. Bans start first and so stop last, so no other work waits for the vacuum.
-func (s *Service) run(ctx context.Context) {
-	for clock.Pause(ctx, refreshEvery) {
-		s.catchUp(ctx)
-	}
-	if err := s.installation.SQL.VacuumIfNeeded(context.WithoutCancel(ctx)); err != nil {
-		s.installation.Log.Warn("the database's file may still hold erased users' ids or secret ballots; trying again at the next stop", "cause", err)
-	}
-}
-
 // catchUp reads on the votes' connections, which no report or export can keep busy.
-func (s *Service) catchUp(ctx context.Context) {
-	if err := s.cache.refresh(ctx, s.installation.SQL.ForVotes()); err != nil {
-		s.installation.Log.Debug("the bans were not read; trying again", "cause", err)
-	}
-}
+func (s *Service) catchUp(ctx context.Context) error { return s.cache.refresh(ctx, s.sql.ForVotes()) }
 
 // Check refuses a ballot, a claim or an order by a caller for a user, who is usually the caller. A moderator's ban
 // does not stop those. An admin passes any ban, but not an erasure.

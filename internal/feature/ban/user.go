@@ -3,8 +3,6 @@ package ban
 import (
 	"context"
 
-	"gorm.io/gorm"
-
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/identity/pseudonym"
 )
@@ -19,12 +17,10 @@ func (s *Service) FindUser(ctx context.Context, typed string) (string, error) {
 	}
 	if check.Exact("userId", typed, input.MaxUserID) != trimmed && check.Err() == nil {
 		var onRecord bool
-		if err := s.installation.SQL.Read(ctx, func(db *gorm.DB) error {
-			return db.Raw(`SELECT EXISTS (SELECT 1 FROM votes WHERE voter_id = @id) OR EXISTS (SELECT 1 FROM claims WHERE user_id = @id)`,
-				map[string]any{"id": typed}).Scan(&onRecord).Error
-		}); onRecord || err != nil || s.cache.isErased(typed) {
+		if err := s.sql.Scan(ctx, &onRecord, `SELECT EXISTS (SELECT 1 FROM votes WHERE voter_id = @id) OR EXISTS (SELECT 1 FROM claims WHERE user_id = @id)`,
+			map[string]any{"id": typed}); onRecord || err != nil || s.cache.isErased(typed) {
 			return typed, err
 		}
 	}
-	return pseudonym.Resolve(ctx, s.installation.SQL, trimmed)
+	return pseudonym.Resolve(ctx, s.sql, trimmed)
 }

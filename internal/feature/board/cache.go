@@ -7,12 +7,11 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/coalesce"
 	"github.com/ovation/ovation/internal/store"
 )
 
-// refreshEvery bounds how long another server's change of a board goes unnoticed here.
+// refreshEvery bounds how long another server's change of a board goes unnoticed here. While SQL is down nothing can change one.
 const refreshEvery = 250 * time.Millisecond
 
 // cache has every board, so that a vote or a read learns its rules with no round trip. A board in it is never changed, only replaced.
@@ -25,13 +24,6 @@ type cache struct {
 	byID     map[string]*Board
 	byRange  map[IDRange]*Board
 	revision int64
-}
-
-func (c *cache) keepFresh(ctx context.Context) {
-	for clock.Pause(ctx, refreshEvery) {
-		// While SQL is down nothing can change a board, so the cache stays right.
-		_ = c.refresh(ctx)
-	}
 }
 
 // refresh reads the boards that have changed. All who ask at once share one query, so a flood of unknown ids takes one connection.

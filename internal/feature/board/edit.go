@@ -17,8 +17,6 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-var errCreatedAndRemoved = fault.Refuse(fault.NotFound, "the board that this idempotencyKey created has been removed").At("idempotencyKey")
-
 // Add creates a board, or returns the one that the same request has created.
 func (s *Service) Add(ctx context.Context, actor *identity.Caller, in field.Input, key *string) (*Board, error) {
 	var check input.Check
@@ -31,15 +29,7 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in field.Inpu
 	action := audit.Action{Actor: actor, Name: "boardCreate", TargetID: board.ID, Detail: Fields.LogCreate(in)}
 	return s.write(ctx, func(tx *gorm.DB, now clock.Time, revision int64) (*Board, error) {
 		board.Revision = revision
-		earlier, err := feature.Insert(tx, now, action, board, &board.Creation, func() error { return board.takeFreeRange(tx) })
-		if earlier == "" || err != nil {
-			return board, err
-		}
-		first, err := Find(tx, earlier, s.cache.serverWindow)
-		if fault.AsRefusal(err) != nil {
-			err = errCreatedAndRemoved
-		}
-		return first, err
+		return s.Insert(tx, now, action, board, func() error { return board.takeFreeRange(tx) })
 	})
 }
 
@@ -112,23 +102,22 @@ func (s *Service) edit(ctx context.Context, action audit.Action, change func(*Bo
 
 // nextRevision lets one change of a board commit at a time, so that the revisions are in the order of their commits and no cache skips one.
 func (s *Service) nextRevision(tx *gorm.DB) (revision int64, err error) {
-	if err = store.Run(tx, s.sql.Lock("board edits", false)...); err == nil {
+	if err = store.Run(tx, s.SQL.Lock("board edits", false)...); err == nil {
 		err = tx.Model(&Board{}).Select("MAX(revision) + 1").Scan(&revision).Error
 	}
 	return revision, err
 }
 
-func (s *Service) write(ctx context.Context, change func(tx *gorm.DB, now clock.Time, revision int64) (*Board, error)) (board *Board, err error) {
-	if err := s.sql.Write(ctx, func(tx *gorm.DB) error {
+func (s *Service) write(ctx context.Context, change func(tx *gorm.DB, now clock.Time, revision int64) (*Board, error)) (*Board, error) {
+	board, err := store.Result(ctx, s.SQL.Write, func(tx *gorm.DB) (*Board, error) {
 		revision, err := s.nextRevision(tx)
-		if err == nil {
-			board, err = change(tx, clock.Of(time.Now()), revision)
+		if err != nil {
+			return nil, err
 		}
-		return err
-	}); err != nil {
-		return nil, err
+		return change(tx, clock.Of(time.Now()), revision)
+	})
+	if err == nil {
+		_ = s.cache.refresh(ctx) // If this fails, the next refresh brings the change.
 	}
-	// The change has committed. If this fails, the next refresh brings it.
-	_ = s.cache.refresh(ctx)
-	return board, nil
+	return board, err
 }

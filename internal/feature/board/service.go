@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -10,7 +11,6 @@ import (
 	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/feature"
-	"github.com/ovation/ovation/internal/store"
 )
 
 // Feature is boards.
@@ -21,14 +21,14 @@ var ErrNotFound = fault.Refuse(fault.NotFound, "there is no such board").At("id"
 
 // Service is one server's access to boards. Its callers have checked the actor's role.
 type Service struct {
-	sql   *store.SQL
+	feature.Table[Board]
 	cache *cache
 }
 
 func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
 	boards := &cache{sql: host.SQL, serverWindow: host.VotingWindow, byID: map[string]*Board{}, byRange: map[IDRange]*Board{}}
-	host.Background(boards.keepFresh)
-	return &Service{sql: host.SQL, cache: boards}, boards.refresh(ctx)
+	host.Every(refreshEvery, boards.refresh)
+	return &Service{Table: feature.Table[Board]{SQL: host.SQL, Noun: "board"}, cache: boards}, boards.refresh(ctx)
 }
 
 func isID(id string) bool { return id == Main || random.IsID(id) }
@@ -53,35 +53,21 @@ func (s *Service) OfRanges(ctx context.Context, ranges ...IDRange) ([]*Board, er
 
 // Find reads a board from SQL, for a change of it, or for a command that has no cache. One that is missing or removed is ErrNotFound.
 func Find(db *gorm.DB, id string, serverWindow time.Duration) (*Board, error) {
-	var found []*Board
-	if isID(id) {
-		if err := notRemoved(db).Where("id = ?", id).Find(&found).Error; err != nil {
-			return nil, err
-		}
-	}
-	if len(found) == 0 {
+	if !isID(id) {
 		return nil, ErrNotFound
 	}
-	return found[0].follow(serverWindow), nil
-}
-
-func notRemoved(db *gorm.DB) *gorm.DB { return db.Where("removed_at IS NULL") }
-
-var newestFirst = page.List[Board]{
-	Name: "boards", IDColumn: "number",
-	Place: func(board *Board) page.Place { return page.Place{ID: board.Number} },
+	found, err := feature.FindRow[Board](db, "id", id)
+	if found == nil {
+		return nil, cmp.Or[error](err, ErrNotFound)
+	}
+	return found.follow(serverWindow), nil
 }
 
 // List returns a page of boards.
 func (s *Service) List(ctx context.Context, request page.Request) (*page.Connection[*Board], error) {
-	boards, err := newestFirst.Read(ctx, s.sql, request, notRemoved)
+	boards, err := s.Table.List(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	return page.Map(boards, func(board *Board) *Board { return board.follow(s.cache.serverWindow) }), nil
-}
-
-// Erase takes a user out of the boards that they created.
-func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
-	return e.Rewrite(ctx, s.sql.Write, e.Creations("boards")...)
 }

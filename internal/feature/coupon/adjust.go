@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 
-	"gorm.io/gorm"
-
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
@@ -107,9 +105,7 @@ func (s *Service) Adjustments(ctx context.Context, of *Redemption) (adjustments 
 	if of.AdjustmentCount == 0 {
 		return nil, nil
 	}
-	err = s.sql.Read(ctx, func(db *gorm.DB) error {
-		return db.Order("number").Find(&adjustments, "redemption_id = ? AND number <= ?", of.ID, of.AdjustmentCount).Error
-	})
+	err = s.sql.Scan(ctx, &adjustments, "SELECT * FROM coupon_adjustments WHERE redemption_id = ? AND number <= ? ORDER BY number", of.ID, of.AdjustmentCount)
 	for _, adjustment := range adjustments {
 		adjustment.coupon = of.Claim.Coupon.Row
 	}

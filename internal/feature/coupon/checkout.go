@@ -203,25 +203,17 @@ func (out *checkout) writes() []store.Step {
 	})
 	const columns = "claim_id, coupon_id, user_id, order_id, subtotal_minor, discount_minor, redeemed_at"
 	return slices.Concat(
-		insert(out.newClaims),
+		store.InsertSteps(out.newClaims),
 		withRows(out.newRedemptions, "INSERT INTO coupon_redemptions ("+columns+") SELECT "+columns+" FROM ? AS added RETURNING id, claim_id", &out.inserted),
 		withRows(out.changedRedemptions, `UPDATE coupon_redemptions SET subtotal_minor = changed.subtotal_minor, discount_minor = changed.discount_minor,
 			first_subtotal_minor = changed.first_subtotal_minor, first_discount_minor = changed.first_discount_minor,
 			adjustment_count = changed.adjustment_count, refunded_at = changed.refunded_at FROM ? AS changed WHERE coupon_redemptions.id = changed.id`, nil),
 		withRows(out.changedClaims, "UPDATE claims SET releases_at = changed.releases_at, released_at = changed.released_at FROM ? AS changed WHERE claims.id = changed.id", nil),
-		insert(out.adjustments), insert(out.refusedAdjustments), insert(out.earlyRefunds), insert(out.bars),
+		store.InsertSteps(out.adjustments), store.InsertSteps(out.refusedAdjustments), store.InsertSteps(out.earlyRefunds), store.InsertSteps(out.bars),
 		withRows(counted, `UPDATE coupons SET claimed_count = claimed, used_count = used, released_count = released FROM ? AS counts
 			WHERE id = coupon_id AND (claimed_count, used_count, released_count) <> (claimed, used, released)`, nil),
 		withRows(out.events, insertEvents, nil),
 	)
-}
-
-// insert returns the step that inserts some rows, if there are any.
-func insert[R any](rows []R) []store.Step {
-	if len(rows) == 0 {
-		return nil
-	}
-	return []store.Step{store.Insert(rows).Step}
 }
 
 // withRows returns the step that runs a statement on some rows, if there are any.

@@ -46,7 +46,7 @@ func (b *codeBatch) firstCodeID() int64 { return b.ID * maxCodesAtOnce }
 
 // AddCodes makes single-use codes for a coupon, or returns those that the same request has made.
 // It takes neither a hold nor the coupon's lock, so no claim waits for it.
-func (s *Service) AddCodes(ctx context.Context, actor *identity.Caller, id string, count int, key string) (codes []string, err error) {
+func (s *Service) AddCodes(ctx context.Context, actor *identity.Caller, id string, count int, key string) ([]string, error) {
 	var check input.Check
 	check.Between("count", count, 1, maxCodesAtOnce)
 	batch := codeBatch{CouponID: id, CreatedBy: actor.ID, IdempotencyKey: check.Key(&key), CodeCount: count}
@@ -63,23 +63,19 @@ func (s *Service) AddCodes(ctx context.Context, actor *identity.Caller, id strin
 		return nil, input.Invalid("id", "names a coupon that was created without singleUseCodes")
 	}
 	action := audit.Action{Actor: actor, Name: "couponCodesCreate", TargetID: id, Detail: map[string]int{"count": count}}
-	if err := s.sql.Write(ctx, func(tx *gorm.DB) (err error) {
+	return store.Result(ctx, s.sql.Write, func(tx *gorm.DB) ([]string, error) {
 		// A repeat that comes at the same time waits here for the first to commit.
 		switch inserted := tx.Clauses(clause.OnConflict{DoNothing: true}).Create(&batch); {
 		case inserted.Error != nil:
-			return inserted.Error
+			return nil, inserted.Error
 		case inserted.RowsAffected == 0:
-			codes, err = batch.earlierCodes(tx)
-			return err
+			return batch.earlierCodes(tx)
 		}
-		if codes, err = batch.insertCodes(tx, coupon.At); err != nil {
-			return err
+		if err := action.Record(tx, coupon.At); err != nil {
+			return nil, err
 		}
-		return action.Record(tx, coupon.At)
-	}); err != nil {
-		return nil, err
-	}
-	return codes, nil
+		return batch.insertCodes(tx, coupon.At)
+	})
 }
 
 func (b *codeBatch) insertCodes(tx *gorm.DB, at clock.Time) ([]string, error) {

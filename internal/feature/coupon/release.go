@@ -6,7 +6,6 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/feature/event"
 	"github.com/ovation/ovation/internal/ledger"
 )
@@ -14,24 +13,12 @@ import (
 // releasesPerHold keeps each hold to some tens of milliseconds, and releasePause leaves the coupons' claims time between two.
 const releasesPerHold, releasePause = 500, 50 * time.Millisecond
 
-// releaseOften releases claims as their time comes, until ctx ends.
-func (s *Service) releaseOften(ctx context.Context) {
-	for pause := ledger.SweepEvery; clock.Pause(ctx, pause); {
-		// What fails here is tried again in a second.
-		if pause = ledger.SweepEvery; s.releaseDue(ctx) {
-			pause = releasePause
-		}
-	}
-}
-
 // releaseDue releases some of the claims whose time has come, and reports whether more may be waiting.
-func (s *Service) releaseDue(ctx context.Context) (more bool) {
+func (s *Service) releaseDue(ctx context.Context) (more bool, err error) {
 	var first, due []*ClaimRow
-	err := s.sql.Read(ctx, func(db *gorm.DB) error {
-		return db.Select("id, coupon_id, releases_at").Where("releases_at IS NOT NULL").Order("releases_at").Limit(releasesPerHold).Find(&first).Error
-	})
+	err = s.sql.Scan(ctx, &first, "SELECT id, coupon_id, releases_at FROM claims WHERE releases_at IS NOT NULL ORDER BY releases_at LIMIT ?", releasesPerHold)
 	if err != nil || len(first) == 0 || s.partition.Ready() != nil {
-		return false
+		return false, err
 	}
 	var ids []int64
 	var couponIDs []string
@@ -39,7 +26,7 @@ func (s *Service) releaseDue(ctx context.Context) (more bool) {
 		ids, couponIDs = append(ids, first[i].ID), append(couponIDs, first[i].CouponID)
 	}
 	if len(ids) == 0 {
-		return false
+		return false, nil
 	}
 	// They are read again under the hold, since some may have been redeemed or released meanwhile.
 	err = s.partition.ChangeAll(ctx, couponIDs, func(holds *ledger.Holds[Row]) error {
@@ -55,7 +42,7 @@ func (s *Service) releaseDue(ctx context.Context) (more bool) {
 	if err != nil && ctx.Err() == nil {
 		s.log.Warn("cannot release the claims that are due; trying again", "cause", err)
 	}
-	return err == nil && len(ids) == releasesPerHold
+	return len(ids) == releasesPerHold, err
 }
 
 // release gives a claim that is not redeemed back to the stock.

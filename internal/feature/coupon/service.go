@@ -70,7 +70,7 @@ func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
 		partition: partition, byStatus: feature.NewStatusIndex(host, partition, kind, table, "starts_at"), sql: host.SQL, log: host.Log,
 		polls: feature.Find[Polls](host), checkErased: host.CheckErased, requiredPolls: requiredPolls,
 	}
-	host.Background(s.releaseOften)
+	host.InBatches(ledger.SweepEvery, releasePause, s.releaseDue)
 	return s, nil
 }
 
@@ -89,11 +89,8 @@ func (s *Service) GetByCode(ctx context.Context, typed string) (*Coupon, error) 
 	if !ok {
 		return nil, nil
 	}
-	var id string
-	if err := s.sql.Read(ctx, func(db *gorm.DB) (err error) {
-		id, err = couponOfCode(db, code)
-		return err
-	}); err != nil {
+	id, err := store.Result(ctx, s.sql.Read, func(db *gorm.DB) (string, error) { return couponOfCode(db, code) })
+	if err != nil {
 		return nil, err
 	}
 	return s.Get(ctx, id)
@@ -108,11 +105,6 @@ type Filter struct {
 	Unlisted       bool
 }
 
-var newestFirst = page.List[Row]{
-	Name: "coupons", IDColumn: "number",
-	Place: func(row *Row) page.Place { return page.Place{ID: row.Number} },
-}
-
 // List returns a page of coupons.
 func (s *Service) List(ctx context.Context, filter Filter, request page.Request) (*page.Connection[*Coupon], error) {
 	found, err := feature.Search(ctx, s.sql, filter.Search, table, "name", "code")
@@ -124,7 +116,7 @@ func (s *Service) List(ctx context.Context, filter Filter, request page.Request)
 	if err != nil {
 		return nil, err
 	}
-	rows, err := newestFirst.Read(ctx, s.sql, request, func(query *gorm.DB) *gorm.DB {
+	rows, err := feature.NewestFirst[Row](table).Read(ctx, s.sql, request, func(query *gorm.DB) *gorm.DB {
 		if !filter.Unlisted {
 			query = query.Where("listed")
 		}
@@ -166,7 +158,7 @@ func (s *Service) counts(ctx context.Context, query string, args ...any) (map[st
 		ID string
 		N  int
 	}
-	err := s.sql.Read(ctx, func(db *gorm.DB) error { return db.Raw(query, args...).Scan(&rows).Error })
+	err := s.sql.Scan(ctx, &rows, query, args...)
 	counts := make(map[string]int, len(rows))
 	for _, row := range rows {
 		counts[row.ID] = row.N

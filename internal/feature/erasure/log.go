@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
-	"gorm.io/gorm"
 
 	"github.com/ovation/ovation/internal/feature"
 )
@@ -17,11 +16,9 @@ var userFields = []string{"userId", "poster", "voterIds", "proxyId", "remove"}
 // eraseFromLog must come before the features, while their records still tell which order ids were the user's.
 func eraseFromLog(ctx context.Context, e *feature.Erasure) error {
 	var orderIDs []string
-	if err := e.SQL.Read(ctx, func(db *gorm.DB) error {
-		return db.Raw(`SELECT order_id FROM claims JOIN coupon_redemptions ON claim_id = claims.id WHERE claims.user_id = @user
-			UNION SELECT order_id FROM claims JOIN coupon_early_refunds ON claim_id = claims.id WHERE claims.user_id = @user
-			UNION SELECT order_id FROM coupon_order_refunds WHERE user_id = @user`, map[string]any{"user": e.UserID}).Scan(&orderIDs).Error
-	}); err != nil {
+	if err := e.SQL.Scan(ctx, &orderIDs, `SELECT order_id FROM claims JOIN coupon_redemptions ON claim_id = claims.id WHERE claims.user_id = @user
+		UNION SELECT order_id FROM claims JOIN coupon_early_refunds ON claim_id = claims.id WHERE claims.user_id = @user
+		UNION SELECT order_id FROM coupon_order_refunds WHERE user_id = @user`, map[string]any{"user": e.UserID}); err != nil {
 		return err
 	}
 	slices.Sort(orderIDs)

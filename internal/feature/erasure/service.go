@@ -74,11 +74,7 @@ func (s *Service) Erase(ctx context.Context, actor *identity.Caller, userID stri
 
 // begin bans the user, and the guests whose ballots they have claimed with. The user comes first in the result.
 func (s *Service) begin(ctx context.Context, actor *identity.Caller, userID string) ([]feature.Erasure, error) {
-	var erased map[string]bool
-	err := s.sql.Read(ctx, func(db *gorm.DB) (err error) {
-		erased, err = ban.Erased(db, userID)
-		return err
-	})
+	erased, err := store.Result(ctx, s.sql.Read, func(db *gorm.DB) (map[string]bool, error) { return ban.Erased(db, userID) })
 	onRecord := erased[userID]
 	if err == nil && !onRecord {
 		onRecord, err = s.rewriteAll(ctx, feature.Erasure{SQL: s.sql, UserID: userID, StandIn: ban.NewStandIn(), DryRun: true})
@@ -89,9 +85,7 @@ func (s *Service) begin(ctx context.Context, actor *identity.Caller, userID stri
 	standIn, err := s.bans.BeginErasure(ctx, actor, userID)
 	var guestIDs []string
 	if err == nil {
-		err = s.sql.Read(ctx, func(db *gorm.DB) error {
-			return db.Raw("SELECT DISTINCT guest_id FROM claims WHERE user_id IN (?, ?) AND guest_id <> ?", userID, standIn, userID).Scan(&guestIDs).Error
-		})
+		err = s.sql.Scan(ctx, &guestIDs, "SELECT DISTINCT guest_id FROM claims WHERE user_id IN (?, ?) AND guest_id <> ?", userID, standIn, userID)
 	}
 	erasures := []feature.Erasure{{SQL: s.sql, UserID: userID, StandIn: standIn}}
 	for i := 0; err == nil && i < len(guestIDs); i++ {

@@ -61,9 +61,4 @@ const idForm = "evt_%d_%x"
 func (r *Row) ID() string { return fmt.Sprintf(idForm, r.Number, int64(r.At)) }
 
 // Record returns the steps that add some events, if there are any.
-func Record(events ...New) []store.Step {
-	if len(events) == 0 {
-		return nil
-	}
-	return []store.Step{store.Insert(events).Step}
-}
+func Record(events ...New) []store.Step { return store.InsertSteps(events) }

@@ -15,7 +15,7 @@ import (
 // Feature drops old events, and exports and verifies the rest.
 var Feature = feature.Feature{
 	Start: func(_ context.Context, host *feature.Host) (feature.Service, error) {
-		host.Background(func(ctx context.Context) { dropOften(ctx, host.SQL) })
+		host.InBatches(dropEvery, dropPause, func(ctx context.Context) (bool, error) { return dropOld(ctx, host.SQL) })
 		return nil, nil
 	},
 	Verify: verifyAll,
@@ -31,24 +31,11 @@ const (
 	dropEvery, dropPause = time.Minute, 100 * time.Millisecond
 )
 
-func dropOften(ctx context.Context, sql *store.SQL) {
-	for pause := time.Duration(0); clock.Pause(ctx, pause); {
-		// What fails here is tried again in a minute.
-		if dropped, err := dropOld(ctx, sql, clock.Of(time.Now().Add(-keptFor))); dropped && err == nil {
-			pause = dropPause
-		} else {
-			pause = dropEvery
-		}
-	}
-}
-
 // dropOld drops some of the oldest events. The newest always stays, since SQLite and "ovation copy" number the next one from it.
-func dropOld(ctx context.Context, sql *store.SQL, before clock.Time) (dropped bool, err error) {
+func dropOld(ctx context.Context, sql *store.SQL) (dropped bool, err error) {
 	var through int64
-	if err := sql.Read(ctx, func(db *gorm.DB) error {
-		return db.Raw(`SELECT COALESCE(MAX(id), 0) FROM (SELECT id, at FROM events ORDER BY id LIMIT ?) AS oldest
-			WHERE at < ? AND id < (SELECT MAX(id) FROM events)`, dropsAtOnce, before).Scan(&through).Error
-	}); err != nil || through == 0 {
+	if err := sql.Scan(ctx, &through, `SELECT COALESCE(MAX(id), 0) FROM (SELECT id, at FROM events ORDER BY id LIMIT ?) AS oldest
+		WHERE at < ? AND id < (SELECT MAX(id) FROM events)`, dropsAtOnce, clock.Of(time.Now().Add(-keptFor))); err != nil || through == 0 {
 		return false, err
 	}
 	return true, sql.WriteSteps(ctx, nil, func(*gorm.DB) ([]store.Step, error) {

@@ -70,11 +70,7 @@ func (in UpdateInput) read(ctx context.Context, sql *store.SQL, check *input.Che
 	if err != nil {
 		return nil, err
 	}
-	var erased map[string]bool
-	err = sql.Read(ctx, func(db *gorm.DB) (err error) {
-		erased, err = ban.Erased(db, ids...)
-		return err
-	})
+	erased, err := store.Result(ctx, sql.Read, func(db *gorm.DB) (map[string]bool, error) { return ban.Erased(db, ids...) })
 	for i, user := range named {
 		if *user.id = ids[i]; erased[ids[i]] && change.erased == nil && !strings.HasPrefix(user.path, removePath) {
 			change.erased = fault.Refuse(fault.Banned, "%s names a user who has been erased; leave them out", user.path).At(strings.Split(user.path, ".")...)

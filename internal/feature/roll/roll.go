@@ -27,7 +27,7 @@ import (
 // Feature is rolls.
 var Feature = feature.Feature{
 	Start: func(_ context.Context, host *feature.Host) (feature.Service, error) {
-		return &Service{sql: host.SQL}, nil
+		return &Service{feature.Table[Roll]{SQL: host.SQL, Noun: "roll"}}, nil
 	},
 	Verify:  verifyAll,
 	Exports: []export.Kind{{Records: "members", Flag: "roll", Help: "The roll whose members to write.", Source: exportMembers}},
@@ -49,47 +49,21 @@ type Roll struct {
 }
 
 // Service is one server's access to rolls. Its callers have checked the actor's role.
-type Service struct{ sql *store.SQL }
-
-func notRemoved(db *gorm.DB) *gorm.DB { return db.Where("removed_at IS NULL") }
+// Its Erase leaves the versions to package poll.
+type Service struct{ feature.Table[Roll] }
 
 // Find returns a roll, or nil if it is missing or removed.
 func Find(db *gorm.DB, id string) (*Roll, error) {
-	var found []*Roll
 	if !random.IsID(id) {
 		return nil, nil
-	} else if err := notRemoved(db).Find(&found, "id = ?", id).Error; err != nil || len(found) == 0 {
-		return nil, err
 	}
-	return found[0], nil
-}
-
-// Get is Find.
-func (s *Service) Get(ctx context.Context, id string) (found *Roll, err error) {
-	err = s.sql.Read(ctx, func(db *gorm.DB) (err error) {
-		found, err = Find(db, id)
-		return err
-	})
-	return found, err
-}
-
-var newestFirst = page.List[Roll]{
-	Name: "rolls", IDColumn: "number",
-	Place: func(r *Roll) page.Place { return page.Place{ID: r.Number} },
-}
-
-// List returns a page of rolls.
-func (s *Service) List(ctx context.Context, request page.Request) (*page.Connection[*Roll], error) {
-	return newestFirst.Read(ctx, s.sql, request, notRemoved)
+	return feature.FindRow[Roll](db, "id", id)
 }
 
 // Members returns a page of a roll's present members.
 func (s *Service) Members(ctx context.Context, of *Roll, search *string, request page.Request) (*page.Connection[*Member], error) {
-	var version Version
-	if err := s.sql.Read(ctx, func(db *gorm.DB) (err error) {
-		version, err = PresentVersion(db, of.ID)
-		return err
-	}); err != nil {
+	version, err := store.Result(ctx, s.SQL.Read, func(db *gorm.DB) (Version, error) { return PresentVersion(db, of.ID) })
+	if err != nil {
 		return nil, err
 	}
 	return version.Members.Page(ctx, search, request)
@@ -97,7 +71,7 @@ func (s *Service) Members(ctx context.Context, of *Roll, search *string, request
 
 // Add creates a roll, or returns the one that the same request has created.
 func (s *Service) Add(ctx context.Context, actor *identity.Caller, in CreateInput, key *string) (*Roll, error) {
-	change, err := in.read(ctx, s.sql, key)
+	change, err := in.read(ctx, s.SQL, key)
 	if err != nil {
 		return nil, err
 	}
@@ -107,27 +81,15 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in CreateInpu
 	}
 	created := &Roll{ID: random.ID(), Creation: feature.Creation{IdempotencyKey: key}, Name: *change.name}
 	action := audit.Action{Actor: actor, Name: "rollCreate", TargetID: created.ID, Detail: map[string]any{"name": created.Name, "members": members.summary()}}
-	// Creates take turns, since a new roll has no row to lock.
-	err = s.sql.WriteSteps(ctx, s.sql.Lock("roll creates", false), func(tx *gorm.DB) ([]store.Step, error) {
+	return store.Result(ctx, s.SQL.Write, func(tx *gorm.DB) (*Roll, error) {
 		// Erased ids are refused only now, so that a repeat is still known after one of its members has been erased.
-		earlier, err := feature.Insert(tx, clock.Of(time.Now()), action, created, &created.Creation, func() error {
+		return s.Insert(tx, clock.Of(time.Now()), action, created, func() error {
 			if change.erased != nil {
 				return change.erased
 			}
 			return created.setMembers(tx, members)
 		})
-		if earlier == "" || err != nil {
-			return nil, err
-		}
-		if created, err = Find(tx, earlier); created == nil && err == nil {
-			err = fault.Refuse(fault.NotFound, "the roll that this idempotencyKey created has been removed").At("idempotencyKey")
-		}
-		return nil, err
 	})
-	if err != nil {
-		return nil, err
-	}
-	return created, nil
 }
 
 // setMembers stores a new version. The caller saves the row.
@@ -157,9 +119,4 @@ func (r *Roll) Remove(tx *gorm.DB, at clock.Time) error {
 	last := r.VersionID
 	r.VersionID, r.RemovedAt = nil, &at
 	return store.Run(tx, func(db *gorm.DB) *gorm.DB { return db.Save(r) }, DropIfUnused(last))
-}
-
-// Erase takes a user out of the rolls that they created. Package poll takes them out of the versions.
-func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
-	return e.Rewrite(ctx, s.sql.Write, e.Creations("rolls")...)
 }

@@ -5,6 +5,7 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/ops/verify"
 )
 
@@ -12,7 +13,7 @@ import (
 func verifyAll(ctx context.Context, run *verify.Run) error {
 	return run.InSnapshot(ctx, func(db *gorm.DB) error {
 		var rolls []Roll
-		if err := notRemoved(db).Find(&rolls).Error; err != nil {
+		if err := feature.NotRemoved(db).Find(&rolls).Error; err != nil {
 			return err
 		}
 		for _, r := range rolls {

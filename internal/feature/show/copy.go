@@ -24,7 +24,7 @@ func (s *Service) Copy(ctx context.Context, actor *identity.Caller, id string, t
 		row := newRow()
 		row.IdempotencyKey = &key
 		action := audit.Action{Actor: actor, Name: "showCopy", TargetID: row.ID, Detail: map[string]any{"id": id, "takeCode": takeCode}}
-		made, err = s.insert(tx, now, action, row, func() error {
+		made, err = s.Insert(tx, now, action, row, func() error {
 			original, err := lock(tx, id)
 			if err != nil {
 				return err
@@ -42,6 +42,5 @@ func (s *Service) Copy(ctx context.Context, actor *identity.Caller, id string, t
 	}); err != nil {
 		return nil, err
 	}
-	s.hint(ctx, made)
-	return showOf(made), nil
+	return s.announce(ctx, made), nil
 }

@@ -6,7 +6,6 @@ import (
 
 	"gorm.io/gorm"
 
-	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/random"
@@ -23,8 +22,6 @@ const (
 	// guessed, since a right code is answered however many wrong ones came from the same address.
 	generatedCodeLength = 9
 )
-
-var errCreatedAndRemoved = fault.Refuse(fault.NotFound, "the show that this idempotencyKey created has been removed").At("idempotencyKey")
 
 // CreateInput is the schema's ShowCreateInput.
 type CreateInput struct {
@@ -48,35 +45,16 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in CreateInpu
 	}
 	row.IdempotencyKey = key
 	action, now := audit.Action{Actor: actor, Name: "showCreate", TargetID: row.ID, Detail: in}, s.polls.Now(ctx)
-	err = s.installation.SQL.Write(ctx, func(tx *gorm.DB) error {
+	made, err := store.Result(ctx, s.SQL.Write, func(tx *gorm.DB) (*Row, error) {
 		// The polls are judged only now, so that a repeat is still known after one of them has been removed.
-		row, err = s.insert(tx, now, action, row, func() error {
+		return s.Insert(tx, now, action, row, func() error {
 			return cmp.Or(checkFound(in.PollIDs, polls), checkBoard(tx, in.BoardID), checkFree(tx, row.Code))
 		})
-		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	s.hint(ctx, row)
-	return showOf(row), nil
-}
-
-// insert stores a new show once prepare has completed it, and returns that show or the one that the same request has made before.
-func (s *Service) insert(tx *gorm.DB, now clock.Time, action audit.Action, row *Row, prepare func() error) (*Row, error) {
-	// Creates take turns, since a new show has no row to lock.
-	if err := store.Run(tx, s.installation.SQL.Lock("show creates", false)...); err != nil {
-		return row, err
-	}
-	earlier, err := feature.Insert(tx, now, action, row, &row.Creation, prepare)
-	if earlier == "" || err != nil {
-		return row, err
-	}
-	first, err := find(tx, "id", earlier)
-	if first == nil {
-		return row, cmp.Or[error](err, errCreatedAndRemoved)
-	}
-	return first, nil
+	return s.announce(ctx, made), nil
 }
 
 func newRow() *Row {
@@ -97,7 +75,7 @@ func (in *CreateInput) clean(check *input.Check) *Row {
 }
 
 func checkFree(tx *gorm.DB, code string) error {
-	other, err := find(tx, "code", code)
+	other, err := feature.FindRow[Row](tx, "code", code)
 	if other != nil {
 		return fault.Refuse(fault.CodeTaken, "another show has the code %s", code).At("input", "code")
 	}

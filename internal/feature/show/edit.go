@@ -12,6 +12,7 @@ import (
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/random"
+	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/identity"
 )
@@ -80,7 +81,7 @@ func (s *Service) Remove(ctx context.Context, actor *identity.Caller, id string)
 func (s *Service) edit(ctx context.Context, action audit.Action, change func(*gorm.DB, *Row, clock.Time) error) (*Show, error) {
 	var row *Row
 	now := s.polls.Now(ctx)
-	if err := s.installation.SQL.Write(ctx, func(tx *gorm.DB) (err error) {
+	if err := s.SQL.Write(ctx, func(tx *gorm.DB) (err error) {
 		if row, err = lock(tx, action.TargetID); err != nil {
 			return err
 		}
@@ -94,14 +95,13 @@ func (s *Service) edit(ctx context.Context, action audit.Action, change func(*go
 	}); err != nil {
 		return nil, err
 	}
-	s.hint(ctx, row)
-	return showOf(row), nil
+	return s.announce(ctx, row), nil
 }
 
 // lock reads a show and keeps it from changing until the transaction ends.
 func lock(tx *gorm.DB, id string) (row *Row, err error) {
 	if random.IsID(id) {
-		row, err = find(tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), "id", id)
+		row, err = feature.FindRow[Row](tx.Clauses(clause.Locking{Strength: clause.LockingStrengthUpdate}), "id", id)
 	}
 	if row == nil && err == nil {
 		err = errNotFound

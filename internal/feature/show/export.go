@@ -7,6 +7,7 @@ import (
 
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
+	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/poll"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ops/export"
@@ -26,9 +27,9 @@ func exportVotes(idOrCode string) export.Source {
 
 func exportOf(idOrCode string, table func(*gorm.DB, *Row) (export.Table, error)) export.Source {
 	return func(db *gorm.DB) (export.Table, error) {
-		row, err := find(db, "id", idOrCode)
+		row, err := feature.FindRow[Row](db, "id", idOrCode)
 		if code, ok := input.Code(idOrCode); ok && row == nil && err == nil {
-			row, err = find(db, "code", code)
+			row, err = feature.FindRow[Row](db, "code", code)
 		}
 		switch {
 		case err != nil:
@@ -50,7 +51,7 @@ func (r *Row) targets(db *gorm.DB) *gorm.DB {
 
 // ParticipantCount counts those who have a counted ballot or vote in a show. Whoever asks a question has a vote on it.
 func (s *Service) ParticipantCount(ctx context.Context, show *Show) (count int, err error) {
-	err = s.installation.SQL.Read(ctx, func(db *gorm.DB) error {
+	err = s.SQL.Read(ctx, func(db *gorm.DB) error {
 		voters := db.Model(&vote.Vote{}).Distinct("voter_id", "guest").Where("target_id IN (?) AND status = ?", show.targets(db), vote.Counted)
 		return db.Raw("SELECT COUNT(*) FROM (?) AS voters", voters).Scan(&count).Error
 	})

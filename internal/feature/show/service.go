@@ -2,7 +2,6 @@ package show
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"gorm.io/gorm"
@@ -10,7 +9,6 @@ import (
 	"github.com/ovation/ovation/internal/base/coalesce"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/page"
-	"github.com/ovation/ovation/internal/base/random"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/feature/article"
 	"github.com/ovation/ovation/internal/feature/board"
@@ -37,6 +35,7 @@ const hintWithin = time.Second
 
 // Service is one server's access to shows. Its callers have checked the actor's role.
 type Service struct {
+	feature.Table[Row]
 	installation ledger.Installation
 	polls        *poll.Service
 	boards       *board.Service
@@ -46,32 +45,14 @@ type Service struct {
 
 func start(_ context.Context, host *feature.Host) (feature.Service, error) {
 	return &Service{
-		installation: host.Installation,
-		polls:        feature.Find[*poll.Service](host), boards: feature.Find[*board.Service](host), articles: feature.Find[*article.Service](host),
+		Table: feature.Table[Row]{SQL: host.SQL, Noun: "show"}, installation: host.Installation,
+		polls: feature.Find[*poll.Service](host), boards: feature.Find[*board.Service](host), articles: feature.Find[*article.Service](host),
 	}, nil
-}
-
-func notRemoved(db *gorm.DB) *gorm.DB { return db.Where("removed_at IS NULL") }
-
-// find returns the show that has a value in a unique column, or nil.
-func find(db *gorm.DB, column, value string) (*Row, error) {
-	var rows []*Row
-	if err := notRemoved(db).Where(column+" = ?", value).Find(&rows).Error; err != nil || len(rows) == 0 {
-		return nil, err
-	}
-	return rows[0], nil
 }
 
 // Get returns a show, or nil.
 func (s *Service) Get(ctx context.Context, id string) (*Show, error) {
-	if !random.IsID(id) {
-		return nil, nil
-	}
-	var row *Row
-	err := s.installation.SQL.Read(ctx, func(db *gorm.DB) (err error) {
-		row, err = find(db, "id", id)
-		return err
-	})
+	row, err := s.Table.Get(ctx, id)
 	return showOf(row), err
 }
 
@@ -87,36 +68,30 @@ func (s *Service) GetByCode(ctx context.Context, typed string) (*Show, error) {
 }
 
 func (s *Service) readCodes(ctx context.Context, codes []string) (map[string]*Row, error) {
-	byCode := map[string]*Row{}
-	for some := range slices.Chunk(ledger.Distinct(codes), store.IDsPerStatement) {
-		var rows []*Row
-		if err := s.installation.SQL.Read(ctx, func(db *gorm.DB) error { return notRemoved(db).Where("code IN ?", some).Find(&rows).Error }); err != nil {
-			return nil, err
-		}
-		for _, row := range rows {
-			byCode[row.Code] = row
-		}
+	var rows []*Row
+	err := s.SQL.Read(ctx, func(db *gorm.DB) error {
+		return store.Lookup(db, store.Values(ledger.Distinct(codes)), "shows", "code = wanted.item AND removed_at IS NULL").Select("found.*").Find(&rows).Error
+	})
+	byCode := make(map[string]*Row, len(rows))
+	for _, row := range rows {
+		byCode[row.Code] = row
 	}
-	return byCode, nil
-}
-
-var newestFirst = page.List[Row]{
-	Name: "shows", IDColumn: "number",
-	Place: func(row *Row) page.Place { return page.Place{ID: row.Number} },
+	return byCode, err
 }
 
 // List returns a page of shows.
 func (s *Service) List(ctx context.Context, request page.Request) (*page.Connection[*Show], error) {
-	rows, err := newestFirst.Read(ctx, s.installation.SQL, request, notRemoved)
+	rows, err := s.Table.List(ctx, request)
 	if err != nil {
 		return nil, err
 	}
 	return page.Map(rows, together()), nil
 }
 
-// hint tells every server that a show has changed. If the hint is lost, watchers still look within a second.
-func (s *Service) hint(ctx context.Context, changed *Row) {
+// announce tells every server that a show has changed, and returns it. If the hint is lost, watchers still look within a second.
+func (s *Service) announce(ctx context.Context, changed *Row) *Show {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), hintWithin)
 	defer cancel()
 	s.installation.Redis.Publish(ctx, journal.HintChannel(s.installation.ID), Topic(changed.Code))
+	return showOf(changed)
 }

@@ -18,7 +18,7 @@ import (
 // Feature is the site's look.
 var Feature = feature.Feature{Start: start}
 
-// refreshEvery bounds how long another server's change goes unnoticed here.
+// refreshEvery bounds how long another server's change goes unnoticed here. While SQL is down nothing can change the site.
 const refreshEvery = 500 * time.Millisecond
 
 // Service keeps the site in memory, so that a page needs no store. Its callers have checked the actor's role.
@@ -29,12 +29,7 @@ type Service struct {
 
 func start(ctx context.Context, host *feature.Host) (feature.Service, error) {
 	s := &Service{sql: host.SQL}
-	host.Background(func(ctx context.Context) {
-		for clock.Pause(ctx, refreshEvery) {
-			// While SQL is down nothing can change the site, so the copy stays right.
-			_ = s.refresh(ctx)
-		}
-	})
+	host.Every(refreshEvery, s.refresh)
 	return s, s.refresh(ctx)
 }
 

@@ -11,10 +11,7 @@ import (
 
 // Feature erases old addresses, and looks for votes whose article or poll is missing.
 var Feature = feature.Feature{
-	Start: func(_ context.Context, host *feature.Host) (feature.Service, error) {
-		host.Background(eraser{host.SQL, host.AddressRetention, host.Log}.Run)
-		return nil, nil
-	},
+	Start: startRetention,
 	Verify: func(ctx context.Context, run *verify.Run) error {
 		return run.InSnapshot(ctx, func(db *gorm.DB) error {
 			return run.Orphans(db, "votes", "target_id", "article or poll", "articles", "polls")

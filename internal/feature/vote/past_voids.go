@@ -69,9 +69,7 @@ func countVoided(ctx context.Context, sql *store.SQL, voids []*audit.Entry) (map
 		VoidID int64
 		Votes  int
 	}
-	if err := sql.Read(ctx, func(db *gorm.DB) error {
-		return db.Raw("SELECT COALESCE(void_id, 0) AS void_id, COUNT(*) AS votes FROM votes WHERE target_id = ? GROUP BY 1", voids[0].TargetID).Scan(&counts).Error
-	}); err != nil {
+	if err := sql.Scan(ctx, &counts, "SELECT COALESCE(void_id, 0) AS void_id, COUNT(*) AS votes FROM votes WHERE target_id = ? GROUP BY 1", voids[0].TargetID); err != nil {
 		return nil, err
 	}
 	voided, scanned := map[int64]int{}, 0

@@ -68,10 +68,8 @@ func lockState(found *state) store.Step {
 
 // hasWork only reads, so that an idle webhook writes nothing.
 func (s *Service) hasWork(ctx context.Context) (has bool) {
-	err := s.sql.Read(ctx, func(db *gorm.DB) error {
-		return db.Raw(`SELECT COALESCE((SELECT MAX(id) FROM events) > last_taken OR (SELECT MIN(due_at) FROM webhook_deliveries) <= ?, false) FROM webhook`,
-			clock.Of(time.Now())).Scan(&has).Error
-	})
+	err := s.sql.Scan(ctx, &has, `SELECT COALESCE((SELECT MAX(id) FROM events) > last_taken OR (SELECT MIN(due_at) FROM webhook_deliveries) <= ?, false) FROM webhook`,
+		clock.Of(time.Now()))
 	return has && err == nil
 }
 

@@ -58,14 +58,12 @@ func (s *Service) Status(ctx context.Context) (status *Status, err error) {
 		return nil, nil
 	}
 	status = &Status{}
-	return status, s.sql.Read(ctx, func(db *gorm.DB) error {
-		return db.Raw(`SELECT last_failure, last_failure_at, waiting_count, waiting_since, failed_count, given_up_count FROM webhook,
-			(SELECT COUNT(*) AS waiting_count, MIN(at) AS waiting_since FROM (
-				SELECT at FROM events WHERE id > (SELECT last_taken FROM webhook) AND type IN ?
-				UNION ALL SELECT at FROM webhook_deliveries JOIN events ON id = event_id WHERE due_at IS NOT NULL) AS undelivered) AS waiting,
-			(SELECT COUNT(*) AS failed_count, COUNT(*) - COUNT(due_at) AS given_up_count FROM webhook_deliveries WHERE failures > 0) AS failed`,
-			s.receiver.types).Scan(status).Error
-	})
+	return status, s.sql.Scan(ctx, status, `SELECT last_failure, last_failure_at, waiting_count, waiting_since, failed_count, given_up_count FROM webhook,
+		(SELECT COUNT(*) AS waiting_count, MIN(at) AS waiting_since FROM (
+			SELECT at FROM events WHERE id > (SELECT last_taken FROM webhook) AND type IN ?
+			UNION ALL SELECT at FROM webhook_deliveries JOIN events ON id = event_id WHERE due_at IS NOT NULL) AS undelivered) AS waiting,
+		(SELECT COUNT(*) AS failed_count, COUNT(*) - COUNT(due_at) AS given_up_count FROM webhook_deliveries WHERE failures > 0) AS failed`,
+		s.receiver.types)
 }
 
 // Test sends a body that tells of no event, and returns why the receiver did not take it, or nil.
