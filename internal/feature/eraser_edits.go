@@ -2,6 +2,7 @@ package feature
 
 import (
 	"context"
+	"slices"
 	"strings"
 	"time"
 
@@ -30,7 +31,6 @@ type Column struct {
 	New func(old string) string
 }
 
-// Within narrows the column's rows.
 func (c Column) Within(where string) Column {
 	c.Where += " AND (" + where + ")"
 	return c
@@ -69,42 +69,33 @@ func (e *Erasure) Rewrite(ctx context.Context, lock Lock, columns ...Column) err
 }
 
 // plan finds the values that must change. It takes no lock, since some columns have no index.
-func (e *Erasure) plan(ctx context.Context, c Column) (edits []store.Statement, err error) {
+func (e *Erasure) plan(ctx context.Context, c Column) (edits []store.Step, err error) {
 	keys, args := strings.Split(c.Key, ","), map[string]any{"user": e.UserID, "standIn": e.StandIn}
 	update := "UPDATE " + c.Table + " SET " + c.Name + " = ?" + c.Also + " WHERE " + strings.Join(append(keys, c.Name), " = ? AND ") + " = ?"
+	var old string
+	key, places := make([]any, len(keys)), make([]any, len(keys))
+	for i := range key {
+		places[i] = &key[i]
+	}
 	err = e.SQL.Read(store.WithoutTimeout(ctx), func(db *gorm.DB) error {
-		rows, err := db.Table(c.Table).Select(c.Key + ", " + c.Name).
-			Where(clause.NamedExpr{SQL: c.Name + " IS NOT NULL AND (" + c.Where + ")", Vars: []any{args}}).Rows()
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		var old string
-		key, places := make([]any, len(keys)), make([]any, len(keys), len(keys)+1)
-		for i := range key {
-			places[i] = &key[i]
-		}
-		for places = append(places, &old); rows.Next(); {
-			if err := rows.Scan(places...); err != nil {
-				return err
-			}
+		query := db.Table(c.Table).Select(c.Key + ", " + c.Name).Where(clause.NamedExpr{SQL: c.Name + " IS NOT NULL AND (" + c.Where + ")", Vars: []any{args}})
+		return store.EachRow(query, append(places, &old), func() {
 			if changed := c.New(old); changed != old {
-				edits = append(edits, store.Statement{SQL: update, Args: append(append([]any{changed}, key...), old)})
+				edits = append(edits, store.Exec(update, slices.Concat([]any{changed}, key, []any{old})...))
 			}
-		}
-		return rows.Err()
+		})
 	})
 	return edits, err
 }
 
 // apply makes edits in their order, in short transactions.
-func apply(ctx context.Context, lock Lock, edits []store.Statement) error {
+func apply(ctx context.Context, lock Lock, edits []store.Step) error {
 	for len(edits) > 0 {
 		done := 0
 		if err := lock(ctx, func(tx *gorm.DB) (err error) {
 			end := time.Now().Add(maxLockTime)
 			for done = 0; err == nil && done < len(edits) && (done == 0 || time.Now().Before(end)); done++ {
-				err = edits[done].Run(tx)
+				err = edits[done](tx).Error
 			}
 			return err
 		}); err != nil {

@@ -58,26 +58,18 @@ func Search(ctx context.Context, sql *store.SQL, typed *string, table string, co
 }
 
 func rowsWith(table *gorm.DB, columns []string, matches func(string) bool) (found []int64, err error) {
-	rows, err := table.Select(append([]string{"number"}, columns...)).Rows()
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
 	var number int64
 	texts, places := make([]string, len(columns)), []any{&number}
 	for i := range texts {
 		places = append(places, &texts[i])
 	}
 	var passed int
-	for ; rows.Next(); passed++ {
-		if err := rows.Scan(places...); err != nil {
-			return nil, err
-		}
+	if err := store.EachRow(table.Select(append([]string{"number"}, columns...)), places, func() {
+		passed++
 		if slices.ContainsFunc(texts, matches) {
 			found = append(found, number)
 		}
-	}
-	if err := rows.Err(); err != nil {
+	}); err != nil {
 		return nil, err
 	}
 	return found, share.Scanned(table.Statement.Context, passed)

@@ -20,7 +20,6 @@ type Table[T any] struct {
 	Noun string
 }
 
-// NotRemoved narrows a query of a Table.
 func NotRemoved(db *gorm.DB) *gorm.DB { return db.Where("removed_at IS NULL") }
 
 // FindRow returns the row of a Table that has a value in a unique column, or nil if it is missing or removed.

@@ -24,7 +24,6 @@ type Rows[R any] []R
 // Value is a row with one column, "item".
 type Value[V any] struct{ Item V }
 
-// Values returns a list as rows.
 func Values[V any](list []V) Rows[Value[V]] {
 	rows := make(Rows[Value[V]], len(list))
 	for i, item := range list {
@@ -120,6 +119,22 @@ func Lookup[R any](db *gorm.DB, wanted []R, table, condition string) *gorm.DB {
 	return db.Table(fmt.Sprintf(ByDialect(db,
 		"? AS wanted CROSS JOIN LATERAL (SELECT * FROM %s AS found WHERE %s OFFSET 0) AS found",
 		"? AS wanted CROSS JOIN %s AS found ON %s"), table, condition), Rows[R](wanted))
+}
+
+// EachRow scans each row of a query into some places, and then calls visit. It keeps no row in memory.
+func EachRow(query *gorm.DB, places []any, visit func()) error {
+	rows, err := query.Rows()
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(places...); err != nil {
+			return err
+		}
+		visit()
+	}
+	return rows.Err()
 }
 
 // ByDialect picks between two spellings of some SQL.

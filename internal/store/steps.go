@@ -18,7 +18,6 @@ var errUnlock = errors.New("the work under the lock is done")
 // round trip and runs them in order, so a step sees what the earlier ones wrote, but its arguments cannot come from them.
 type Step func(db *gorm.DB) *gorm.DB
 
-// Exec returns the step that runs a statement.
 func Exec(statement string, args ...any) Step {
 	return func(db *gorm.DB) *gorm.DB { return db.Exec(statement, args...) }
 }

@@ -126,7 +126,6 @@ func combine(statements []Statement) (text string, args []any) {
 // Run runs the statement by itself.
 func (s Statement) Run(tx *gorm.DB) error { return s.Step(tx).Error }
 
-// Step is the statement as a Step.
 func (s Statement) Step(db *gorm.DB) *gorm.DB {
 	if s.Matches > 0 && !isSQLite(db) {
 		return db.Exec("WITH matched AS ("+s.SQL+" RETURNING 1) SELECT require_rows(count(*), ?) FROM matched", slices.Concat(s.Args, []any{s.Matches})...)

@@ -32,19 +32,14 @@ type Entry struct {
 	TargetName *string     `gorm:"-"`
 }
 
-// TableName tells GORM where entries are kept.
 func (Entry) TableName() string { return "audit_entries" }
 
 // IsAboutUser reports whether the target is a user. A user's id may look like that of an article.
 func (e *Entry) IsAboutUser() bool {
+	quotedID, _ := encode(e.TargetID) // Any text can be encoded.
 	// A refund of an order that has spent nothing has no coupon to name, and a single pass is logged under its holder.
 	return strings.HasPrefix(e.Action, "user") || e.Action == "tokensRevoke" ||
-		(e.Action == "orderRefund" || e.Action == "passesCreate") && strings.Contains(e.Detail, `"userId":`+quote(e.TargetID))
-}
-
-func quote(text string) string {
-	quoted, _ := encode(text) // Any text can be encoded.
-	return quoted
+		(e.Action == "orderRefund" || e.Action == "passesCreate") && strings.Contains(e.Detail, `"userId":`+quotedID)
 }
 
 // Action is what someone is about to do, and to which article, poll, show, coupon or user.
@@ -58,14 +53,12 @@ type Action struct {
 	Moderating bool
 }
 
-func (a Action) isLogged() bool { return a.Moderating || a.Actor.Has(identity.Admin) }
-
 // Record logs the action if it is an admin's or a moderating one, in the transaction that carries it out.
 func (a Action) Record(tx *gorm.DB, at clock.Time) error { return RecordAll(tx, at, []Action{a}) }
 
 // RecordAll is Record for many actions, in one statement.
 func RecordAll(tx *gorm.DB, at clock.Time, actions []Action) error {
-	logged := slices.DeleteFunc(slices.Clone(actions), func(a Action) bool { return !a.isLogged() })
+	logged := slices.DeleteFunc(slices.Clone(actions), func(a Action) bool { return !a.Moderating && !a.Actor.Has(identity.Admin) })
 	entries := make([]*Entry, len(logged))
 	for i := range entries {
 		entries[i] = &Entry{}
@@ -77,29 +70,22 @@ func RecordAll(tx *gorm.DB, at clock.Time, actions []Action) error {
 // and a later one brings their details up to date. The entries must be all empty or all written.
 func AmendAll(tx *gorm.DB, at clock.Time, actions []Action, entries []*Entry) error {
 	for i, a := range actions {
-		if err := a.describe(at, entries[i]); err != nil {
+		if a.Detail == nil {
+			a.Detail = struct{}{}
+		}
+		detail, err := encode(a.Detail)
+		if err != nil {
 			return err
 		}
+		if entries[i].ID == 0 {
+			*entries[i] = Entry{At: at, ActorID: a.Actor.ID, ActorName: a.Actor.Name, Action: a.Name, TargetID: a.TargetID, ByModerator: !a.Actor.Has(identity.Admin)}
+		}
+		entries[i].Detail = detail
 	}
 	if len(entries) == 0 {
 		return nil
 	}
 	return tx.Save(entries).Error
-}
-
-func (a Action) describe(at clock.Time, entry *Entry) error {
-	if a.Detail == nil {
-		a.Detail = struct{}{}
-	}
-	detail, err := encode(a.Detail)
-	if err != nil {
-		return err
-	}
-	if entry.ID == 0 {
-		*entry = Entry{At: at, ActorID: a.Actor.ID, ActorName: a.Actor.Name, Action: a.Name, TargetID: a.TargetID, ByModerator: !a.Actor.Has(identity.Admin)}
-	}
-	entry.Detail = detail
-	return nil
 }
 
 // Redact replaces the entry's detail by one from which something was erased. If the entry has been amended since

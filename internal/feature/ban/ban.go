@@ -11,6 +11,7 @@ import (
 	"github.com/ovation/ovation/internal/base/clock"
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
+	"github.com/ovation/ovation/internal/base/page"
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/identity"
 )
@@ -121,4 +122,17 @@ func (s *Service) change(ctx context.Context, write func(tx *gorm.DB, latest sta
 		_ = s.catchUp(ctx) // If this fails, the next refresh brings the change.
 	}
 	return err
+}
+
+var newestFirst = page.List[Ban]{
+	Name: "bans", IDColumn: "number",
+	Place: func(ban *Ban) page.Place { return page.Place{ID: ban.Number} },
+}
+
+// List returns a page of the bans in force, of one user or of all.
+func (s *Service) List(ctx context.Context, userID *string, request page.Request) (*page.Connection[*Ban], error) {
+	now := clock.Of(time.Now())
+	return newestFirst.Read(ctx, s.sql, request, func(query *gorm.DB) *gorm.DB {
+		return page.Where(inForce(query, now), "user_id = ?", userID)
+	})
 }

@@ -61,16 +61,12 @@ func Erased(db *gorm.DB, userIDs ...string) (map[string]bool, error) {
 	for _, id := range userIDs {
 		users[key.digestOf(id).String()] = id
 	}
-	for digests := range slices.Chunk(slices.Collect(maps.Keys(users)), store.IDsPerStatement) {
-		var found []string
-		if err := db.Raw("SELECT digest FROM erased_users WHERE digest IN ?", digests).Scan(&found).Error; err != nil {
-			return nil, err
-		}
-		for _, known := range found {
-			erased[users[known]] = true
-		}
+	var found []string
+	err = store.Lookup(db, store.Values(slices.Collect(maps.Keys(users))), "erased_users", "digest = wanted.item").Pluck("digest", &found).Error
+	for _, known := range found {
+		erased[users[known]] = true
 	}
-	return erased, nil
+	return erased, err
 }
 
 // refuseErased keeps an erased id from being put on record again.
@@ -87,7 +83,6 @@ const standInPrefix = "erased-"
 // NewStandIn returns an id to take the place of an erased user's.
 func NewStandIn() string { return standInPrefix + random.ID() }
 
-// IsStandIn reports whether an id has the form of one.
 func IsStandIn(id string) bool {
 	rest, found := strings.CutPrefix(id, standInPrefix)
 	return found && random.IsID(rest)
@@ -124,22 +119,18 @@ func (s *Service) EndErasures(ctx context.Context, erasures []feature.Erasure) (
 }
 
 func endErasure(tx *gorm.DB, latest state, e *feature.Erasure) error {
-	statements := []store.Statement{
-		{SQL: "DELETE FROM revocations WHERE user_id = ?", Args: []any{e.UserID}},
-		{SQL: "UPDATE erased_users SET stand_in = NULL WHERE stand_in = ?", Args: []any{e.StandIn}},
-		{SQL: "UPDATE installation SET needs_vacuum = true"},
-	}
 	// A repeat may name the user by their pseudonym. So that has been kept until now, and from now on counts as erased itself.
 	dropped, err := pseudonym.Drop(tx, e.UserID)
-	if dropped != "" {
-		statements = append(statements, store.Statement{
-			SQL: "INSERT INTO erased_users (digest, number) VALUES (?, ?)", Args: []any{newErasureKey(latest.ErasureKey).digestOf(dropped).String(), latest.BanChanges},
-		})
+	if err == nil && dropped != "" {
+		err = tx.Exec("INSERT INTO erased_users (digest, number) VALUES (?, ?)", newErasureKey(latest.ErasureKey).digestOf(dropped).String(), latest.BanChanges).Error
 	}
-	for i := 0; err == nil && i < len(statements); i++ {
-		err = statements[i].Run(tx)
+	if err != nil {
+		return err
 	}
-	return err
+	return store.Run(tx,
+		store.Exec("DELETE FROM revocations WHERE user_id = ?", e.UserID),
+		store.Exec("UPDATE erased_users SET stand_in = NULL WHERE stand_in = ?", e.StandIn),
+		store.Exec("UPDATE installation SET needs_vacuum = true"))
 }
 
 func noteUnfinishedErasures(ctx context.Context, run *verify.Run) error {

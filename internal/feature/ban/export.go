@@ -10,11 +10,6 @@ import (
 	"github.com/ovation/ovation/internal/ops/export"
 )
 
-var exports = []export.Kind{
-	{Records: "bans", Optional: true, Source: exportBans},
-	{Records: "revocations", Optional: true, Source: exportRevocations},
-}
-
 // exportBans is the source of the bans in force, oldest first.
 func exportBans(string) export.Source {
 	return func(db *gorm.DB) (export.Table, error) {

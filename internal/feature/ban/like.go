@@ -20,22 +20,14 @@ const maxUsersLike = 25
 func (s *Service) UsersLike(ctx context.Context, reader *identity.Caller, userID string) (ids []string, err error) {
 	name := withoutPrefix(userID)
 	err = s.sql.Read(ctx, func(db *gorm.DB) error {
-		rows, err := db.Raw("SELECT id FROM ("+idsOnRecord(db, reader)+") AS ids WHERE "+
-			store.ByDialect(db, "lower(id)", "id")+` LIKE ? ESCAPE '\'`, "%"+likeInAnyCase(name)).Rows()
-		if err != nil {
-			return err
-		}
-		defer rows.Close()
-		for rows.Next() {
-			var id string
-			if err := rows.Scan(&id); err != nil {
-				return err
-			}
+		var id string
+		query := db.Raw("SELECT id FROM ("+idsOnRecord(db, reader)+") AS ids WHERE "+
+			store.ByDialect(db, "lower(id)", "id")+` LIKE ? ESCAPE '\'`, "%"+likeInAnyCase(name))
+		return store.EachRow(query, []any{&id}, func() {
 			if (len(ids) < maxUsersLike || id == userID) && strings.EqualFold(withoutPrefix(id), name) && !slices.Contains(ids, id) {
 				ids = append(ids, id)
 			}
-		}
-		return rows.Err()
+		})
 	})
 	slices.Sort(ids)
 	if place := slices.Index(ids, userID); place > 0 {

@@ -12,6 +12,7 @@ import (
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/feature"
 	"github.com/ovation/ovation/internal/identity"
+	"github.com/ovation/ovation/internal/ops/export"
 	"github.com/ovation/ovation/internal/store"
 )
 
@@ -24,7 +25,10 @@ const (
 // Feature is bans. It must start before the features that have a partition.
 var Feature = feature.Feature{
 	Start: start, Verify: noteUnfinishedErasures,
-	Exports: exports,
+	Exports: []export.Kind{
+		{Records: "bans", Optional: true, Source: exportBans},
+		{Records: "revocations", Optional: true, Source: exportRevocations},
+	},
 }
 
 // ErrErased refuses whatever is done by or for a user who has been erased.

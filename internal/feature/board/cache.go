@@ -2,47 +2,26 @@ package board
 
 import (
 	"context"
-	"sync"
 	"time"
-
-	"gorm.io/gorm"
-
-	"github.com/ovation/ovation/internal/base/coalesce"
-	"github.com/ovation/ovation/internal/store"
 )
 
 // refreshEvery bounds how long another server's change of a board goes unnoticed here. While SQL is down nothing can change one.
 const refreshEvery = 250 * time.Millisecond
 
-// cache has every board, so that a vote or a read learns its rules with no round trip. A board in it is never changed, only replaced.
-type cache struct {
-	sql          *store.SQL
-	serverWindow time.Duration
-	reads        coalesce.Group[struct{}, struct{}]
-
-	mu       sync.RWMutex
-	byID     map[string]*Board
-	byRange  map[IDRange]*Board
-	revision int64
-}
-
-// refresh reads the boards that have changed. All who ask at once share one query, so a flood of unknown ids takes one connection.
-func (c *cache) refresh(ctx context.Context) error {
-	_, err := c.reads.Do(ctx, "", struct{}{}, func(ctx context.Context, _ []struct{}) (struct{}, error) {
-		c.mu.RLock()
-		known := c.revision
-		c.mu.RUnlock()
+// Refresh reads the boards that have changed. A change that must go by their latest rules calls it too: a post that missed
+// a switch to anonymous or to review would be shown for good.
+//
+// All who ask at once share one query, so a flood of unknown ids takes one connection.
+func (s *Service) Refresh(ctx context.Context) error {
+	_, err := s.reads.Do(ctx, "", struct{}{}, func(ctx context.Context, _ []struct{}) (struct{}, error) {
 		var changed []*Board
-		err := c.sql.ForVotes().Read(ctx, func(db *gorm.DB) error { return db.Where("revision > ?", known).Order("revision").Find(&changed).Error })
-		if err != nil {
+		if err := s.SQL.ForVotes().Scan(ctx, &changed, "SELECT * FROM boards WHERE revision > ? ORDER BY revision", s.revision); err != nil {
 			return struct{}{}, err
 		}
-		c.mu.Lock()
-		defer c.mu.Unlock()
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		for _, board := range changed {
-			if board.Revision > c.revision {
-				c.byID[board.ID], c.byRange[board.IDRange], c.revision = board.follow(c.serverWindow), board, board.Revision
-			}
+			s.byID[board.ID], s.byRange[board.IDRange], s.revision = board.follow(s.serverWindow), board, board.Revision
 		}
 		return struct{}{}, nil
 	})
@@ -50,10 +29,10 @@ func (c *cache) refresh(ctx context.Context) error {
 }
 
 // findIn returns nil for a board that is missing or removed. It asks SQL about one that it lacks, which another server may just have made.
-func findIn[K comparable](ctx context.Context, c *cache, boards map[K]*Board, keys ...K) (found []*Board, err error) {
+func findIn[K comparable](ctx context.Context, s *Service, boards map[K]*Board, keys ...K) (found []*Board, err error) {
 	look := func() (complete bool) {
-		c.mu.RLock()
-		defer c.mu.RUnlock()
+		s.mu.RLock()
+		defer s.mu.RUnlock()
 		found, complete = make([]*Board, len(keys)), true
 		for i, key := range keys {
 			if board := boards[key]; board == nil {
@@ -65,7 +44,7 @@ func findIn[K comparable](ctx context.Context, c *cache, boards map[K]*Board, ke
 		return complete
 	}
 	if !look() {
-		err = c.refresh(ctx)
+		err = s.Refresh(ctx)
 		look()
 	}
 	return found, err

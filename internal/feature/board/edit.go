@@ -35,7 +35,7 @@ func (s *Service) Add(ctx context.Context, actor *identity.Caller, in field.Inpu
 
 // Copy makes an empty board with another's title and rules, and returns its id, or nil if the other has been removed.
 func (s *Service) Copy(tx *gorm.DB, now clock.Time, actor *identity.Caller, id string) (*string, error) {
-	original, err := Find(tx, id, s.cache.serverWindow)
+	original, err := Find(tx, id, s.serverWindow)
 	if fault.AsRefusal(err) != nil {
 		return nil, nil
 	}
@@ -60,7 +60,6 @@ func (b *Board) takeFreeRange(tx *gorm.DB) error {
 	return nil
 }
 
-// Update edits a board.
 func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string, in field.Input) (*Board, error) {
 	return s.edit(ctx, audit.Action{Actor: actor, Name: "boardUpdate", TargetID: id, Detail: Fields.LogUpdate(in)}, func(board *Board, _ clock.Time) error {
 		var check input.Check
@@ -84,7 +83,7 @@ func (s *Service) Remove(ctx context.Context, actor *identity.Caller, id string)
 
 func (s *Service) edit(ctx context.Context, action audit.Action, change func(*Board, clock.Time) error) (*Board, error) {
 	return s.write(ctx, func(tx *gorm.DB, now clock.Time, revision int64) (*Board, error) {
-		board, err := Find(tx, action.TargetID, s.cache.serverWindow)
+		board, err := Find(tx, action.TargetID, s.serverWindow)
 		if err != nil {
 			return nil, err
 		}
@@ -117,7 +116,7 @@ func (s *Service) write(ctx context.Context, change func(tx *gorm.DB, now clock.
 		return change(tx, clock.Of(time.Now()), revision)
 	})
 	if err == nil {
-		_ = s.cache.refresh(ctx) // If this fails, the next refresh brings the change.
+		_ = s.Refresh(ctx) // If this fails, the next refresh brings the change.
 	}
 	return board, err
 }

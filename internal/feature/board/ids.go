@@ -19,7 +19,6 @@ const (
 	minGap, maxGap = 10, 1 << 12
 )
 
-// RangeOf returns the range that an article's id is in.
 func RangeOf(articleID int64) IDRange { return IDRange(articleID >> offsetBits) }
 
 // Bounds returns the lowest and the highest id in the range.

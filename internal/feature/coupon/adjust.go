@@ -31,7 +31,6 @@ type Adjustment struct {
 	coupon *Row
 }
 
-// TableName tells GORM where adjustments are kept.
 func (Adjustment) TableName() string { return "coupon_adjustments" }
 
 // Subtotal is what the order then came to.

@@ -92,7 +92,6 @@ func (c *call) checkSpaces() error {
 	return nil
 }
 
-// runTakingClaim runs a call that may take a new claim.
 func (s *Service) runTakingClaim(ctx context.Context, c *call, admit Admit) error {
 	for !c.done {
 		if err := s.locateAndScreen(ctx, c, admit); err != nil {

@@ -27,7 +27,6 @@ const (
 // Type is a value of the schema's CouponType.
 type Type string
 
-// The kinds of discount.
 const (
 	AmountOff  Type = "AMOUNT_OFF"
 	PercentOff Type = "PERCENT_OFF"
@@ -72,12 +71,10 @@ type Counts struct {
 	ClaimedCount int `json:"claimed"`
 }
 
-// TableName tells GORM where coupons are kept.
 func (Row) TableName() string { return table }
 
 const table = "coupons"
 
-// Type says which kind of discount the coupon gives.
 func (r *Row) Type() Type {
 	if r.AmountOffMinor != nil {
 		return AmountOff

@@ -15,7 +15,6 @@ import (
 	"github.com/ovation/ovation/internal/ledger"
 )
 
-// Update edits a coupon.
 func (s *Service) Update(ctx context.Context, actor *identity.Caller, id string, in field.Input) (*Coupon, error) {
 	if !random.IsID(id) {
 		return nil, errNotFound

@@ -17,7 +17,6 @@ import (
 // ClaimStatus is a value of the schema's ClaimStatus.
 type ClaimStatus string
 
-// What can become of a claim.
 const (
 	ClaimAvailable ClaimStatus = "AVAILABLE"
 	ClaimRedeemed  ClaimStatus = "REDEEMED"
@@ -25,7 +24,6 @@ const (
 	ClaimReleased  ClaimStatus = "RELEASED"
 )
 
-// ClaimRow is a claim as SQL holds it.
 type ClaimRow struct {
 	ID       int64 `gorm:"primaryKey;autoIncrement:false"`
 	CouponID string
@@ -44,7 +42,6 @@ type ClaimRow struct {
 	ReleasesAt, ReleasedAt *clock.Time
 }
 
-// TableName tells GORM where claims are kept.
 func (ClaimRow) TableName() string { return "claims" }
 
 // Claim is a claim with its coupon, and the redemption that stands, if one does.
@@ -83,7 +80,6 @@ type RedemptionRow struct {
 	FirstSubtotalMinor, FirstDiscountMinor *int64
 }
 
-// TableName tells GORM where redemptions are kept.
 func (RedemptionRow) TableName() string { return "coupon_redemptions" }
 
 // Redemption is one use of a claim, with that claim.
@@ -145,7 +141,6 @@ func findCoupons(db *gorm.DB, ids []string) (map[string]*Row, error) {
 	return kind.ByID(rows), err
 }
 
-// claimsWhere is for findClaims.
 func claimsWhere(condition string, args ...any) func(*gorm.DB) ([]*ClaimRow, error) {
 	return func(db *gorm.DB) (rows []*ClaimRow, err error) {
 		err = db.Where(condition, args...).Find(&rows).Error

@@ -1,6 +1,7 @@
 package coupon
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -25,14 +26,7 @@ var newestRedemptionFirst = page.List[RedemptionRow]{
 
 // Redemptions returns a page of the redemptions that were made, adjusted or refunded in a period.
 func (s *Service) Redemptions(ctx context.Context, filter RedemptionFilter, request page.Request) (*page.Connection[*Redemption], error) {
-	var check input.Check
-	if filter.CouponID != nil {
-		check.Exact("couponId", *filter.CouponID, maxOrderID)
-	}
-	if filter.OrderID != nil {
-		check.Exact("orderId", *filter.OrderID, maxOrderID)
-	}
-	if err := check.Err(); err != nil {
+	if err := cmp.Or(checkFilter("couponId", filter.CouponID), checkFilter("orderId", filter.OrderID)); err != nil {
 		return nil, err
 	}
 	from, until := clock.Time(0), clock.Time(math.MaxInt64)
@@ -57,4 +51,12 @@ func (s *Service) Redemptions(ctx context.Context, filter RedemptionFilter, requ
 	return page.Map(rows, func(row *RedemptionRow) *Redemption {
 		return &Redemption{RedemptionRow: row, Claim: claims[slices.IndexFunc(claims, func(claim *Claim) bool { return claim.ID == row.ClaimID })]}
 	}), nil
+}
+
+func checkFilter(path string, id *string) error {
+	var check input.Check
+	if id != nil {
+		check.Exact(path, *id, maxOrderID)
+	}
+	return check.Err()
 }

@@ -36,7 +36,6 @@ const rememberedCoupons = 10000
 
 var errNotFound = fault.Refuse(fault.NotFound, "there is no such coupon").At("id")
 
-// Polls is what coupons need to know of polls.
 type Polls interface {
 	// Keep reports whether there is such a poll, which then cannot be removed until the transaction ends.
 	Keep(tx *gorm.DB, pollID string) (exists bool, err error)
@@ -96,7 +95,6 @@ func (s *Service) GetByCode(ctx context.Context, typed string) (*Coupon, error) 
 	return s.Get(ctx, id)
 }
 
-// Filter narrows the list of coupons.
 type Filter struct {
 	// Statuses is nil for any status.
 	Statuses       []Status
@@ -105,7 +103,6 @@ type Filter struct {
 	Unlisted       bool
 }
 
-// List returns a page of coupons.
 func (s *Service) List(ctx context.Context, filter Filter, request page.Request) (*page.Connection[*Coupon], error) {
 	found, err := feature.Search(ctx, s.sql, filter.Search, table, "name", "code")
 	if err != nil {

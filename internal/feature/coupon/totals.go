@@ -36,11 +36,7 @@ func (t *Total) Discount() *money.Money { return t.Coupon.money(t.DiscountMinor)
 
 // Totals returns one for each coupon with any activity in a period, oldest coupon first.
 func (s *Service) Totals(ctx context.Context, couponID *string, from, until clock.Time) (totals []*Total, err error) {
-	var check input.Check
-	if couponID != nil {
-		check.Exact("couponId", *couponID, maxOrderID)
-	}
-	if err := check.Err(); err != nil {
+	if err := checkFilter("couponId", couponID); err != nil {
 		return nil, err
 	}
 	now := s.partition.Now(ctx)

@@ -19,7 +19,6 @@ const (
 	isExpired = "(SELECT settled OR ends_at <= ? FROM coupons WHERE id = claims.coupon_id)"
 )
 
-// ClaimFilter narrows the list of claims.
 type ClaimFilter struct {
 	UserID, CouponID *string
 	Status           *ClaimStatus

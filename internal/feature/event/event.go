@@ -15,7 +15,6 @@ import (
 // Type is a value of the schema's EventType.
 type Type string
 
-// What can happen.
 const (
 	ArticlePosted      Type = "ARTICLE_POSTED"
 	ArticleChanged     Type = "ARTICLE_CHANGED"
@@ -45,10 +44,8 @@ type New struct {
 	ClaimID, RedemptionID, ChangeMinor *int64
 }
 
-// TableName tells GORM where events are kept.
 func (New) TableName() string { return "events" }
 
-// Row is an event as SQL holds it.
 type Row struct {
 	Number int64 `gorm:"column:id"`
 	New

@@ -55,11 +55,8 @@ func span(db *gorm.DB, cursor *string) (from, last *Row, err error) {
 		return nil, nil, err
 	}
 	from, last = &Row{Number: dropped}, &Row{Number: dropped}
-	var newest []*Row
-	if err := db.Order("id DESC").Limit(1).Find(&newest).Error; err != nil {
+	if err := db.Raw("SELECT * FROM events ORDER BY id DESC LIMIT 1").Scan(last).Error; err != nil {
 		return nil, nil, err
-	} else if len(newest) > 0 {
-		last = newest[0]
 	}
 	if cursor == nil {
 		return from, last, nil

@@ -31,7 +31,6 @@ type batch struct {
 	CreatedAt   clock.Time `gorm:"autoCreateTime:false"`
 }
 
-// TableName tells GORM where batches are kept.
 func (batch) TableName() string { return "pass_batches" }
 
 // Create gives each holder a new pass and ends their earlier one. A repeat returns the same passes and changes nothing.

@@ -39,10 +39,6 @@ type Pass struct {
 	Code *string `gorm:"-"`
 }
 
-// TableName tells GORM where passes are kept.
-func (Pass) TableName() string { return "passes" }
-
-// Roles returns the roles that the pass's tokens have.
 func (p *Pass) Roles() []identity.Role {
 	roles := []identity.Role{}
 	for name := range strings.FieldsSeq(p.RoleNames) {

@@ -9,7 +9,6 @@ import (
 	"github.com/ovation/ovation/internal/ops/export"
 )
 
-// exportMembers is the source of a roll's present members.
 func exportMembers(id string) export.Source {
 	return func(db *gorm.DB) (export.Table, error) {
 		table := export.Table{Columns: []string{"user_id", "name", "weight", "proxy_id"}}

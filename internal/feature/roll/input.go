@@ -24,7 +24,6 @@ const (
 	maxWeight  = 1_000_000_000 * One
 )
 
-// MemberInput is the schema's MemberInput.
 type MemberInput struct {
 	UserID  string
 	Name    graphql.Omittable[*string]
@@ -43,12 +42,6 @@ type UpdateInput struct {
 	Name   *string
 	Put    []MemberInput
 	Remove []string
-}
-
-func (in CreateInput) read(ctx context.Context, sql *store.SQL, key *string) (*Change, error) {
-	var check input.Check
-	check.Key(key)
-	return UpdateInput{Name: &in.Name, Put: in.Members}.read(ctx, sql, &check, "input.members")
 }
 
 // Read checks all of an update that does not depend on the roll, so that the polls are not held meanwhile.

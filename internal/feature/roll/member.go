@@ -3,10 +3,6 @@ package roll
 import (
 	"cmp"
 	"context"
-	"crypto/sha256"
-	"encoding/hex"
-	"encoding/json"
-	"reflect"
 	"slices"
 
 	"github.com/ovation/ovation/internal/base/page"
@@ -23,8 +19,6 @@ type Member struct {
 	Weight  Weight  `json:"weight"`
 	ProxyID *string `json:"proxyId,omitzero"`
 }
-
-func (m Member) equal(other Member) bool { return reflect.DeepEqual(m, other) }
 
 // Members is in the order in which they were added.
 type Members []Member
@@ -47,7 +41,6 @@ func (members Members) UserIDs() []string {
 	return ids
 }
 
-// Weight returns the sum of theirs.
 func (members Members) Weight() (sum Weight) {
 	for _, member := range members {
 		sum += member.Weight
@@ -55,7 +48,6 @@ func (members Members) Weight() (sum Weight) {
 	return sum
 }
 
-// WeighAlike reports whether all have the same weight.
 func (members Members) WeighAlike() bool {
 	return !slices.ContainsFunc(members, func(member Member) bool { return member.Weight != members[0].Weight })
 }
@@ -80,9 +72,7 @@ func (members Members) Erase(userID, standIn string) {
 
 // summary stands for the members in the log, which so has no names to erase, and in the digest by which a create's repeat is known.
 func (members Members) summary() map[string]any {
-	encoded, _ := json.Marshal(members) // Text and numbers can always be encoded.
-	sum := sha256.Sum256(encoded)
-	return map[string]any{"count": len(members), "sha256": hex.EncodeToString(sum[:])}
+	return map[string]any{"count": len(members), "sha256": feature.Digest(members)}
 }
 
 // Page returns a page of those who have some typed text in their id or their name.

@@ -7,7 +7,7 @@ package roll
 import (
 	"cmp"
 	"context"
-	"slices"
+	"reflect"
 	"time"
 
 	"gorm.io/gorm"
@@ -24,7 +24,6 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-// Feature is rolls.
 var Feature = feature.Feature{
 	Start: func(_ context.Context, host *feature.Host) (feature.Service, error) {
 		return &Service{feature.Table[Roll]{SQL: host.SQL, Noun: "roll"}}, nil
@@ -36,7 +35,6 @@ var Feature = feature.Feature{
 // ErrNotFound refuses a change of a roll that is missing or removed.
 var ErrNotFound = fault.Refuse(fault.NotFound, "there is no such roll").At("id")
 
-// Roll is a roll as SQL holds it.
 type Roll struct {
 	ID string
 	feature.Creation
@@ -71,7 +69,9 @@ func (s *Service) Members(ctx context.Context, of *Roll, search *string, request
 
 // Add creates a roll, or returns the one that the same request has created.
 func (s *Service) Add(ctx context.Context, actor *identity.Caller, in CreateInput, key *string) (*Roll, error) {
-	change, err := in.read(ctx, s.SQL, key)
+	var check input.Check
+	check.Key(key)
+	change, err := UpdateInput{Name: &in.Name, Put: in.Members}.read(ctx, s.SQL, &check, "input.members")
 	if err != nil {
 		return nil, err
 	}
@@ -105,7 +105,7 @@ func (r *Roll) Update(tx *gorm.DB, change *Change) (before, after Members, err e
 	if err = cmp.Or(change.erased, err); err != nil {
 		return nil, nil, err
 	}
-	if after, err = change.apply(version.Members); err == nil && !slices.EqualFunc(version.Members, after, Member.equal) {
+	if after, err = change.apply(version.Members); err == nil && !reflect.DeepEqual(version.Members, after) {
 		err = r.setMembers(tx, after)
 	}
 	if input.Set(&r.Name, change.name); err != nil {

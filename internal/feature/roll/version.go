@@ -15,7 +15,6 @@ type Version struct {
 	Members Members `gorm:"serializer:json"`
 }
 
-// TableName tells GORM where versions are kept.
 func (Version) TableName() string { return "roll_versions" }
 
 // StoreVersion returns the id of a new version.

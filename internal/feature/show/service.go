@@ -79,7 +79,6 @@ func (s *Service) readCodes(ctx context.Context, codes []string) (map[string]*Ro
 	return byCode, err
 }
 
-// List returns a page of shows.
 func (s *Service) List(ctx context.Context, request page.Request) (*page.Connection[*Show], error) {
 	rows, err := s.Table.List(ctx, request)
 	if err != nil {

@@ -17,7 +17,6 @@ import (
 	"github.com/ovation/ovation/internal/identity"
 )
 
-// Row is a show as SQL holds it.
 type Row struct {
 	ID string
 	feature.Creation
@@ -33,7 +32,6 @@ type Row struct {
 	RemovedAt                 *clock.Time
 }
 
-// TableName tells GORM where shows are kept.
 func (Row) TableName() string { return "shows" }
 
 // Show is a show in one reply.

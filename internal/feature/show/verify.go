@@ -12,20 +12,15 @@ import (
 	"github.com/ovation/ovation/internal/ops/verify"
 )
 
-const showsAtOnce = 100
-
 // verifyAll checks what no constraint does: that a show has its polls, and presents only what is its own.
 func verifyAll(ctx context.Context, run *verify.Run) error {
 	return run.InSnapshot(ctx, func(db *gorm.DB) error {
 		var rows []*Row
-		return db.FindInBatches(&rows, showsAtOnce, func(*gorm.DB, int) error {
-			for _, row := range rows {
-				if err := row.verify(db, run); err != nil {
-					return err
-				}
-			}
-			return nil
-		}).Error
+		err := db.Order("id").Find(&rows).Error
+		for i := 0; err == nil && i < len(rows); i++ {
+			err = rows[i].verify(db, run)
+		}
+		return err
 	})
 }
 

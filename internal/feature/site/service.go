@@ -15,7 +15,6 @@ import (
 	"github.com/ovation/ovation/internal/store"
 )
 
-// Feature is the site's look.
 var Feature = feature.Feature{Start: start}
 
 // refreshEvery bounds how long another server's change goes unnoticed here. While SQL is down nothing can change the site.
@@ -46,7 +45,6 @@ func (s *Service) refresh(ctx context.Context) error {
 // Current returns the site as this server knows it. Nobody may change it.
 func (s *Service) Current() *Site { return s.current.Load() }
 
-// Update changes the site.
 func (s *Service) Update(ctx context.Context, actor *identity.Caller, in field.Input) (*Site, error) {
 	site := unchanged()
 	if err := s.sql.Write(ctx, func(tx *gorm.DB) error {

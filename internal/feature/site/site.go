@@ -22,7 +22,6 @@ type Site struct {
 // Fields is what an update may give.
 var Fields = field.Of[Site]()
 
-// TableName tells GORM where the row is kept.
 func (Site) TableName() string { return "site" }
 
 func unchanged() *Site { return &Site{ID: "site", Name: "Ovation"} }

@@ -18,7 +18,6 @@ type Listed struct {
 	sql   *store.SQL
 }
 
-// TableName tells GORM where votes are kept.
 func (Listed) TableName() string { return "votes" }
 
 // TargetType says whether it is a vote on an article or a ballot.

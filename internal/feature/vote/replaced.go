@@ -1,8 +1,6 @@
 package vote
 
 import (
-	"slices"
-
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
 
@@ -23,36 +21,14 @@ func orReplacing(condition clause.Expression) clause.Expression {
 		WHERE earlier.target_id BETWEEN votes.target_id AND votes.target_id AND `+tookItsSlot+` AND ?)))`, condition, condition)
 }
 
-// followReplacements adds, for each vote that has been withdrawn since it was chosen, the one that has its slot now.
-func (s *Search) followReplacements(tx *gorm.DB, chosen map[*target][]int64) error {
-	type place struct {
-		Target string
-		Vote   int64
-	}
-	var wanted []place
-	byID := map[string]*target{}
-	for each, ids := range chosen {
-		// Clip makes the append below copy the list. The plan's own list must not change, since a hold may run again.
-		byID[each.id], chosen[each] = each, slices.Clip(ids)
-		for _, id := range ids {
-			wanted = append(wanted, place{each.id, id})
-		}
-	}
-	withdrawn := store.Lookup(tx, wanted, "votes", "found.target_id = wanted.target AND found.id = wanted.vote AND found.slot IS NULL").Select("found.*")
-	var standing []struct {
-		TargetID string
-		ID       *int64
-	}
+// replacementsOf returns, for each vote that has been withdrawn since it was chosen, the one that has its slot now.
+func (s *Search) replacementsOf(tx *gorm.DB, chosen []toFlip) (standing []toFlip, err error) {
+	withdrawn := store.Lookup(tx, chosen, "votes", "found.target_id = wanted.target AND found.id = wanted.vote AND found.slot IS NULL").Select("found.*, wanted.entry")
 	var stillMatches clause.Expression = gorm.Expr("true")
 	if s.namesOnlyAnOption() {
 		stillMatches = s.hasOption()
 	}
-	err := tx.Raw(`SELECT target_id, (SELECT id FROM votes WHERE votes.target_id BETWEEN earlier.target_id AND earlier.target_id
-		AND `+tookItsSlot+` AND ?) AS id FROM (?) AS earlier`, stillMatches, withdrawn).Scan(&standing).Error
-	for _, vote := range standing {
-		if each := byID[vote.TargetID]; vote.ID != nil {
-			chosen[each] = append(chosen[each], *vote.ID)
-		}
-	}
-	return err
+	err = tx.Raw(`SELECT * FROM (SELECT target_id AS target, entry, (SELECT id FROM votes WHERE votes.target_id BETWEEN earlier.target_id AND earlier.target_id
+		AND `+tookItsSlot+` AND ?) AS vote FROM (?) AS earlier) AS standing WHERE vote IS NOT NULL`, stillMatches, withdrawn).Scan(&standing).Error
+	return standing, err
 }

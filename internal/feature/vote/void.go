@@ -45,7 +45,7 @@ type Correction struct {
 
 // Void stops counting the matching votes. If it is cut off, it has changed Count of them, and can be repeated.
 func (c *Correction) Void(ctx context.Context, in Stores, actor *identity.Caller) error {
-	f := &flipper{Correction: c, action: audit.Action{Actor: actor, Name: voidAction}, from: Counted, to: Voided}
+	f := &flipper{Correction: c, action: audit.Action{Actor: actor, Name: voidAction, Moderating: true}, from: Counted, to: Voided}
 	err := f.run(ctx, in)
 	c.VoidID = f.firstID
 	return err
@@ -53,7 +53,7 @@ func (c *Correction) Void(ctx context.Context, in Stores, actor *identity.Caller
 
 // Restore counts the matching voided votes again.
 func (c *Correction) Restore(ctx context.Context, in Stores, actor *identity.Caller) error {
-	return (&flipper{Correction: c, action: audit.Action{Actor: actor, Name: "votesRestore"}, from: Voided, to: Counted}).run(ctx, in)
+	return (&flipper{Correction: c, action: audit.Action{Actor: actor, Name: "votesRestore", Moderating: true}, from: Voided, to: Counted}).run(ctx, in)
 }
 
 // flipper is one correction in progress.
@@ -67,7 +67,6 @@ type flipper struct {
 }
 
 func (f *flipper) run(ctx context.Context, in Stores) error {
-	f.action.Moderating = true
 	steps, err := f.plan(ctx, in.SQL)
 	if err != nil {
 		return err

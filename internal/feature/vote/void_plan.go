@@ -11,7 +11,6 @@ import (
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/feature/audit"
 	"github.com/ovation/ovation/internal/identity"
-	"github.com/ovation/ovation/internal/ledger"
 	"github.com/ovation/ovation/internal/store"
 )
 
@@ -130,7 +129,7 @@ func (f *flipper) divide(chosen []chosenVote) (steps []*step) {
 		}
 	}
 	for _, each := range targets {
-		each.voterIDs = slices.Sorted(slices.Values(ledger.Distinct(each.voterIDs)))
+		each.voterIDs = slices.Compact(slices.Sorted(slices.Values(each.voterIDs)))
 	}
 	return steps
 }

@@ -23,21 +23,27 @@ func (f *flipper) apply(ctx context.Context, kind Target, next *step) error {
 	var after []*target
 	if err := kind.FlipVotes(ctx, slices.Sorted(maps.Keys(byID)), !f.search.everywhere, func(tx *gorm.DB, now clock.Time, open []string) ([]Vote, int, error) {
 		after = nil
-		votes := map[*target][]int64{}
 		for _, id := range open {
-			copied := new(*byID[id])
-			after, votes[copied] = append(after, copied), next.targets[byID[id]]
+			after = append(after, new(*byID[id]))
 		}
 		// Each voided vote refers to the void's audit entry, so a new entry is written first, to get its id.
 		if err := f.log(tx, now, slices.DeleteFunc(slices.Clone(after), func(each *target) bool { return each.entry.ID != 0 })); err != nil {
 			return nil, 0, err
 		}
-		if err := f.search.followReplacements(tx, votes); err != nil {
-			return nil, 0, err
+		var votes []toFlip
+		counts := map[string]*int{}
+		for _, each := range after {
+			counts[each.id] = &each.count
+			for _, id := range next.targets[byID[each.id]] {
+				votes = append(votes, toFlip{Target: each.id, Vote: id, Entry: each.entry.ID})
+			}
 		}
 		flipped, weight, err := f.flip(tx, votes)
 		if err != nil {
 			return nil, 0, err
+		}
+		for i := range flipped {
+			*counts[flipped[i].TargetID]++
 		}
 		return flipped, weight, f.log(tx, now, after)
 	}); err != nil {
@@ -50,21 +56,19 @@ func (f *flipper) apply(ctx context.Context, kind Target, next *step) error {
 	return nil
 }
 
-// flip changes the votes, and adds them to their targets' counts.
-func (f *flipper) flip(tx *gorm.DB, votes map[*target][]int64) (flipped []Vote, weight int, err error) {
-	type chosen struct {
-		Target string
-		Vote   int64
-		Entry  int64
+// toFlip is a vote, and the id of its target's audit entry.
+type toFlip struct {
+	Target      string
+	Vote, Entry int64
+}
+
+// flip changes some votes, or those that have replaced them.
+func (f *flipper) flip(tx *gorm.DB, votes []toFlip) (flipped []Vote, weight int, err error) {
+	replacements, err := f.search.replacementsOf(tx, votes)
+	if err != nil {
+		return nil, 0, err
 	}
-	var rows store.Rows[chosen]
-	counts := map[string]*int{}
-	for each, ids := range votes {
-		counts[each.id] = &each.count
-		for _, id := range ids {
-			rows = append(rows, chosen{Target: each.id, Vote: id, Entry: each.entry.ID})
-		}
-	}
+	rows := store.Rows[toFlip](append(votes, replacements...))
 	weight, reason, voidID := 1, (*string)(nil), "NULL"
 	if f.to == Voided {
 		weight, reason, voidID = -1, &f.Reason, "chosen.entry"
@@ -72,9 +76,6 @@ func (f *flipper) flip(tx *gorm.DB, votes map[*target][]int64) (flipped []Vote, 
 	err = tx.Raw(`UPDATE votes SET status = ?, void_reason = ?, restored_by_admin = ?, void_id = `+voidID+` FROM ? AS chosen
 		WHERE votes.target_id = chosen.target AND votes.id = chosen.vote AND `+f.changeable()+`
 		RETURNING target_id, voter_id, guest, option_ids, weight`, f.to, reason, f.to == Counted && !f.search.moderating, rows).Scan(&flipped).Error
-	for i := range flipped {
-		*counts[flipped[i].TargetID]++
-	}
 	return flipped, weight, err
 }
 

@@ -14,7 +14,6 @@ import (
 // Status is a value of the schema's VoteStatus.
 type Status string
 
-// What can become of a vote.
 const (
 	Counted   Status = "COUNTED"
 	Withdrawn Status = "WITHDRAWN"
@@ -74,10 +73,8 @@ func VoterOf(caller *identity.Caller) journal.Voter {
 	return journal.Voter{ID: caller.ID, Guest: caller.Guest && !caller.Anonymous}
 }
 
-// Voter returns who cast the vote.
 func (v *Vote) Voter() journal.Voter { return journal.Voter{ID: v.VoterID, Guest: v.Guest} }
 
-// ParticipantID returns the participant that the vote is a record of.
 func (v *Vote) ParticipantID() journal.ParticipantID {
 	return journal.ParticipantID{Entity: v.TargetID, Voter: v.Voter()}
 }
