@@ -20402,7 +20402,7 @@ func (ec *executionContext) _Webhook_waitingCount(ctx context.Context, field gra
 			return ec.fieldContext_Webhook_waitingCount(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.WaitingCount, nil
+			return obj.WaitingCount()
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v int) graphql.Marshaler {
@@ -20413,7 +20413,7 @@ func (ec *executionContext) _Webhook_waitingCount(ctx context.Context, field gra
 	)
 }
 func (ec *executionContext) fieldContext_Webhook_waitingCount(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Webhook", field, false, false, "Int")
+	return graphql.NewScalarFieldContext("Webhook", field, true, false, "Int")
 }
 
 func (ec *executionContext) _Webhook_waitingSince(ctx context.Context, field graphql.CollectedField, obj *webhook.Status) (ret graphql.Marshaler) {
@@ -20425,7 +20425,7 @@ func (ec *executionContext) _Webhook_waitingSince(ctx context.Context, field gra
 			return ec.fieldContext_Webhook_waitingSince(ctx, field)
 		},
 		func(ctx context.Context) (any, error) {
-			return obj.WaitingSince, nil
+			return obj.WaitingSince()
 		},
 		nil,
 		func(ctx context.Context, selections ast.SelectionSet, v *clock.Time) graphql.Marshaler {
@@ -20436,7 +20436,7 @@ func (ec *executionContext) _Webhook_waitingSince(ctx context.Context, field gra
 	)
 }
 func (ec *executionContext) fieldContext_Webhook_waitingSince(_ context.Context, field graphql.CollectedField) (fc *graphql.FieldContext, err error) {
-	return graphql.NewScalarFieldContext("Webhook", field, false, false, "Time")
+	return graphql.NewScalarFieldContext("Webhook", field, true, false, "Time")
 }
 
 func (ec *executionContext) _Webhook_failedCount(ctx context.Context, field graphql.CollectedField, obj *webhook.Status) (ret graphql.Marshaler) {

@@ -3,10 +3,12 @@ package webhook
 import (
 	"bytes"
 	"context"
+	"crypto/tls"
 	"encoding/base64"
 	"errors"
 	"fmt"
 	"io"
+	"net"
 	"net/http"
 	"net/url"
 	"slices"
@@ -63,7 +65,7 @@ func NewReceiver(address, secret string, types []string) (*Receiver, error) {
 	return r, err
 }
 
-// send makes one try. Its error is shown to the staff, so it has neither the address, which may hold a secret, nor any of the receiver's text.
+// send makes one try. Its error is shown to the staff, so it has neither the address, which may hold a secret, nor any text of the reply, which may repeat it.
 func (r *Receiver) send(ctx context.Context, id string, body []byte, within time.Duration) error {
 	ctx, cancel := context.WithTimeout(ctx, within)
 	defer cancel()
@@ -83,7 +85,7 @@ func (r *Receiver) send(ctx context.Context, id string, body []byte, within time
 		return fmt.Errorf("no answer within %s", within)
 	} else if err != nil {
 		// The outer error names the address.
-		return fmt.Errorf("%.200w", errors.Unwrap(err))
+		return withoutReply(errors.Unwrap(err))
 	}
 	defer reply.Body.Close()
 	_, _ = io.CopyN(io.Discard, reply.Body, maxReplyBytes)
@@ -91,4 +93,14 @@ func (r *Receiver) send(ctx context.Context, id string, body []byte, within time
 		return fmt.Errorf("HTTP %d", reply.StatusCode)
 	}
 	return nil
+}
+
+// withoutReply passes on a failure of the connection. The client's other errors quote the reply that it could not read.
+func withoutReply(err error) error {
+	_, network := errors.AsType[*net.OpError](err)
+	_, certificate := errors.AsType[*tls.CertificateVerificationError](err)
+	if network || certificate || errors.Is(err, io.EOF) || errors.Is(err, http.ErrSchemeMismatch) {
+		return fmt.Errorf("%.200w", err)
+	}
+	return errors.New("no valid HTTP reply")
 }

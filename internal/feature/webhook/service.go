@@ -7,6 +7,7 @@ package webhook
 import (
 	"context"
 	"log/slog"
+	"sync"
 	"time"
 
 	"gorm.io/gorm"
@@ -47,23 +48,44 @@ func Start(ctx context.Context, host *feature.Host, receiver *Receiver) (*Servic
 
 // Status is the schema's Webhook.
 type Status struct {
-	WaitingCount, FailedCount, GivenUpCount int
-	WaitingSince, LastFailureAt             *clock.Time
-	LastFailure                             *string
+	FailedCount, GivenUpCount int
+	LastFailureAt             *clock.Time
+	LastFailure               *string
+
+	// backlog may read very many events, so it waits to be selected.
+	backlog func() (backlog, error)
+}
+
+type backlog struct {
+	Events int
+	Since  *clock.Time
+}
+
+func (s *Status) WaitingCount() (int, error) {
+	waiting, err := s.backlog()
+	return waiting.Events, err
+}
+
+func (s *Status) WaitingSince() (*clock.Time, error) {
+	waiting, err := s.backlog()
+	return waiting.Since, err
 }
 
 // Status returns nil if there is no webhook.
-func (s *Service) Status(ctx context.Context) (status *Status, err error) {
+func (s *Service) Status(ctx context.Context) (*Status, error) {
 	if s.receiver == nil {
 		return nil, nil
 	}
-	status = &Status{}
-	return status, s.sql.Scan(ctx, status, `SELECT last_failure, last_failure_at, waiting_count, waiting_since, failed_count, given_up_count FROM webhook,
-		(SELECT COUNT(*) AS waiting_count, MIN(at) AS waiting_since FROM (
+	status := &Status{}
+	err := s.sql.Scan(ctx, status, `SELECT last_failure, last_failure_at, failed_count, given_up_count FROM webhook,
+		(SELECT COUNT(*) AS failed_count, COUNT(*) - COUNT(due_at) AS given_up_count FROM webhook_deliveries WHERE failures > 0) AS failed`)
+	status.backlog = sync.OnceValues(func() (waiting backlog, err error) {
+		err = s.sql.Scan(ctx, &waiting, `SELECT COUNT(*) AS events, MIN(at) AS since FROM (
 			SELECT at FROM events WHERE id > (SELECT last_taken FROM webhook) AND type IN ?
-			UNION ALL SELECT at FROM webhook_deliveries JOIN events ON id = event_id WHERE due_at IS NOT NULL) AS undelivered) AS waiting,
-		(SELECT COUNT(*) AS failed_count, COUNT(*) - COUNT(due_at) AS given_up_count FROM webhook_deliveries WHERE failures > 0) AS failed`,
-		s.receiver.types)
+			UNION ALL SELECT at FROM webhook_deliveries JOIN events ON id = event_id WHERE due_at IS NOT NULL) AS undelivered`, s.receiver.types)
+		return waiting, err
+	})
+	return status, err
 }
 
 // Test sends a body that tells of no event, and returns why the receiver did not take it, or nil.

@@ -130,6 +130,10 @@ func TestAFailureHoldsUpNoOtherEventAndIsSentAgain(t *testing.T) {
 		api.PostArticle(server.As("ann"), vars{"title": "good"})
 		assert.Equal(t, []string{"good"}, got.await(1, "data.article.title"))
 		awaitStatus(t, server, `[1,1,0,"HTTP 307"]`)
+		alone := server.Admin().Must(`{ failed: webhook { failedCount } waiting: webhook { ... on Webhook { since: waitingSince } } }`)
+		assert.Equal(t, "1", alone.Get("failed.failedCount").Raw)
+		assert.NotEmpty(t, alone.Text("waiting.since"))
+		assert.Equal(t, "1", server.Admin().Must(`mutation { webhookTest { webhook { waitingCount } } }`).Get("webhookTest.webhook.waitingCount").Raw)
 
 		site.Exec("UPDATE webhook_deliveries SET give_up_at = 0")
 		awaitStatus(t, server, `[0,1,1,"HTTP 307"]`)
@@ -272,6 +276,20 @@ func TestAFailureDoesNotShowTheAddress(t *testing.T) {
 	site := kit.Embedded(t)
 	startReceiver(t, site, func(http.ResponseWriter, *http.Request, gjson.Result) bool { panic(http.ErrAbortHandler) })
 	assert.Equal(t, "EOF", site.Start().Admin().Must(`mutation { webhookTest { failure } }`).Text("webhookTest.failure"))
+}
+
+func TestAFailureDoesNotQuoteAMalformedReply(t *testing.T) {
+	t.Parallel()
+	site := kit.Embedded(t)
+	startReceiver(t, site, func(w http.ResponseWriter, r *http.Request, _ gjson.Result) bool {
+		conn, _, err := http.NewResponseController(w).Hijack()
+		if assert.NoError(t, err) {
+			defer conn.Close()
+			fmt.Fprintf(conn, "POST %s HTTP/1.1\r\n\r\n", r.URL)
+		}
+		return true
+	})
+	assert.Equal(t, "no valid HTTP reply", site.Start().Admin().Must(`mutation { webhookTest { failure } }`).Text("webhookTest.failure"))
 }
 
 func TestABadWebhookSettingIsNamed(t *testing.T) {
