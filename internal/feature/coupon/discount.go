@@ -45,7 +45,9 @@ func (c *Coupon) refusal(status Status) error {
 	case Scheduled:
 		return fault.Refuse(fault.NotStarted, "this coupon starts at %s", c.StartsAt)
 	case SoldOut:
-		return fault.Refuse(fault.SoldOut, "this coupon is sold out")
+		return errSoldOut
 	}
 	return ledger.UnknownRefusal(string(status))
 }
+
+var errSoldOut = fault.Refuse(fault.SoldOut, "this coupon is sold out")
