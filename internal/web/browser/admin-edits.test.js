@@ -12,7 +12,7 @@ import {
   unfoldSettings,
   writePoll,
 } from "./admin.js";
-import { button, intercept, openHall, shows } from "./hall.js";
+import { button, centreOf, intercept, openHall, shows } from "./hall.js";
 
 /**
  * Makes a change while the page's next mutation is on its way, so that only the server can know of it.
@@ -90,8 +90,20 @@ test("a kept running order drops no poll that was added since", async (t) => {
   await writePoll(dialog, "F?");
   await justBefore(page, "showUpdate", () => reorder(ids));
   await button(dialog, "Create poll").click();
-  await page.mouse.move(0, 0);
   await shows(page.locator("#running-order a"), "A?", "B?", "C?", "D?", "E?", "F?");
+});
+
+test("a list behind a dialog is not frozen by the mouse that the dialog leaves on it", async (t) => {
+  const hall = await openHall(t);
+  const polls = [await hall.poll({ question: "A?" }), await hall.poll({ question: "B?" })];
+  const show = await hall.show(polls);
+  const { page, dialog } = await openConsole(hall, `show=${show.id}`);
+  await button(page, "Edit show").click();
+  await page.mouse.move(...(await centreOf(page.locator("#running-order"))));
+  await button(dialog, "Cancel").press("Enter");
+  const pollIds = JSON.stringify([polls[1].id, polls[0].id]);
+  await hall.change("showUpdate", show.id, `input: {pollIds: ${pollIds}}`);
+  await shows(page.locator("#running-order a"), "B?", "A?");
 });
 
 test("a countdown never reopens a poll, and an edit that would asks first", async (t) => {

@@ -25,6 +25,8 @@ function trackMouse(event) {
 addEventListener("pointermove", trackMouse);
 addEventListener("scroll", () => trackMouse(mouse));
 document.documentElement.addEventListener("pointerleave", () => trackMouse(undefined));
+// The mouse was aimed at the dialog and not at the list behind it, which must now show what was saved.
+addEventListener("close", () => trackMouse(undefined), true);
 
 /** @param {HTMLElement} element */
 export function isUnderMouse(element) {
