@@ -58,27 +58,22 @@ func webhookSettings(url string) []string {
 	return []string{"OVATION_WEBHOOK_URL=" + url, "OVATION_WEBHOOK_SECRET=whsec_" + base64.StdEncoding.EncodeToString(make([]byte, 32))}
 }
 
-// events measures what a webhook costs, and how soon it delivers. A build that has no events gives only the rates to compare with.
+// events measures what a webhook costs, and how soon it delivers.
 func events(s *site) {
 	hook := &receiver{}
 	listener := httptest.NewServer(hook)
 	defer listener.Close()
-	_, lacksEvents := s.db.Exec("SELECT 1 FROM events LIMIT 1")
-	if lacksEvents == nil {
-		s.env = webhookSettings(listener.URL)
-	}
-	s.restart()
 	rate := func(of work) float64 {
 		c := of(s)
 		c.warmUp(flags.Connections)
 		return c.send(flatOut(flags.Connections, scaled(flags.Duration))).PerSecond()
 	}
-	s.report("Ballots a second (target 1 of a build without events)", rate(ballots))
-	s.report("Applies a second (target 0.85 of it)", rate(applies))
-	s.report("Claims a second (target 0.85 of it)", rate(claims))
-	if lacksEvents != nil {
-		return
-	}
+	usualBallots, usualApplies, usualClaims := rate(ballots), rate(applies), rate(claims)
+	s.env = webhookSettings(listener.URL)
+	s.restart()
+	s.report("Ballots, as a share of their rate with no webhook (target 1)", rate(ballots)/usualBallots)
+	s.report("Applies, the same (target 0.85)", rate(applies)/usualApplies)
+	s.report("Claims, the same (target 0.85)", rate(claims)/usualClaims)
 	// Events go in order, so this claim arrives once the backlog has gone.
 	hook.timeClaims(s, 1)
 	hook.delay.Store(int64(50 * time.Millisecond))
