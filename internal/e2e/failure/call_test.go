@@ -180,6 +180,9 @@ func (r *trial) send(s *server, q request) *call {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.history = append(r.history, c)
+	if c.outcome == kit.OK {
+		r.report.writes[mutationOf(field)]++
+	}
 	if !s.frozenSince(freezes) && c.outcome == unavailable {
 		r.report.slowestUnavailable = max(r.report.slowestUnavailable, c.answered-c.sent)
 	}

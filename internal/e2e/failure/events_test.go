@@ -34,6 +34,8 @@ type followers struct {
 	// received has each told that the receiver has taken as a key.
 	received     sync.Map
 	receiverDown atomic.Bool
+	// testsReceived counts what it has taken from webhookTest.
+	testsReceived atomic.Int64
 }
 
 // startReceiver must come before the servers start.
@@ -43,6 +45,9 @@ func (r *trial) startReceiver() {
 		if err != nil || r.receiverDown.Load() {
 			w.WriteHeader(http.StatusServiceUnavailable)
 			return
+		}
+		if gjson.GetBytes(body, "type").Str == "TEST" {
+			r.testsReceived.Add(1)
 		}
 		r.received.Store(toldBy(gjson.GetBytes(body, "data")), true)
 	}))
@@ -88,7 +93,7 @@ const unequalEvents = `WITH made AS (SELECT * FROM claims WHERE id <= ?), due (t
 		UNION ALL SELECT 'REDEMPTION_ADJUSTED', redemption_id::text, change_minor FROM coupon_adjustments
 		UNION ALL SELECT 'REDEMPTION_REFUNDED', id::text, -discount_minor FROM coupon_redemptions WHERE refunded_at IS NOT NULL
 		UNION ALL SELECT 'ARTICLE_POSTED', id::text, 0 FROM articles WHERE poster <> 'seeder'
-		UNION ALL SELECT CASE WHEN finalized_at IS NOT NULL THEN 'POLL_FINALIZED' WHEN settled THEN 'POLL_CLOSED' ELSE 'POLL_OPENED' END, id, 0 FROM polls
+		UNION ALL SELECT CASE WHEN finalized_at IS NOT NULL THEN 'POLL_FINALIZED' WHEN settled THEN 'POLL_CLOSED' ELSE 'POLL_OPENED' END, id, 0 FROM polls WHERE NOT draft
 	), stages AS (
 		SELECT type, poll_id, LEAD(type) OVER (PARTITION BY poll_id ORDER BY id) AS following FROM events WHERE type LIKE 'POLL%'
 	), logged AS (

@@ -10,6 +10,7 @@ import (
 	"text/tabwriter"
 	"time"
 
+	"github.com/ovation/ovation/graph/generated"
 	"github.com/ovation/ovation/internal/e2e/kit"
 )
 
@@ -22,7 +23,9 @@ type report struct {
 	// checkouts does the same for the offer, by action and outcome.
 	checkouts map[string]int
 	// meeting does the same for the motion, and counts what was sealed.
-	meeting            map[string]int
+	meeting map[string]int
+	// writes counts what was acknowledged to the trial's own clients and to the clerk, by mutation.
+	writes             map[string]int
 	lost, doubled      int
 	slowestUnavailable time.Duration
 
@@ -38,7 +41,7 @@ type report struct {
 }
 
 func newReport() *report {
-	return &report{recoveries: map[string][]time.Duration{}, outcomes: map[string]int{}, changes: map[string]int{}, checkouts: map[string]int{}, meeting: map[string]int{}, trials: map[load]int{}}
+	return &report{recoveries: map[string][]time.Duration{}, outcomes: map[string]int{}, changes: map[string]int{}, checkouts: map[string]int{}, meeting: map[string]int{}, writes: map[string]int{}, trials: map[load]int{}}
 }
 
 func (r *report) count(c *call) {
@@ -85,6 +88,9 @@ func (r *report) add(trial *report) {
 	for what, count := range trial.meeting {
 		r.meeting[what] += count
 	}
+	for name, count := range trial.writes {
+		r.writes[name] += count
+	}
 	for kind, trials := range trial.trials {
 		r.trials[kind] += trials
 	}
@@ -96,6 +102,16 @@ func (r *report) add(trial *report) {
 	r.guestVotes += trial.guestVotes
 	r.idled += trial.idled
 	r.bursts = append(r.bursts, trial.bursts...)
+}
+
+// neverAcknowledged returns the mutations of the schema that the run has not tried out.
+func (r *report) neverAcknowledged() (names []string) {
+	for _, field := range generated.NewExecutableSchema(generated.Config{}).Schema().Mutation.Fields {
+		if r.writes[field.Name] == 0 {
+			names = append(names, field.Name)
+		}
+	}
+	return names
 }
 
 func (r *report) print() {
@@ -128,6 +144,7 @@ func (r *report) printLoad() {
 	fmt.Printf("changes of ballots: %v\n", r.changes)
 	fmt.Printf("checkouts: %v\n", r.checkouts)
 	fmt.Printf("the meeting: %v\n", r.meeting)
+	fmt.Printf("acknowledged writes: %v\n", r.writes)
 	full, long := 0, 0
 	for _, burst := range r.bursts {
 		full += burst.fullBatches

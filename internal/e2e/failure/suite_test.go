@@ -19,7 +19,11 @@ import (
 	"github.com/ovation/ovation/internal/e2e/kit"
 )
 
-const faultsPerTrial = 5
+const (
+	faultsPerTrial = 5
+	// A run of fewer than longRun faults may miss a mutation by chance.
+	longRun = 200
+)
 
 var (
 	faultCount = flag.Int("faults", 0, "how many faults to run; by default each once")
@@ -73,6 +77,11 @@ func TestFaults(t *testing.T) {
 		assert.True(t, total.idled > 0 || len(total.recoveries) < len(faults), "no idle article ever left Redis")
 		assert.True(t, slices.ContainsFunc(total.bursts, func(b backlog) bool { return b.fullBatches > 0 }), "the run never met a full batch")
 		assert.True(t, slices.ContainsFunc(total.bursts, func(b backlog) bool { return b.commands > roundCommands }), "the run never met a long journal")
+		if missed := total.neverAcknowledged(); *faultCount >= longRun {
+			assert.Empty(t, missed, "these mutations were never acknowledged")
+		} else if len(total.recoveries) == len(faults) && len(missed) > 0 {
+			t.Logf("these mutations were never acknowledged: %v", missed)
+		}
 	}
 }
 

@@ -52,12 +52,14 @@ type trial struct {
 	// aged has the articles that ageBoard last found, by the key that lists their generation's heads.
 	aged map[string][]string
 
-	numbers, motionPlans atomic.Int64
+	numbers, motionPlans, clerkNumbers atomic.Int64
 	// mayBeStale is set once there have been two masters.
 	mayBeStale atomic.Bool
 	// afterRecovery is what the last fault leaves until the other servers have recovered.
 	afterRecovery func()
 	hintWires     map[*server]*tripwire
+	// writes are the clerk's acknowledged ones.
+	writes []*write
 
 	mu      sync.Mutex
 	history []*call
@@ -154,6 +156,8 @@ func (r *trial) play() {
 	}
 	chair := rand.New(rand.NewPCG(r.random.Uint64(), 0))
 	clients.Go(func() { r.holdElections(ctx, chair) })
+	clerk := rand.New(rand.NewPCG(r.random.Uint64(), 0))
+	clients.Go(func() { r.clerk(ctx, clerk) })
 	clients.Go(func() { r.follow(ctx) })
 	for i, f := range r.faults {
 		time.Sleep(timeBetweenFaults)
@@ -213,6 +217,7 @@ func (r *trial) check() {
 	found := r.readArchive()
 	r.checkRecords(found)
 	r.checkProxies(found.motion)
+	r.checkWrites()
 	for _, e := range r.elections {
 		r.checkElection(r.servers[0].process.Load(), e)
 	}
