@@ -3,7 +3,7 @@
 --   args.loaded              participants from SQL: {entity, token, name, participant}
 --   ARGV[3]                  the commands in JSON, which go into the entry as they are
 -- Returns {refused = 'repeated' or 'full'}, or {position, id, at, verdicts, heads}. A verdict has
--- a `refusal` unless it accepts, and how many records the voter has then `spent`. Or it has a `decline`:
+-- a `refusal`, which is empty if it accepts, and how many records the voter has then `spent`. Or it has a `decline`:
 -- 'held' with the hold's `token`, 'cold', or 'participants' with those that it `lacks` and their `token`.
 --
 -- rules.decide(head, command, participant, other) returns the effect as a table, or a refusal's name. The head has the
@@ -60,7 +60,7 @@ local function verdict_on(head, command)
   local outcome = rules.decide(head, command, participant, other)
   if type(outcome) == 'string' then return { refusal = outcome, spent = participant.spent } end
   head.changed = true
-  return { spent = participant.spent }, outcome
+  return { refusal = '', spent = participant.spent }, outcome
 end
 
 local function save_head(entity, head)
