@@ -21,7 +21,7 @@ import (
 
 const (
 	faultsPerTrial = 5
-	// A run of fewer than longRun faults may miss a mutation by chance.
+	// A run of fewer than longRun faults may miss a mutation by chance, and on a slow machine its few bursts may all stay small.
 	longRun = 200
 )
 
@@ -75,13 +75,11 @@ func TestFaults(t *testing.T) {
 		assert.Positive(t, total.guestVotes, "the run never met a guest's vote")
 		// A fault that resets Redis leaves no idle article for the sweep, and a short run may have only such faults.
 		assert.True(t, total.idled > 0 || len(total.recoveries) < len(faults), "no idle article ever left Redis")
+	}
+	if played == len(schedules) && *faultCount >= longRun {
 		assert.True(t, slices.ContainsFunc(total.bursts, func(b backlog) bool { return b.fullBatches > 0 }), "the run never met a full batch")
 		assert.True(t, slices.ContainsFunc(total.bursts, func(b backlog) bool { return b.commands > roundCommands }), "the run never met a long journal")
-		if missed := total.neverAcknowledged(); *faultCount >= longRun {
-			assert.Empty(t, missed, "these mutations were never acknowledged")
-		} else if len(total.recoveries) == len(faults) && len(missed) > 0 {
-			t.Logf("these mutations were never acknowledged: %v", missed)
-		}
+		assert.Empty(t, total.neverAcknowledged(), "these mutations were never acknowledged")
 	}
 }
 
