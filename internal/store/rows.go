@@ -121,6 +121,10 @@ func Lookup[R any](db *gorm.DB, wanted []R, table, condition string) *gorm.DB {
 		"? AS wanted CROSS JOIN %s AS found ON %s"), table, condition), Rows[R](wanted))
 }
 
+// Unestimated hides a condition from PostgreSQL's statistics, for a table that is joined to Rows by its key. Statistics from
+// before a void say that no vote is voided, and PostgreSQL would then compare each voided vote with every one of the Rows.
+func Unestimated(condition string) string { return "COALESCE(" + condition + ", false)" }
+
 // EachRow scans each row of a query into some places, and then calls visit. It keeps no row in memory.
 func EachRow(query *gorm.DB, places []any, visit func()) error {
 	rows, err := query.Rows()

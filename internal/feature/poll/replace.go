@@ -74,7 +74,8 @@ func withdraw(ballots store.Rows[ballotID]) []store.Statement {
 		return nil
 	}
 	return []store.Statement{{
-		SQL:  "UPDATE votes SET status = ?, withdrawn_slot = slot, slot = NULL FROM ? AS gone WHERE target_id = gone.poll_id AND id = gone.number AND status = ?",
+		SQL: `UPDATE votes SET status = ?, withdrawn_slot = slot, slot = NULL FROM ? AS gone
+			WHERE target_id = gone.poll_id AND id = gone.number AND ` + store.Unestimated("status = ?"),
 		Args: []any{vote.Withdrawn, ballots, vote.Counted}, Matches: len(ballots), Replan: true,
 	}}
 }

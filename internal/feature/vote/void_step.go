@@ -74,7 +74,7 @@ func (f *flipper) flip(tx *gorm.DB, votes []toFlip) (flipped []Vote, weight int,
 		weight, reason, voidID = -1, &f.Reason, "chosen.entry"
 	}
 	err = tx.Raw(`UPDATE votes SET status = ?, void_reason = ?, restored_by_admin = ?, void_id = `+voidID+` FROM ? AS chosen
-		WHERE votes.target_id = chosen.target AND votes.id = chosen.vote AND `+f.changeable()+`
+		WHERE votes.target_id = chosen.target AND votes.id = chosen.vote AND `+store.Unestimated(f.changeable())+`
 		RETURNING target_id, voter_id, guest, option_ids, weight`, f.to, reason, f.to == Counted && !f.search.moderating, rows).Scan(&flipped).Error
 	return flipped, weight, err
 }
