@@ -42,7 +42,7 @@ func soak(s *site) {
 	for number := range int(length / pace) {
 		<-starts
 		if readings = append(readings, readGauges(metricsAddr)); len(readings)%int(time.Minute/pace) == 0 {
-			progress("minute %d: %.0f", len(readings)/int(time.Minute/pace), readings[number])
+			progress("minute %d: %s", len(readings)/int(time.Minute/pace), readings[number])
 		}
 		acts.Go(func() { s.playPoll(number%2 == 0) })
 		acts.Go(s.playCoupon)

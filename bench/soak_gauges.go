@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"net/http"
 	"slices"
 	"strconv"
@@ -39,6 +40,14 @@ var gauges = []gauge{
 // reading has a value for each gauge's name.
 type reading map[string]float64
 
+func (r reading) String() string {
+	var parts []string
+	for _, g := range gauges {
+		parts = append(parts, fmt.Sprintf("%s %.0f", g.name, r[g.name]))
+	}
+	return strings.Join(parts, ", ")
+}
+
 func readGauges(metricsAddr string) reading {
 	_, text := get("http://" + metricsAddr + "/metrics")
 	now := reading{"Redis keys": redisKeys()}
@@ -62,7 +71,7 @@ func (s *site) judgeGauges(idle reading, readings []reading, metricsAddr string)
 	staysUp := func(g gauge) bool { return g.fallsBack && after[g.name] > idle[g.name]+g.noise }
 	for deadline := time.Now().Add(fallBackWithin); slices.ContainsFunc(gauges, staysUp); after = readGauges(metricsAddr) {
 		if time.Now().After(deadline) {
-			failf("the gauges stayed at %.0f after the load, from %.0f before it", after, idle)
+			failf("the gauges stayed at %s after the load, from %s before it", after, idle)
 		}
 		time.Sleep(100 * time.Millisecond)
 	}
