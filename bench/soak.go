@@ -11,8 +11,9 @@ import (
 )
 
 // An act is a new poll and a new coupon, from their creation to their end. Acts overlap evenly, so the load is steady.
+// It must leave two cores some room in production's shape, or acts outlast their length and pile up like a leak.
 const (
-	actsAtOnce, actLength  = 10, 20 * time.Second
+	actsAtOnce, actLength  = 5, 20 * time.Second
 	actSockets, actStreams = 100, 20
 	// These are for a second of one act.
 	actBallots, actCustomers = 100, 10

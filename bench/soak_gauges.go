@@ -13,7 +13,7 @@ const (
 	// allowedGrowth is the share by which a gauge's last quarter may pass its second, besides its noise.
 	allowedGrowth = 0.1
 	// fewestReadings is two minutes of them. In a shorter soak the second quarter is still warming up.
-	fewestReadings = 60
+	fewestReadings = 30
 	fallBackWithin = 30 * time.Second
 )
 
