@@ -11,7 +11,7 @@ import (
 )
 
 // An act is a new poll and a new coupon, from their creation to their end. Acts overlap evenly, so the load is steady.
-// It must leave two cores some room in production's shape, or acts outlast their length and pile up like a leak.
+// That load must leave two cores some room in production's shape, or acts outlast their length and pile up like a leak.
 const (
 	actsAtOnce, actLength  = 5, 20 * time.Second
 	actSockets, actStreams = 100, 20

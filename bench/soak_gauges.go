@@ -12,8 +12,8 @@ import (
 const (
 	// allowedGrowth is the share by which a gauge's last quarter may pass its second, besides its noise.
 	allowedGrowth = 0.1
-	// fewestReadings is two minutes of them. In a shorter soak the second quarter is still warming up.
-	fewestReadings = 30
+	// fewestReadings is two minutes of them, at one for each act. In a shorter soak the second quarter is still warming up.
+	fewestReadings = int(2 * time.Minute * actsAtOnce / actLength)
 	fallBackWithin = 30 * time.Second
 )
 
