@@ -167,6 +167,8 @@ func TestAnEventWhoseTryAStopCutsOffIsSentByTheNextServer(t *testing.T) {
 		kit.Eventually(t, "the first try hangs", func() bool { return tries.Load() == 1 })
 		api.PostArticle(server.As("ann"), vars{"title": "b"})
 		assert.Equal(t, []string{"b"}, got.await(1, "data.article.title"))
+		// A stop before the server has read the reply to b would cut off that try too.
+		awaitStatus(t, server, "[1,0,0,null]")
 		server.Stop()
 		server = site.Start()
 		assert.Equal(t, []string{"a", "b"}, got.await(2, "data.article.title"))
