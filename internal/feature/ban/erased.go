@@ -69,6 +69,33 @@ func Erased(db *gorm.DB, userIDs ...string) (map[string]bool, error) {
 	return erased, err
 }
 
+// HalfErased knows the erasures that are running or were cut off. Until one ends, some records have its user's id and others the stand-in.
+type HalfErased struct {
+	key *erasureKey
+	// standIns has each stand-in under its user's digest, and under itself.
+	standIns map[string]string
+}
+
+func FindHalfErased(db *gorm.DB) (HalfErased, error) {
+	var unfinished []struct{ Digest, StandIn, ErasureKey string }
+	err := db.Raw("SELECT digest, stand_in, erasure_key FROM erased_users, installation WHERE stand_in IS NOT NULL").Scan(&unfinished).Error
+	half := HalfErased{standIns: map[string]string{}}
+	for _, each := range unfinished {
+		half.key, half.standIns[each.Digest], half.standIns[each.StandIn] = newErasureKey(each.ErasureKey), each.StandIn, each.StandIn
+	}
+	return half, err
+}
+
+// StandInOf returns the same stand-in for either id of such a user, and "" for anyone else's.
+func (h HalfErased) StandInOf(id string) string {
+	if h.key == nil {
+		return ""
+	} else if IsStandIn(id) {
+		return h.standIns[id]
+	}
+	return h.standIns[h.key.digestOf(id).String()]
+}
+
 // refuseErased keeps an erased id from being put on record again.
 func refuseErased(tx *gorm.DB, userID string) error {
 	erased, err := Erased(tx, userID)

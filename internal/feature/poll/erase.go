@@ -38,34 +38,11 @@ func (s *Service) Erase(ctx context.Context, e *feature.Erasure) error {
 			}
 		}
 	}
-	if err := e.Rewrite(ctx, s.partition.Locked, slices.Concat(vote.Columns(e, true), e.Creations("polls"), hashesOfLists())...); err != nil {
-		return err
-	}
-	return s.recountAfterErasure(ctx, e.StandIn)
-}
-
-// recountAfterErasure recounts the eligible of the polls that the user has voted in. Versions are erased one after another, so a poll that
-// was opened again in between may have had the user under one id among its members and under the other in its ballots.
-func (s *Service) recountAfterErasure(ctx context.Context, standIn string) error {
-	var ids []string
-	err := s.sql.Read(ctx, func(db *gorm.DB) error {
-		return db.Model(&Row{}).Where("voter_list_id IS NOT NULL AND id IN (SELECT target_id FROM votes WHERE voter_id = ?)", standIn).Pluck("id", &ids).Error
-	})
-	for i := 0; err == nil && i < len(ids); i++ {
-		_, err = s.partition.Change(ctx, ids[i], func(hold *ledger.Hold[Row]) error {
-			if hold.Entity.FinalizedAt != nil {
-				return nil
-			}
-			hold.Last = append(hold.Last, hold.Entity.saveMembers)
-			return hold.Entity.recountEligible(hold.Tx)
-		})
-	}
-	return err
+	return e.Rewrite(ctx, s.partition.Locked, slices.Concat(vote.Columns(e, true), e.Creations("polls"), hashesOfLists())...)
 }
 
 // eraseFromVersion replaces a version by one with the stand-in, in its roll and in as many polls as one hold takes, the unclosed first.
-// The new id is what has every server drop its copy. The user's ballots in those polls change in the same transaction, or a recount of
-// the eligible would take the member and the voter for two people.
+// The new id is what has every server drop its copy. The user's ballots in those polls change in the same transaction, so the member keeps their ballot.
 func (s *Service) eraseFromVersion(ctx context.Context, e *feature.Erasure, id string) error {
 	polls := func(db *gorm.DB) *gorm.DB {
 		return db.Model(&Row{}).Where("voter_list_id = ?", id).Order("settled").Limit(maxUnclosedPolls)

@@ -1,6 +1,7 @@
 package poll
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/ovation/ovation/internal/base/fault"
 	"github.com/ovation/ovation/internal/base/input"
 	"github.com/ovation/ovation/internal/base/page"
+	"github.com/ovation/ovation/internal/feature/ban"
 	"github.com/ovation/ovation/internal/feature/roll"
 	"github.com/ovation/ovation/internal/feature/vote"
 	"github.com/ovation/ovation/internal/ledger/journal"
@@ -36,12 +38,28 @@ func (r *Row) ballotsOf(db *gorm.DB, members roll.Members, columns string) (ball
 
 // without returns the members who have no ballot with any of some statuses.
 func (r *Row) without(db *gorm.DB, members roll.Members, statuses ...vote.Status) (roll.Members, error) {
-	ballots, err := r.ballotsOf(db, members, "")
+	if r.VoterCount+r.VoidedCount == 0 {
+		return slices.Clone(members), nil
+	}
+	halfErased, err := ban.FindHalfErased(db)
+	if err != nil {
+		return nil, err
+	}
+	var ballots []*vote.Vote
+	if slices.ContainsFunc(members, func(member roll.Member) bool { return halfErased.StandInOf(member.UserID) != "" }) {
+		// Such a member's ballot may be under their other id, and a stand-in cannot be turned back into an id to look up.
+		err = db.Select("voter_id, status").Find(&ballots, "target_id = ? AND NOT guest", r.ID).Error
+	} else {
+		ballots, err = r.ballotsOf(db, members, "")
+	}
+	person := func(id string) string { return cmp.Or(halfErased.StandInOf(id), id) }
 	voted := make(map[string]bool, len(ballots))
 	for _, ballot := range ballots {
-		voted[ballot.VoterID] = voted[ballot.VoterID] || slices.Contains(statuses, ballot.Status)
+		if slices.Contains(statuses, ballot.Status) {
+			voted[person(ballot.VoterID)] = true
+		}
 	}
-	return slices.DeleteFunc(slices.Clone(members), func(member roll.Member) bool { return voted[member.UserID] }), err
+	return slices.DeleteFunc(slices.Clone(members), func(member roll.Member) bool { return voted[person(member.UserID)] }), err
 }
 
 // countEligible sets the number and the weight of the eligible. The caller saves the row.

@@ -166,22 +166,39 @@ func TestAMemberWhoIsHalfErasedWhenTheRollChangesCountsOnce(t *testing.T) {
 	api.AssertVerified(t, site)
 }
 
-func TestAPollThatOpensAgainDuringAnErasureIsRecountedAtItsEnd(t *testing.T) {
-	site := kit.Real(t)
-	server := site.Start()
-	admin, roll := server.Admin(), api.CreateRoll(server, api.Member("leaver", "2"))
-	poll := roll.CreatePoll(server)
-	server.As("leaver").Must(api.PollVote, poll.Ballot(0))
-	admin.Must(api.PollClose, vars{"id": poll.ID})
-	admin.Must(api.RollUpdate, roll.Put(vars{"userId": "bob"}))
-	// The closed poll's version is erased, and the roll's is not.
-	site.Exec("ALTER TABLE rolls ADD CONSTRAINT cuts_off CHECK (false) NOT VALID")
-	require.NotEqual(t, kit.OK, admin.Do(api.UserErase, api.UserID("leaver")).Outcome())
-	require.Zero(t, site.Count("votes WHERE voter_id = 'leaver'"))
-	admin.Must(api.PollOpen, vars{"id": poll.ID})
-	site.Exec("ALTER TABLE rolls DROP CONSTRAINT cuts_off")
-	admin.Must(api.UserErase, api.UserID("leaver"))
-	assertEligible(t, server, poll, 2, "3")
+func TestAMemberWhoIsHalfErasedWhenAPollOpensAgainCountsOnce(t *testing.T) {
+	for name, half := range map[string]struct{ table, check, leftIn string }{
+		"the ballot is erased first": {"rolls", "false", "roll_versions WHERE members LIKE '%leaver%'"},
+		"the member is erased first": {"votes", "idempotency_key = 'leaver-1'", "votes WHERE voter_id = 'leaver'"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			site := kit.Real(t)
+			server := site.Start()
+			admin, roll := server.Admin(), api.CreateRoll(server, api.Member("leaver", "2"), api.Member("ann", "4"))
+			poll := roll.CreatePoll(server)
+			server.As("leaver").Must(api.PollVote, poll.Keyed("leaver-1", 0))
+			if half.table == "votes" {
+				// A ballot is erased with the members that its poll has, so this one is erased late only if they lack its voter.
+				admin.Must(api.RollUpdate, roll.Strike("leaver"))
+			}
+			admin.Must(api.PollClose, vars{"id": poll.ID})
+			admin.Must(api.RollUpdate, roll.Put(api.Member("leaver", "2"), vars{"userId": "bob"}))
+			site.Exec("ALTER TABLE " + half.table + " ADD CONSTRAINT cuts_off CHECK (" + half.check + ") NOT VALID")
+			require.NotEqual(t, kit.OK, admin.Do(api.UserErase, api.UserID("leaver")).Outcome())
+			require.Equal(t, 1, site.Count(half.leftIn))
+			require.Equal(t, 1, site.Count("roll_versions WHERE members LIKE '%leaver%'")+site.Count("votes WHERE voter_id = 'leaver'"))
+
+			for _, step := range []string{api.PollOpen, api.PollClose, api.PollFinalize} {
+				admin.Must(step, vars{"id": poll.ID})
+				assertEligible(t, server, poll, 3, "7")
+			}
+			site.Exec("ALTER TABLE " + half.table + " DROP CONSTRAINT cuts_off")
+			admin.Must(api.UserErase, api.UserID("leaver"))
+			assertEligible(t, server, poll, 3, "7")
+			api.AssertVerified(t, site)
+		})
+	}
 }
 
 func TestARollIsCopiedToPostgreSQL(t *testing.T) {
