@@ -3,6 +3,7 @@ package polls
 import (
 	"fmt"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
@@ -100,8 +101,8 @@ func TestVoidingAnArticlesVotesMovesItInTheRankings(t *testing.T) {
 }
 
 // halfVoided starts a void of a closed poll's ballots, and stops it after its first hold's commit.
-func halfVoided(t *testing.T, site *kit.Site) (kit.Tapped, api.Poll, *kit.ScriptCall, func() *kit.Reply) {
-	server := site.StartTapped(kit.NewTap(t, "poll"))
+func halfVoided(site *kit.Site, tap *kit.Tap) (kit.Tapped, api.Poll, *kit.ScriptCall, func() *kit.Reply) {
+	server := site.StartTapped(tap)
 	poll := api.CreatePoll(server.Server)
 	server.Admin().Must(api.PollClose, vars{"id": poll.ID})
 	site.SeedBallots(poll.ID, poll.Options[0], firstHoldVoids+100)
@@ -120,7 +121,7 @@ func loggedVoids(admin *kit.Client, poll api.Poll) (counts []int64) {
 func TestAFinalizeBetweenTwoHoldsStopsAVoid(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
-	_, poll, release, reply := halfVoided(t, site)
+	_, poll, release, reply := halfVoided(site, kit.NewTap(t, "poll"))
 	// The void's server takes no other change of a poll until its hold is released.
 	admin := site.Start().Admin()
 	assert.Equal(t, 100, admin.Must(api.PollFinalize, vars{"id": poll.ID}).Int("pollFinalize.poll.ballotCount"))
@@ -136,7 +137,10 @@ func TestAFinalizeBetweenTwoHoldsStopsAVoid(t *testing.T) {
 
 func TestAVoidThatIsCutOffCanBeRepeated(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
-		server, poll, release, reply := halfVoided(t, site)
+		// On a running clock the sweep would take over a slow first hold, and its hold could be caught in place of the void's.
+		tap := kit.NewTap(t, "poll")
+		tap.SetClock(time.Now())
+		server, poll, release, reply := halfVoided(site, tap)
 		nextHold := server.Catch(kit.HoldScript)
 		release.Pass()
 		nextHold().Lose()
