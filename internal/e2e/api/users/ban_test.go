@@ -24,6 +24,12 @@ func awaitVoteOutcome(t *testing.T, user *kit.Client, outcome string) {
 	kit.Eventually(t, "a vote of "+user.ID+" is "+outcome, func() bool { return api.VoteOutcome(user) == outcome })
 }
 
+// endBanSoon brings the end of a ban forward in SQL. The API refuses an end that has passed, as a near one may have when a slow request arrives.
+func endBanSoon(site *kit.Site, user string) {
+	site.Exec("UPDATE bans SET ends_at = ?, number = (SELECT ban_changes + 1 FROM installation) WHERE user_id = ?", time.Now().Add(time.Second).UnixMilli(), user)
+	site.Exec("UPDATE installation SET ban_changes = ban_changes + 1")
+}
+
 func TestABanStopsEveryWayOfTakingPartAndLeavesWhatWasDone(t *testing.T) {
 	kit.Each(t, func(t *testing.T, site *kit.Site) {
 		servers := site.TwoServers()
