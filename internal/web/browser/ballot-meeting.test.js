@@ -52,6 +52,11 @@ test("a proxy who is no member is noted at the door, changes a ballot, and canno
   await club.vote(poll, "cat", 2);
   await press(button(phone, "For"));
   await shows(phone.locator("#represented .problem"), "An earlier ballot for this member stands.");
+  // The refusal shows before the page has read where each member stands. Until then Dan is still ticked.
+  await shows(
+    phone.locator("#guidance"),
+    "Not every ballot was confirmed. The list above says why.",
+  );
   assert(await phone.getByLabel("Cat").isDisabled());
   await phone.getByLabel("Dan").check();
   await press(button(phone, "Against"));

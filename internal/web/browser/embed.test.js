@@ -84,7 +84,8 @@ test("a visitor is one guest for all elements and across reloads, even if frames
   await stands(voteButton(page, "a"), 1, true);
   for (const frame of frames) {
     await button(frame.contentFrame().locator("body"), "Tea").click();
-    await shows(frame.contentFrame().locator("#guidance"), THANKS);
+    // The counts may come after the thanks, and make the frame grow.
+    await shows(frame.contentFrame().locator("#guidance, .votes"), THANKS, "1", "0", "0");
     await fits(frame);
   }
   const voters = await Promise.all(
@@ -97,7 +98,7 @@ test("a visitor is one guest for all elements and across reloads, even if frames
   await page.reload();
   await stands(button(page, "Vote for a: 1 vote"), 1, true);
   await shows(inPoll.locator("#guidance"), THANKS);
-  assert.equal(await frames[0].getAttribute("title"), "Which drink? · Ovation");
+  await eventually(() => frames[0].getAttribute("title"), "Which drink? · Ovation");
   await checkAccess(page, "a site");
   await voteButton(page, "a").dblclick();
   await stands(voteButton(page, "a"), 0, false);

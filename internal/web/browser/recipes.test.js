@@ -46,6 +46,8 @@ test("a blog with no backend has votes, a list, a poll and feature requests, and
   await fits(page.locator("iframe"));
   await button(inFrame, "Coffee").tap();
   await shows(inFrame.locator("#guidance"), "Your ballot is in. Thank you!");
+  // The counts may come after the thanks, and make the frame grow.
+  await shows(inFrame.locator(".votes"), "1", "0", "0");
   await fits(page.locator("iframe"));
 
   await page.getByRole("link", { name: "Feature requests" }).tap();

@@ -53,6 +53,8 @@ test("a tap never lands on a poll that has just replaced another", async (t) => 
   const phone = await hall.device(PHONE);
   await phone.clock.install();
   await phone.goto("/s/GALA");
+  // A sign-in that comes later makes the socket reconnect, which a stopped clock would hold up.
+  await eventually(() => phone.evaluate(() => "ovation:guest" in localStorage), true);
   const spot = await centreOf(button(phone, "Tea"));
   const sent = await countRequests(phone, "pollVote");
   await stopClock(phone);
