@@ -31,6 +31,8 @@ func TestMetricsAreOnTheirOwnAddressAndTheLogIsQuiet(t *testing.T) {
 			require.NoError(t, err)
 			return string(text)
 		}
+		// A ballot's reply does not wait for the trim.
+		kit.Eventually(t, "the journal is empty", func() bool { return site.Redis().XLen(t.Context(), site.Key("poll", "journal")).Val() == 0 })
 		assert.Subset(t, strings.Split(scrape(), "\n"), []string{
 			`ovation_commands_total{outcome="accepted",partition="poll"} 3`,
 			`ovation_commands_total{outcome="already_voted",partition="article"} 1`,

@@ -91,7 +91,8 @@ func TestAServerWhoseTrimsKeepFailingSaysSoAndIsNotReady(t *testing.T) {
 func TestAHintThatRedisRefusesIsNoFailedTrim(t *testing.T) {
 	t.Parallel()
 	site := kit.Real(t)
-	server := site.Start()
+	// The tap sends the trims as EVAL. Among the calls of EVALSHA, any script's first one counts as failed.
+	server := site.Start(kit.WithHook(kit.NewTap(t, "poll")))
 	poll := api.CreatePoll(server)
 	setRedisRule(t, site, "-publish")
 	server.As("alice").Must(api.PollVote, poll.Ballot(0))
@@ -103,7 +104,7 @@ func TestAHintThatRedisRefusesIsNoFailedTrim(t *testing.T) {
 		stats = site.Redis().InfoMap(t.Context(), "commandstats").Val()["Commandstats"]
 		return stats["cmdstat_publish"] != ""
 	})
-	assert.Contains(t, stats["cmdstat_evalsha"], "failed_calls=0")
+	assert.Contains(t, stats["cmdstat_eval"], "failed_calls=0")
 }
 
 func TestHintsAreSubscribedToAgainAfterRedisRefusedThat(t *testing.T) {
