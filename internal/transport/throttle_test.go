@@ -91,10 +91,11 @@ func TestAnOverloadedServerRefusesAVoteAndThenPausesItsConnection(t *testing.T) 
 			}
 		})
 	}
-	server.HTTP.CloseIdleConnections()
 	// A ballot that slips into the queue takes a second itself, and pauses nothing.
 	var began time.Time
 	kit.Eventually(t, "a ballot is refused at once", func() bool {
+		// After a refusal that was slow, the same connection would make every later try slow by its pause.
+		server.HTTP.CloseIdleConnections()
 		began = time.Now()
 		return ann.Do(castBallot, p.vars(), kit.Vars{"option": p.options[0]}).Outcome() == "RATE_LIMITED" && time.Since(began) < time.Second
 	})
