@@ -89,9 +89,10 @@ var faults = []fault{
 		time.Sleep(2 * time.Second)
 	}},
 	{"lost-announcements", storesBackTarget, func(r *trial) {
-		wire := r.archiver().redis.arm(toStore, announces, func([]byte, func([]byte)) bool { return true })
-		r.awaitTrip(wire)
-		r.afterRecovery = wire.disarm
+		// The server is picked by an announcement, since one that sends a round may have lost its lease and never announce again.
+		s, deliver := r.intercept(redisOf, announces, beforePacket)
+		r.afterRecovery = s.redis.arm(toStore, announces, func([]byte, func([]byte)) bool { return true }).disarm
+		deliver(false)
 	}},
 
 	{"freeze-with-hold", frozenTarget, func(r *trial) { r.freezeAt(redisOf, endsHold, beforePacket) }},
