@@ -56,13 +56,12 @@ func (s *site) watchPoll() (*load.Audience, *crowd) {
 
 // watchCentrifuge returns watchers who have a count of 0, and a publisher of values as long as a poll's.
 func (s *site) watchCentrifuge() (*load.Audience, *crowd) {
-	audience := must(load.Sockets(s.addrs, "centrifuge-json", scaled(watcherCount), always([]string{`{"id":1,"connect":{}}`})))
+	audience := must(load.Sockets(s.addrs, "centrifuge-json", scaled(watcherCount), always([]string{`{"id":1,"connect":{}}`, ""})))
 	options := strings.TrimSuffix(strings.Repeat(`{"id":"aaaaabbbbbcccccddddd","votes":0},`, pollOptions), ",")
 	publisher := &crowd{site: s, body: func(count int) []byte {
 		return fmt.Appendf(nil, `{"data":{"livePoll":{"options":[%s],"ballotCount":%d}}}`, options, count)
 	}}
-	// Centrifuge sends a joiner nothing, so the first value is published once the last socket has had time to subscribe.
-	time.Sleep(time.Second)
+	// Centrifuge sends a joiner nothing, so the first value is published once each socket has its answer, which follows its subscribing.
 	publisher.send(load.Plan{Connections: 1, Requests: 1})
 	return audience, publisher
 }

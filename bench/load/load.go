@@ -28,6 +28,7 @@ type Plan struct {
 }
 
 // Run opens the connections and then starts the clock. Once ctx ends, no more requests are begun. A connection that fails is an error.
+// The first request is sent however late it is, so that a short run on a busy machine has a sample.
 func Run(ctx context.Context, plan Plan) (Samples, error) {
 	conns := make([]*conn, plan.Connections)
 	for i := range conns {
@@ -49,7 +50,7 @@ func Run(ctx context.Context, plan Plan) (Samples, error) {
 	)
 	for i, conn := range conns {
 		running.Go(func() {
-			for now := time.Since(start); ctx.Err() == nil && (plan.Duration == 0 || now < plan.Duration); {
+			for now := time.Since(start); sent.Load() == 0 || ctx.Err() == nil && (plan.Duration == 0 || now < plan.Duration); {
 				number := int(sent.Add(1)) - 1
 				if number >= plan.Requests {
 					return

@@ -18,6 +18,7 @@ const (
 var dialer = websocket.Dialer{HandshakeTimeout: awaitWithin, WriteBufferPool: &sync.Pool{}, ReadBufferSize: 2048}
 
 // Sockets opens websockets, spread over the servers. Each sends its opening messages, with a wait for one answer between them.
+// An empty message is not sent, and so only waits.
 func Sockets(addrs []string, subprotocol string, count int, opening func(number int) []string) (*Audience, error) {
 	return gather(count, socketsAtOnce, func(number int, w *watcher) (func(), error) {
 		conn, response, err := dialer.Dial("ws://"+addrs[number%len(addrs)]+"/graphql", http.Header{"Sec-WebSocket-Protocol": {subprotocol}})
@@ -31,6 +32,9 @@ func Sockets(addrs []string, subprotocol string, count int, opening func(number 
 				if _, _, err := conn.ReadMessage(); err != nil {
 					return nil, err
 				}
+			}
+			if message == "" {
+				continue
 			}
 			if err := conn.WriteMessage(websocket.TextMessage, []byte(message)); err != nil {
 				return nil, err
