@@ -125,6 +125,9 @@ export async function post(url, token, query, variables) {
 /** @param {() => unknown} read @param {unknown} wanted */
 export async function eventually(read, wanted) {
   const deadline = Date.now() + 30_000;
-  while (!isDeepStrictEqual(await read(), wanted) && Date.now() < deadline) await sleep(10);
-  assert.deepEqual(await read(), wanted);
+  let found = await read();
+  for (; !isDeepStrictEqual(found, wanted) && Date.now() < deadline; found = await read()) {
+    await sleep(10);
+  }
+  assert.deepEqual(found, wanted);
 }

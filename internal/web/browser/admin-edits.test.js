@@ -62,6 +62,29 @@ test("two admins edit one list of voters, and neither's voters are dropped", asy
   await settingIs(settings, "Voters", "ann theirs late mine");
 });
 
+test("a refused list of voters is joined while a later read of it is still on its way", async (t) => {
+  const hall = await openHall(t);
+  const { id } = await hall.poll({ allowGuests: false, voterIds: ["ann"] });
+  const replace = (/** @type {string[]} */ ...ids) =>
+    hall.change("pollUpdate", id, `input: {voterIds: ${JSON.stringify(ids)}}`);
+  const { page, dialog } = await openConsole(hall, `poll=${id}`);
+  const list = dialog.getByLabel("User ids");
+  await button(page, "Edit poll").click();
+  await list.fill("ann\nmine");
+  /** @type {import("playwright-core").Route[]} */
+  const reads = [];
+  await intercept(page, "{ voterListId voterIds }", async (route) => void reads.push(route));
+  await justBefore(page, "pollUpdate", () => replace("ann", "theirs"));
+  await button(dialog, "Save").click();
+  // The refusal starts one read, and each change of the list another.
+  await eventually(() => reads.length, 2);
+  await replace("ann", "theirs", "late");
+  await eventually(() => reads.length, 3);
+  for (const route of reads.slice(0, 2)) await route.fallback();
+  await eventually(() => list.inputValue(), "ann\ntheirs\nlate\nmine");
+  await reads[2].fallback();
+});
+
 test("a kept running order drops no poll that was added since", async (t) => {
   const hall = await openHall(t);
   const polls = [];

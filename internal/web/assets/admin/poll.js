@@ -38,7 +38,7 @@ export async function showPoll(id) {
   let poll;
   /** @type {NonNullable<import("../lib/operation.js").ResultOf<typeof VOTER_IDS>["poll"]>} */
   let list = { voterListId: null, voterIds: null };
-  let latestRead = 0;
+  let [readsBegun, readShown] = [0, 0];
   const showBars = bars(byId("bars"));
   /** @type {(poll: Poll) => void} Started by the first value, since the page of a missing poll has no place for it. */
   let showCountdown;
@@ -76,9 +76,10 @@ export async function showPoll(id) {
   }
 
   async function readVoters() {
-    const mine = ++latestRead;
+    const mine = ++readsBegun;
     const found = (await read(VOTER_IDS, { id })).poll;
-    if (mine === latestRead && found) list = found;
+    // A later read that is still on its way must not void this one, whose caller goes on with the list.
+    if (mine > readShown && found) [list, readShown] = [found, mine];
     render();
   }
 
